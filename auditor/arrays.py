@@ -1,0 +1,7 @@
+"""The one array type that the numerical packages share."""
+
+from typing import Any, TypeAlias
+
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]

@@ -1,0 +1,44 @@
+"""What was found: one versioned model that holds everything the report shows."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from auditor.results.basics import Finding, Record, Step, Verdict
+from auditor.results.data import DataSummary, Imbalance
+from auditor.results.groups import Attribute
+from auditor.results.model import Costs, Economics, OperatingPoint, Ranking, Recommendation, Strategy, Validation
+from auditor.results.review import Provenance, Review
+
+Subject = Literal["reference_model", "supplied_scores", "supplied_predictions", "data_only"]
+
+
+class Result(Record):
+    """An audit's findings and figures. An undefined figure is null."""
+
+    schema_version: Literal[1] = 1
+    verdict: Verdict
+    subject: Subject
+    data: DataSummary
+    imbalance: Imbalance | None = None
+    costs: Costs | None = None
+    validation: Validation | None = None
+    operating_point: OperatingPoint | None = None
+    ranking: Ranking | None = None
+    economics: Economics | None = None
+    strategies: list[Strategy] = []
+    recommendation: Recommendation | None = None
+    fairness: list[Attribute] = []
+    checklist: list[Step] = []
+    findings: list[Finding]
+    looser_policy: list[str] = Field(default=[], description="Where this audit asks less than the default.")
+    review: Review
+    provenance: Provenance
+    digest: str = Field(default="", description="SHA-256 of all the other keys.")
+
+    @property
+    def open_findings(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.is_open]
+
+    def to_json(self) -> bytes:
+        return self.model_dump_json(indent=1).encode() + b"\n"

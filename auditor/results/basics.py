@@ -1,0 +1,70 @@
+"""The small parts that every section of a result is made of."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Verdict = Literal["pass", "review", "fail"]
+Status = Literal["pass", "note", "review", "fail", "skipped"]
+Metric = Literal["recall", "fpr", "precision", "selection"]
+Section = Literal["data", "ranking", "cost", "strategies", "groups"]
+
+WORST_FIRST: tuple[Status, ...] = ("fail", "review", "note", "pass", "skipped")
+METRIC_NAMES: dict[Metric, str] = {
+    "recall": "recall",
+    "fpr": "false-positive rate",
+    "precision": "precision",
+    "selection": "selection rate",
+}
+# Fewer rows than this could point to a person, so no such category is ever named.
+SMALLEST_SHOWN = 11
+
+
+def worst(statuses: Iterable[Status]) -> Status:
+    return min(statuses, key=WORST_FIRST.index, default="skipped")
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Estimate(Record):
+    """A figure with its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+class Acceptance(Record):
+    reason: str
+    by: str
+
+
+class Finding(Record):
+    code: str
+    status: Status
+    columns: list[str] = []
+    title: str = Field(description="The finding in one short sentence.")
+    message: str = Field(description="The finding with its evidence.")
+    action: str | None = Field(default=None, description="What to do about it.")
+    section: Section = "data"
+    unsettled: bool = Field(default=False, description="True when the finding is a want of data, not a fault.")
+    default_status: Status | None = Field(default=None, description="The status before the policy changed it.")
+    accepted: Acceptance | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in ("review", "fail")
+
+
+class Step(Record):
+    """One line of the eight-step checklist."""
+
+    number: int
+    name: str
+    status: Status
+    figure: str
+    sentence: str
+    section: Section

@@ -1,0 +1,107 @@
+"""Rates by group, the gaps between them, and what lies behind a gap."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from auditor.results.basics import Estimate, Metric, Record
+
+GapVerdict = Literal["pass", "too_little_data", "gap_detected", "fail"]
+Side = Literal["positive", "negative"]
+
+
+class Group(Record):
+    """A pool of fewer than 11 rows has its size and nothing else."""
+
+    name: str
+    n: int
+    positives: int | None = None
+    tp: int | None = None
+    fp: int | None = None
+    fn: int | None = None
+    tn: int | None = None
+    outcome_rate: Estimate | None = None
+    imbalance_ratio: float | None = None
+    recall: Estimate | None = None
+    fpr: Estimate | None = None
+    precision: Estimate | None = None
+    selection: Estimate | None = None
+    cost_per_row: float | None = None
+    mean_score: float | None = Field(default=None, description="Only for probabilities; compare with the outcome rate.")
+    roc_auc: Estimate | None = None
+    missing_share: float | None = Field(
+        default=None, description="Share of the group's feature values that are missing."
+    )
+
+    def rate(self, metric: Metric) -> Estimate | None:
+        rate: Estimate | None = getattr(self, metric)
+        return rate
+
+
+class Gap(Record):
+    """The pair of groups behind a verdict. Its interval is corrected for the number of comparisons."""
+
+    metric: Metric
+    verdict: GapVerdict | None
+    tolerance: float | None = None
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+    lower_group: str | None = None
+    higher_group: str | None = None
+    ratio: Estimate | None = Field(
+        default=None, description="Set when a ratio, not the difference, decided the verdict."
+    )
+    ratio_side: Side | None = None
+    largest_not_ruled_out: float | None = None
+    within_tolerance: list[str] = []
+    not_assessed: list[str] = []
+    still_needed: dict[str, int | None] = Field(
+        default={}, description="More rows in the rate's denominator, by group; null where no number would do."
+    )
+    obstacle: str | None = Field(default=None, description="Why no amount of data would give a pass.")
+    causes: list[str] = []
+
+
+class FourFifths(Record):
+    """Each group's rate of the favourable side, over that of the group that gets most of it."""
+
+    basis: Literal["outcomes", "decisions"]
+    favourable: Side
+    reference_group: str
+    ratios: dict[str, float]
+    lowest_group: str
+    lowest_ratio: float
+
+
+class Proxy(Record):
+    column: str
+    group: str = Field(description="The group that the column gives away best.")
+    roc_auc: float
+
+
+class WhatIf(Record):
+    kind: Literal["audited", "threshold", "strategy", "group_thresholds"]
+    name: str
+    cost: float
+    recall: float
+    recall_gap: float
+    fpr_gap: float | None
+
+
+class Attribute(Record):
+    attribute: str
+    columns: list[str]
+    groups: list[Group]
+    gaps: list[Gap] = []
+    demographic_parity_difference: float | None = None
+    equalized_odds_difference: float | None = None
+    four_fifths: list[FourFifths] = []
+    proxies: list[Proxy] = []
+    what_ifs: list[WhatIf] = []
+
+    def group(self, name: str | None) -> Group:
+        return next(group for group in self.groups if group.name == name)
+
+    def gap(self, metric: Metric) -> Gap | None:
+        return next((gap for gap in self.gaps if gap.metric == metric), None)

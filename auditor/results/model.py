@@ -1,0 +1,137 @@
+"""How the model ranks, what its decisions cost, and how the strategies compare."""
+
+from typing import Literal
+
+from pydantic import Field, JsonValue
+
+from auditor.results.basics import Estimate, Metric, Record
+
+Rule = Literal["lowest_cost", "best_f1", "target_recall", "capacity", "threshold", "decisions"]
+
+
+class Costs(Record):
+    fn: float = Field(description="Cost of a miss; the mean when it comes from a column.")
+    fp: float = Field(description="Cost of a false alarm; the mean when it comes from a column.")
+    assumed: bool
+    break_even_precision: float
+    fn_column: str | None = None
+    fp_column: str | None = None
+    first_move: str
+
+
+class Validation(Record):
+    """How rows were kept away from the model and the threshold that judge them."""
+
+    scheme: Literal["shuffled", "forward", "split"]
+    folds: int
+    rows_judged: int
+    positives_judged: int
+    id_column: str | None = None
+    time_column: str | None = None
+    test_from: str | None = None
+    train_rows: int | None = Field(default=None, description="Rows before `test_from`.")
+    train_positives: int | None = None
+    learner: str | None = None
+    learner_settings: dict[str, JsonValue] = {}
+    comparison_rows: int | None = Field(default=None, description="Training rows a fold, when strategies got a sample.")
+
+
+class Point(Record):
+    """The decisions at one threshold."""
+
+    name: str
+    threshold: float | None
+    tp: int
+    fp: int
+    fn: int
+    tn: int
+    cost: float
+    recall: float
+    specificity: float = Field(description="Recall of the other class.")
+    fpr: float
+    precision: float | None
+    selection: float = Field(description="Share of rows flagged.")
+    f1: float
+    accuracy: float
+    recall_gap: float | None = Field(description="Widest gap between groups with 20 positives or more.")
+
+
+class OperatingPoint(Point):
+    strategy: str
+    rule: Rule
+    rule_value: float | None = None
+    lower_is_positive: bool = False
+    intervals: dict[Metric, Estimate]
+    auc_pr: Estimate | None = Field(description="Null when only decisions were supplied.")
+
+
+class Calibration(Record):
+    brier: float
+    brier_without_model: float
+    slope: float | None
+    mean_score: float
+    outcome_rate: float
+    assessment: Literal["close", "too_high", "too_low", "too_extreme", "too_timid"]
+    bin_scores: list[float] = []
+    bin_rates: list[Estimate] = []
+
+
+class Ranking(Record):
+    roc_auc: Estimate
+    chance: float = Field(description="The AUC-PR of a model without skill: the positive rate.")
+    skill: bool
+    curve_recall: list[float] = []
+    curve_precision: list[float] = []
+    calibration: Calibration | None = None
+    dummy: Point
+    plain_at_half: Point | None = None
+    reliance: dict[str, float] = Field(
+        default={}, description="Leading features, by their share of the scores' movement."
+    )
+
+
+class Sensitivity(Record):
+    cost_ratio: float
+    audited: bool
+    point: Point
+
+
+class Economics(Record):
+    cost_flag_nobody: float
+    cost_flag_everybody: float
+    expected_cost: Estimate = Field(description="For as many new rows, judged on rows that chose no threshold.")
+    saving: Estimate | None = Field(description="Against the cheaper way to use no model. Null under assumed costs.")
+    cheapest_saving: Estimate | None = Field(default=None, description="What the cheapest threshold would save on top.")
+    curve_flagged: list[float] = []
+    curve_cost: list[float] = []
+    alternatives: list[Point] = []
+    top: list[Point] = []
+    sensitivity: list[Sensitivity] = []
+
+    @property
+    def cost_without_model(self) -> float:
+        return min(self.cost_flag_nobody, self.cost_flag_everybody)
+
+
+class Strategy(Record):
+    name: str
+    status: Literal["ok", "not_applicable"]
+    reason: str | None = None
+    auc_pr: Estimate | None = None
+    auc_pr_by_fold: list[float] = []
+    roc_auc: Estimate | None = None
+    at_half: Point | None = None
+    tuned: Point | None = None
+    expected_cost: Estimate | None = None
+    calibration: Calibration | None = None
+
+
+class Recommendation(Record):
+    strategy: str
+    reason: str
+    smaller_gap: list[str] = Field(default=[], description="As cheap within noise, with a smaller recall gap.")
+    rare_class_lift: float | None = Field(
+        default=None, description="The plain model's AUC-PR over chance, for the rarer class."
+    )
+    cheaper_beyond_noise: list[str] = []
+    recipe: str | None = Field(default=None, description="Python that rebuilds the recommended model.")

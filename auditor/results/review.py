@@ -1,0 +1,36 @@
+"""What ties a result to a model review: who, what for, and how to get it again."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field, JsonValue
+
+from auditor.results.basics import Record
+
+
+class Review(Record):
+    """The text that a review needs. All of it is the user's own."""
+
+    model_name: str | None = None
+    model_version: str | None = None
+    owner: str | None = None
+    purpose: str | None = None
+    population: str | None = None
+    limitations: list[str] = []
+    cost_source: str | None = None
+    outcome: str = Field(
+        default="positive cases", description="What the report calls the positive rows, in the plural."
+    )
+    data_note: str | None = Field(default=None, description="A line about the data for page 1.")
+    currency: str = ""
+    paper: Literal["a4", "letter"] = "a4"
+    logo: str | None = Field(default=None, pattern=r"^data:image/[a-z+]+;base64,[A-Za-z0-9+/=]+$")
+    signers: list[str] = ["Model owner", "Independent reviewer"]
+
+
+class Provenance(Record):
+    created: datetime
+    command: str = Field(description="Runs the same audit again.")
+    options: dict[str, JsonValue]
+    seed: int
+    versions: dict[str, str]

@@ -1,0 +1,62 @@
+"""Options from a config file, flags or keyword arguments, merged and checked."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from auditor import words
+from auditor.errors import InputError
+from auditor.files import decode, read_file
+from auditor.spec.options import RULE_OPTIONS, Spec, flag_name
+
+__all__ = ["Spec", "build_spec"]
+
+# A repeatable option reads naturally in either number.
+_OTHER_NUMBER = {"group": "groups", "strategies": "strategy", "metrics": "metric", "formats": "format"}
+_PATHS = ("out", "save_scores")
+
+
+def build_spec(options: Mapping[str, Any]) -> Spec:
+    """Options win over the file that `config` names. None means "not given"."""
+    given = _canonical({name: value for name, value in options.items() if value is not None})
+    stored = _read_config(Path(given.pop("config"))) if "config" in given else {}
+    if any(rule in given for rule in (*RULE_OPTIONS, "prediction")):
+        stored = {name: value for name, value in stored.items() if name not in RULE_OPTIONS}
+    if "learner" in given and given["learner"] != stored.get("learner", "xgboost"):
+        stored.pop("learner_settings", None)  # they were written for another learner
+    if "tolerance" in given and isinstance(stored.get("policy"), dict):
+        stored["policy"].pop("tolerance", None)
+    try:
+        return Spec.model_validate(stored | given)
+    except ValidationError as error:
+        raise InputError("\n".join(dict.fromkeys(map(_explain, error.errors())))) from None
+
+
+def _canonical(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {_OTHER_NUMBER.get(name, name): value for name, value in options.items()}
+
+
+def _read_config(path: Path) -> dict[str, Any]:
+    try:
+        stored = _canonical(tomllib.loads(decode(read_file(path))))
+    except (tomllib.TOMLDecodeError, UnicodeError) as error:
+        raise InputError(f"{path} is not valid TOML: {error}. Text needs straight quotes around it.") from None
+    return stored | {name: path.parent / stored[name] for name in _PATHS if isinstance(stored.get(name), str)}
+
+
+def _explain(error: ErrorDetails) -> str:
+    reason = error["msg"].removeprefix("Value error, ")
+    if not error["loc"]:
+        return reason
+    field, *inner = map(str, error["loc"])
+    keys = [key for key in inner if key.isidentifier()]
+    if error["type"] == "extra_forbidden":
+        return f"Unknown option {words.quoted('.'.join([field, *keys]))}.{words.nearest(field, Spec.model_fields)}"
+    name = ".".join([flag_name(field), *keys])
+    if error["type"] == "missing":
+        return f"{name} is missing."
+    return f"{name} cannot be {words.quoted(str(error['input']))}: {reason[0].lower()}{reason[1:]}."

@@ -1,0 +1,66 @@
+"""Field types that take a value however it was typed: as a flag, in TOML or in Python."""
+
+import math
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BeforeValidator, Field
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Flag:
+    """Marks a field as a command-line option. Without a metavar it is a switch."""
+
+    panel: str
+    metavar: str | None
+    help: str
+    name: str | None = None
+    repeatable: bool = False
+    needs_model: bool = False
+
+
+def _as_list(value: Any) -> Any:
+    return [value] if isinstance(value, str) or not hasattr(value, "__iter__") else list(value)
+
+
+def _as_choices(value: Any) -> Any:
+    words = (part.strip().lower() for item in _as_list(value) for part in str(item).split(","))
+    return list(dict.fromkeys(word for word in words if word))
+
+
+def _as_share(value: Any) -> Any:
+    if isinstance(value, str) and value.strip().endswith("%"):
+        return float(value.strip()[:-1]) / 100
+    return value
+
+
+def _as_cost(value: Any) -> Any:
+    try:
+        number = float(value)
+    except (TypeError, ValueError):
+        return str(value)  # not a number, so the name of a column
+    if not (1e-100 < number < 1e100):
+        raise ValueError("a cost must be a number above zero, or the name of a column")
+    return number
+
+
+def _as_bins(value: Any) -> Any:
+    if not isinstance(value, dict):
+        pairs = [str(item).rpartition("=") for item in _as_list(value)]
+        if not all(column for column, _, _ in pairs):
+            raise ValueError("write the column and its edges, as in age=25,45,65")
+        value = {column: edges.split(",") for column, _, edges in pairs}
+    bins = {column: sorted({float(edge) for edge in _as_list(edges)}) for column, edges in value.items()}
+    if not all(edges and all(map(math.isfinite, edges)) for edges in bins.values()):
+        raise ValueError("edges must be numbers, as in age=25,45,65")
+    return bins
+
+
+Text = Annotated[str, BeforeValidator(str)]
+Many = Annotated[list[Item], BeforeValidator(_as_list)]
+Choices = Annotated[list[Item], BeforeValidator(_as_choices)]
+Share = Annotated[float, Field(gt=0, le=1), BeforeValidator(_as_share)]
+Cost = Annotated[float | str, BeforeValidator(_as_cost)]
+Bins = Annotated[dict[str, list[float]], BeforeValidator(_as_bins)]

@@ -1,0 +1,194 @@
+"""What was asked: one model behind the flags, audit.toml and the keyword arguments."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, JsonValue, model_validator
+
+from auditor.results.basics import Metric
+from auditor.results.groups import Side
+from auditor.results.model import Rule
+from auditor.results.review import Review
+from auditor.spec.fields import Bins, Choices, Cost, Flag, Many, Share, Text
+from auditor.spec.policy import DEFAULT_TOLERANCE, Policy
+
+Format = Literal["pdf", "html", "json", "md"]
+RULE_OPTIONS: tuple[Rule, ...] = ("threshold", "target_recall", "capacity", "best_f1")
+
+COLUMNS, OWN_MODEL, DECISION = "Columns", "Your own model", "Costs and operating point"
+TRAINING, GROUPS, READING, OUTPUT = "Reference model", "Groups", "Reading the file", "Output"
+
+
+class Spec(Review):
+    target: Annotated[Text | None, Flag(COLUMNS, "COL", "The column that holds the outcome.")] = None
+    positive: Annotated[
+        Many[Text],
+        Flag(
+            COLUMNS,
+            "VALUE",
+            "The outcome being predicted. Default: 1, true or yes; else the rarer value.",
+            repeatable=True,
+        ),
+    ] = []
+    groups: Annotated[
+        Many[Text], Flag(COLUMNS, "COL", "Compare rates between this column's groups.", "--group", repeatable=True)
+    ] = []
+    id: Annotated[Text | None, Flag(COLUMNS, "COL", "Rows that share it are one person or machine.")] = None
+    time: Annotated[Text | None, Flag(COLUMNS, "COL", "Train on the past and judge on the future.")] = None
+    ignore: Annotated[Many[Text], Flag(COLUMNS, "COL", "Leave a column out of the model.", repeatable=True)] = []
+    keep: Annotated[Many[Text], Flag(COLUMNS, "COL", "Put back a column that was left out.", repeatable=True)] = []
+
+    score: Annotated[Text | None, Flag(OWN_MODEL, "COL", "Audit these scores; nothing is trained.")] = None
+    prediction: Annotated[Text | None, Flag(OWN_MODEL, "COL", "Audit these decisions; nothing is trained.")] = None
+    lower_is_positive: Annotated[
+        bool, Flag(OWN_MODEL, None, "A low score means the outcome is likely, as with credit scores.", needs_model=True)
+    ] = False
+
+    cost_fn: Annotated[Cost | None, Flag(DECISION, "X", "Cost of a miss: a number or a column.")] = None
+    cost_fp: Annotated[Cost | None, Flag(DECISION, "X", "Cost of a false alarm: a number or a column.")] = None
+    threshold: Annotated[
+        float | None, Flag(DECISION, "T", "Flag rows that score this or more. Default: the cheapest.", needs_model=True)
+    ] = None
+    target_recall: Annotated[
+        Share | None, Flag(DECISION, "R", "Flag just enough to find this share of positives.", needs_model=True)
+    ] = None
+    capacity: Annotated[Share | None, Flag(DECISION, "SHARE", "Flag at most this share of rows.", needs_model=True)] = (
+        None
+    )
+    best_f1: Annotated[bool, Flag(DECISION, None, "Use the threshold with the best F1.", needs_model=True)] = False
+
+    learner: Annotated[
+        Any, Flag(TRAINING, "NAME", "xgboost (default), forest, boosting or logistic.", needs_model=True)
+    ] = "xgboost"
+    learner_settings: dict[str, JsonValue] = {}
+    strategy: Annotated[
+        Choices[str],
+        Flag(TRAINING, "NAME", "A strategy to compare, or all. Default: nine.", repeatable=True, needs_model=True),
+    ] = []
+    test_from: Annotated[
+        Text | None, Flag(TRAINING, "DATE", "With --time: judge only the rows from this date on.", needs_model=True)
+    ] = None
+    seed: Annotated[int, Field(ge=0, lt=2**31), Flag(TRAINING, "N", "Seed for all that is random. Default: 0.")] = 0
+    jobs: Annotated[int | None, Flag(TRAINING, "N", "Cores to use. Default: all.")] = None
+
+    metric: Annotated[
+        Choices[Metric],
+        Flag(
+            GROUPS,
+            "NAME",
+            "Gaps to judge: recall, fpr (the defaults), precision, selection.",
+            repeatable=True,
+            needs_model=True,
+        ),
+    ] = ["recall", "fpr"]
+    tolerance: Annotated[
+        Share | None, Flag(GROUPS, "X", "The largest acceptable gap. Default: 0.10.", needs_model=True)
+    ] = None
+    favourable: Annotated[
+        Side | None, Flag(GROUPS, "SIDE", "The outcome a person would want: positive or negative.")
+    ] = None
+    bins: Annotated[Bins, Flag(GROUPS, "COL=25,45", "Band edges for a numeric group column.", repeatable=True)] = {}
+
+    sheet: Annotated[Text | None, Flag(READING, "NAME", "The workbook sheet, or the file in a zip archive.")] = None
+    encoding: Annotated[str | None, Flag(READING, "NAME", "Text encoding, if not UTF-8, UTF-16 or Windows-1252.")] = (
+        None
+    )
+    missing: Annotated[
+        Many[Text], Flag(READING, "TOKEN", "A value that means missing, in any column.", repeatable=True)
+    ] = []
+    decimal: Annotated[Literal[".", ","] | None, Flag(READING, "MARK", "The decimal mark: . or ,")] = None
+    dayfirst: Annotated[
+        bool | None, Flag(READING, None, "Whether 01/02/2024 is 1 February or January 2.", "--dayfirst/--monthfirst")
+    ] = None
+
+    out: Annotated[Path | None, Flag(OUTPUT, "DIR", "Folder for the report. Default: the current one.")] = None
+    format: Annotated[
+        Choices[Format],
+        Field(min_length=1),
+        Flag(OUTPUT, "LIST", "Any of pdf,html,json,md. Default: the first three.", repeatable=True),
+    ] = ["pdf", "html", "json"]
+    save_scores: Annotated[
+        Path | None, Flag(OUTPUT, "FILE", "Write each row's label, score, decision and fold as CSV.", needs_model=True)
+    ] = None
+    fail_on: Annotated[
+        Literal["fail", "review"] | None, Flag(OUTPUT, "VERDICT", "Exit 1 on this verdict or worse: fail or review.")
+    ] = None
+    quiet: Annotated[bool, Flag(OUTPUT, None, "Print no progress and no summary.")] = False
+
+    policy: Policy = Policy()
+
+    @model_validator(mode="after")
+    def _options_fit_together(self) -> Self:
+        rules = [flag_name(name) for name in self._rules_given]
+        conflicts = {
+            "Give both --cost-fn (a miss) and --cost-fp (a false alarm), or neither. Only their ratio moves "
+            "the threshold, so 1 will do for one of them.": (self.cost_fn is None) != (self.cost_fp is None),
+            f"{' and '.join(rules)} each fix the operating point. Give one of them.": len(rules) > 1,
+            f"--prediction already fixes the decisions, so {' and '.join(rules)} cannot. Drop one of them.": (
+                self.prediction and rules
+            ),
+            "--test-from needs --time, the column that holds the dates.": self.test_from and not self.time,
+            "--lower-is-positive needs --score, the column that it describes.": (
+                self.lower_is_positive and not self.score
+            ),
+            "--jobs must be 1 or more, or -1 for all cores.": self.jobs is not None
+            and self.jobs < 1
+            and self.jobs != -1,
+        }
+        if problems := [message for message, found in conflicts.items() if found]:
+            raise ValueError("\n".join(problems))
+        return self
+
+    @property
+    def _rules_given(self) -> list[Rule]:
+        values = {name: getattr(self, name) for name in RULE_OPTIONS}
+        return [name for name, value in values.items() if value is not None and value is not False]
+
+    @property
+    def rule(self) -> Rule:
+        return "decisions" if self.prediction else next(iter(self._rules_given), "lowest_cost")
+
+    @property
+    def rule_value(self) -> float | None:
+        return next((v for v in (self.threshold, self.target_recall, self.capacity) if v is not None), None)
+
+    @property
+    def supplied(self) -> bool:
+        """Whether the model under audit is the user's own."""
+        return bool(self.score or self.prediction)
+
+    @property
+    def cores(self) -> int:
+        if self.jobs and self.jobs > 0:
+            return self.jobs
+        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+    @property
+    def cost_columns(self) -> list[str]:
+        return [cost for cost in (self.cost_fn, self.cost_fp) if isinstance(cost, str)]
+
+    @property
+    def named_columns(self) -> list[str]:
+        """The columns that the header row must hold."""
+        single = (self.target, self.score, self.prediction, self.id, self.time)
+        return [*filter(None, single), *self.groups, *self.cost_columns]
+
+    def tolerance_for(self, metric: Metric) -> float:
+        return self.policy.tolerance.get(metric) or self.tolerance or DEFAULT_TOLERANCE
+
+    @property
+    def review(self) -> Review:
+        return Review(**{name: getattr(self, name) for name in Review.model_fields})
+
+
+FLAGS = {
+    name: marker for name, field in Spec.model_fields.items() for marker in field.metadata if isinstance(marker, Flag)
+}
+
+
+def flag_name(field: str) -> str:
+    """How the user would type a field: its flag, or its key in audit.toml if it has none."""
+    if field not in FLAGS:
+        return field
+    return FLAGS[field].name or "--" + field.replace("_", "-")

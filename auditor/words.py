@@ -1,0 +1,122 @@
+"""Figures and names as they read in a sentence. Shared by messages, the terminal and the report."""
+
+import difflib
+import math
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+
+UNDEFINED = "–"
+# Control characters, and the marks that would reverse the text around a value.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(lambda match: f"<U+{ord(match[0]):04X}>", text)
+
+
+def short(text: str, limit: int = 48) -> str:
+    """A user's name or value on one line. Both ends stay, as long names often differ only at the end."""
+    text = " ".join(text.split())
+    if len(text) <= limit:
+        return text
+    return f"{text[: limit * 2 // 3]}…{text[-(limit // 3 - 1) :]}"
+
+
+def quoted(text: str) -> str:
+    return f"“{short(text)}”"
+
+
+def listing(items: Iterable[str], most: int = 5, last: str = "and") -> str:
+    shown = list(items)
+    if len(shown) > most:
+        shown = [*shown[: most - 1], f"{len(shown) - most + 1:,} more"]
+    if len(shown) < 2:
+        return "".join(shown)
+    return f"{', '.join(shown[:-1])} {last} {shown[-1]}"
+
+
+def names(items: Iterable[str], most: int = 5) -> str:
+    return listing(map(quoted, items), most)
+
+
+def count(number: float | None) -> str:
+    return UNDEFINED if number is None else f"{number:,.0f}"
+
+
+def counted(number: float, singular: str, plural: str | None = None) -> str:
+    return f"{count(number)} {singular if number == 1 else plural or singular + 's'}"
+
+
+def agree(number: float, singular: str, plural: str) -> str:
+    return singular if number == 1 else plural
+
+
+def percent(share: float | None, decimals: int | None = None) -> str:
+    """Whole percent, with more digits near the ends so that only none reads 0% and only all reads 100%."""
+    if share is None:
+        return UNDEFINED
+    edge = 100 * min(abs(share), abs(1 - share))
+    if edge < 1e-9:
+        return f"{100 * share:.0f}%"
+    if decimals is None:
+        decimals = 1 if abs(share) < 0.0995 else 0
+    if edge < 0.95:
+        decimals = max(decimals, -math.floor(math.log10(float(f"{edge:.1g}"))))
+    return f"{100 * share:.{decimals}f}%"
+
+
+def in_points(difference: float | None) -> str:
+    if difference is None:
+        return UNDEFINED
+    value = 100 * difference
+    text = f"{value:.0f}" if abs(value) >= 9.95 else f"{value:.1f}".removesuffix(".0")
+    return "0" if text == "-0" else text.replace("-", "−")
+
+
+def points(difference: float | None) -> str:
+    figure = in_points(difference)
+    return f"{figure} point" if figure == "1" else f"{figure} points"
+
+
+def figure(value: float | None, decimals: int = 2) -> str:
+    """Fixed decimals, with more for a small value that would otherwise lose its digits."""
+    if value is None:
+        return UNDEFINED
+    if 1e-9 < abs(value) < 0.1:
+        decimals = max(decimals, 1 - math.floor(math.log10(abs(value))))
+    return f"{value:,.{decimals}f}".replace("-", "−")
+
+
+def exact(value: float | None) -> str:
+    """Every digit of a value that someone may type back in, such as a threshold."""
+    if value is None:
+        return UNDEFINED
+    if value and not 1e-9 <= abs(value) < 1e16:
+        return repr(float(value))
+    return format(Decimal(repr(float(value) + 0.0)).normalize(), "f")
+
+
+def amount(value: float | None, currency: str = "") -> str:
+    if value is None:
+        return UNDEFINED
+    size = abs(value)
+    if size >= 1e15:
+        text = f"{size:.3g}"
+    else:
+        text = count(size) if size >= 100 or size == round(size) else figure(size)
+    sign = "−" if value < 0 else ""
+    return f"{sign}{text} {currency}" if currency[-1:].isalpha() else f"{sign}{currency}{text}"
+
+
+def ratio(value: float) -> str:
+    if value < 1:
+        return "1:" + ratio(1 / value).removesuffix(":1") if value else "0:1"
+    return f"{value:,.0f}:1" if value >= 19.95 else f"{value:.1f}".removesuffix(".0") + ":1"
+
+
+def nearest(word: str, choices: Iterable[str]) -> str:
+    """A "Did you mean" sentence, or nothing when no choice is close."""
+    by_key = {choice.casefold(): choice for choice in choices}
+    close = difflib.get_close_matches(word.strip().casefold(), by_key, n=1, cutoff=0.6)
+    return f" Did you mean {quoted(by_key[close[0]])}?" if close else ""
