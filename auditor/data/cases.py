@@ -1,0 +1,178 @@
+"""Reading the columns that the user named, and deciding which rows can be audited."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from auditor import words
+from auditor.arrays import Array
+from auditor.data import limits
+from auditor.data.column import Column
+from auditor.data.dataset import Cases
+from auditor.data.groups import Grouping, group_by
+from auditor.data.header import name_key
+from auditor.data.parse import Parser
+from auditor.data.raw import Cells, RawTable
+from auditor.data.target import MISSING, Target, decision_classes, find_target, read_decisions
+from auditor.errors import InputError
+from auditor.results.data import Kind
+
+NO_LABEL = "no label"
+
+
+@dataclass(frozen=True)
+class Selection:
+    target: Target | None
+    cases: Cases
+    rows: Array  # the positions of the audited rows
+    left_out: dict[str, int]
+    unlabelled: dict[str, dict[str, tuple[int, int]]]
+    empty_rows: int
+
+
+def select_cases(parser: Parser, weights: Array | None = None) -> Selection:
+    """`weights` is the number of rows behind each entry, for a table that was counted elsewhere."""
+    table, spec = parser.table, parser.spec
+    cells = {column.name: column for column in table.columns}
+    weight = np.ones(len(table), np.int64) if weights is None else weights
+    filled = np.ones(len(table), bool) if weights is not None else _filled(table)
+    repeats_header = _repeats_header(table)
+    usable = filled & ~repeats_header
+    left_out = {"repeats the header": int(weight[repeats_header].sum())}
+
+    def read(name: str) -> Cells:
+        """Without what the rows that are already out hold, so that a footer cannot change a type."""
+        column = cells[name]
+        column = Cells(name, np.where(usable, column.codes, -1), column.values)
+        return parser.without_missing(column.without(column.rows_per_value == 0))
+
+    def leave_out(reason: str, rows: Array) -> None:
+        left_out[reason] = int(weight[usable & rows].sum())
+        usable[rows] = False
+
+    groups = [group_by(parser.parse(read(name)), spec.bins.get(name), weights) for name in spec.groups]
+    target = labels = scores = decisions = time = None
+    unlabelled = {}
+    if spec.target:
+        column = read(spec.target)
+        target = find_target(
+            column, spec.positive, np.bincount(column.codes + 1, weight, len(column.values) + 1)[1:].astype(int)
+        )
+        labels = target.labels(column)
+        unlabelled = {
+            g.attribute: _unlabelled(g, weight * usable, labels) for g in groups if (usable & (labels == MISSING)).any()
+        }
+        leave_out(NO_LABEL, labels == MISSING)
+    if spec.score:
+        scores = _strict(parser, read(spec.score), "number", "--score").numbers * (-1 if spec.lower_is_positive else 1)
+        leave_out("no score", np.isnan(scores))
+    if spec.prediction and target:
+        column = read(spec.prediction)
+        decisions, unreadable = read_decisions(column, decision_classes(column, target))
+        fix = (
+            f"is neither 0, 1 nor a value of {words.quoted(target.name)}. Mend it, or use --score if the column "
+            "holds scores"
+        )
+        _refuse_first(table, column, unreadable, "--prediction", fix)
+        leave_out("no prediction", decisions == MISSING)
+    if spec.time:
+        time = _strict(parser, read(spec.time), "date", "--time")
+        leave_out("no time", time.missing)
+    miss_costs, alarm_costs = (
+        _costs(parser, read(cost), usable & (labels == label), option)
+        if isinstance(cost, str) and labels is not None
+        else None
+        for cost, label, option in ((spec.cost_fn, 1, "--cost-fn"), (spec.cost_fp, 0, "--cost-fp"))
+    )
+
+    rows = np.flatnonzero(usable)
+    left_out = {reason: count for reason, count in left_out.items() if count}
+    _require_cases(rows, labels, left_out)
+    labels, scores, decisions, miss_costs, alarm_costs = (
+        None if values is None else values[rows] for values in (labels, scores, decisions, miss_costs, alarm_costs)
+    )
+    groups = [_within_limit(grouping.take(rows), weight[rows]) for grouping in groups]
+    cases = Cases(
+        rows + 1, labels, groups, scores, decisions, miss_costs, alarm_costs, time.take(rows) if time else None
+    )
+    return Selection(target, cases, rows, left_out, unlabelled, int((~filled).sum()))
+
+
+def _filled(table: RawTable) -> Array:
+    filled = np.zeros(len(table), bool)
+    for column in table.columns:
+        filled |= column.codes >= 0
+    return filled
+
+
+def _repeats_header(table: RawTable) -> Array:
+    """Where two exports were joined, the second one's header is among the rows."""
+    first = [column for column in table.columns[:5] if column.is_text]
+    hits = np.zeros(len(table), np.int8)
+    for column in first:
+        if (own_name := column.among(frozenset({name_key(column.name)}))).any():
+            hits += column.spread(own_name, False)
+    return hits >= max(2, len(first) - 1)
+
+
+def _unlabelled(grouping: Grouping, rows: Array, labels: Array) -> dict[str, tuple[int, int]]:
+    present = np.flatnonzero(rows)
+    pooled = grouping.take(present).pooled(rows[present])
+    without, total = pooled.sum((rows * (labels == MISSING))[present]), pooled.sum(rows[present])
+    return {name: (int(without[code]), int(total[code])) for code, name in enumerate(pooled.names)}
+
+
+def _strict(parser: Parser, cells: Cells, kind: Kind, option: str) -> Column:
+    column = parser.parse(cells, must_be=kind)
+    unreadable = column.stray.codes >= 0 if column.stray else np.zeros(len(column.codes), bool)
+    if column.infinite:
+        unreadable |= cells.spread(cells.among(frozenset({"inf", "-inf", "+inf", "infinity", "-infinity"})), False)
+    expected = "a finite number" if kind == "number" else "a date or a number"
+    _refuse_first(
+        parser.table, cells, unreadable, option, f"is not {expected}. Mend it, or mark it as absent with --missing"
+    )
+    return column
+
+
+def _costs(parser: Parser, cells: Cells, needed: Array, option: str) -> Array:
+    """A miss is costed only for positive rows, and a false alarm only for the others."""
+    costs = _strict(parser, cells, "number", option).numbers
+    _refuse_first(
+        parser.table,
+        cells,
+        needed & ~((costs >= 0) & (costs < 1e100)),
+        option,
+        "is no cost. Give a number that is zero or more",
+    )
+    if needed.any() and not costs[needed].any():
+        raise InputError(
+            f"{option} {words.quoted(cells.name)} is zero wherever it applies. Some errors must have a cost."
+        )
+    return np.where(needed, costs, 0.0)
+
+
+def _refuse_first(table: RawTable, cells: Cells, wrong: Array, option: str, fix: str) -> None:
+    if wrong.any():
+        row = int(wrong.argmax())
+        code = int(cells.codes[row])
+        value = words.quoted(cells.texts[code].as_py()) if code >= 0 else "the empty cell"
+        more = f" ({words.counted(int(wrong.sum()), 'row')} in all)" if wrong.sum() > 1 else ""
+        raise InputError(f"{option} {words.quoted(cells.name)}: {value} on {table.locate(row)}{more} {fix}.")
+
+
+def _require_cases(rows: Array, labels: Array | None, left_out: dict[str, int]) -> None:
+    reasons = words.listing(f"{words.counted(count, 'row')} with {reason}" for reason, count in left_out.items())
+    after = f" after leaving out {reasons}" if reasons else ""
+    if not len(rows):
+        raise InputError(f"The table has no rows to audit{after}. It needs one row for each case.")
+    if labels is not None and labels[rows].min() == labels[rows].max():
+        raise InputError(f"Only one class is left{after}. Fill in those values for both classes.")
+
+
+def _within_limit(grouping: Grouping, rows: Array) -> Grouping:
+    if (count := len(grouping.pooled(rows).names)) > limits.GROUPS:
+        raise InputError(
+            f"--group {words.quoted(grouping.attribute)} has {count:,} groups and the limit is {limits.GROUPS:,}. "
+            "Use a coarser column, or --bins for a numeric one."
+        )
+    return grouping

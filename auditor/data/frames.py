@@ -1,0 +1,154 @@
+"""Sources that have types of their own: Parquet, JSON Lines and tables in memory."""
+
+import hashlib
+import io
+import json
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from auditor.data import limits
+from auditor.data.header import unique_names
+from auditor.data.raw import Cells, RawTable
+from auditor.errors import InputError
+
+
+def read_frame(frame: Any) -> RawTable:
+    if type(frame).__module__.partition(".")[0] == "pandas" and hasattr(frame, "columns"):
+        if any(name is not None and name not in frame.columns for name in frame.index.names):
+            frame = frame.reset_index(allow_duplicates=True)
+        arrays = [to_arrow(series) for _, series in frame.items()]
+        columns = _typed_cells(map(str, frame.columns), arrays)
+    elif hasattr(frame, "__arrow_c_stream__") or isinstance(frame, dict):
+        columns = arrow_cells(pa.table(frame))
+    else:
+        raise InputError(
+            f"Data must be a path or a pandas, Polars, PyArrow or PySpark table, not {type(frame).__name__}."
+        )
+    return RawTable(columns, ["Passed in memory, as a table."])
+
+
+def to_arrow(series: Any) -> pa.Array | pa.ChunkedArray:
+    """A pandas column. One that mixes Python types is read as its text."""
+    if series.dtype.kind in "biufmM" and not hasattr(series, "sparse"):
+        return pa.array(series, from_pandas=True)
+    return pa.array(series.astype("string"), from_pandas=True)
+
+
+def with_scores(table: RawTable, name: str, scores: Any, index: Any) -> RawTable:
+    import pandas as pd
+
+    if np.ndim(scores) == 2 and np.shape(scores)[1] == 1:
+        scores = np.ravel(scores)
+    if np.ndim(scores) != 1 or len(scores) != len(table):
+        raise InputError(
+            f"score= needs one number for each of the {len(table):,} rows, but its shape is {np.shape(scores)}. "
+            "From predict_proba, pass the column [:, 1]."
+        )
+    series = scores if isinstance(scores, pd.Series) else pd.Series(np.asarray(scores))
+    reordered = isinstance(scores, pd.Series) and isinstance(index, pd.Index) and not series.index.equals(index)
+    if reordered and series.index.sort_values().equals(index.sort_values()):
+        raise InputError(
+            "score= has the table's index in another order. Pass score.loc[frame.index] to match by label, "
+            "or score.to_numpy() to match by position."
+        )
+    column = Cells.of(name, _plain(to_arrow(series)))
+    return replace(table, columns=[*table.columns, column], notes=[*table.notes, "The scores were passed as an array."])
+
+
+def read_parquet(content: bytes) -> RawTable:
+    import pyarrow.parquet
+
+    try:
+        file = pyarrow.parquet.ParquetFile(pa.BufferReader(content))
+        limits.check_width(file.metadata.num_columns)
+        table = file.read()
+    except (pa.ArrowException, OSError) as error:
+        raise InputError(f"The Parquet file is damaged ({error}). Export it again.") from None
+    return RawTable(arrow_cells(table), ["Read as Parquet."], "pd.read_parquet({path})")
+
+
+def read_json_lines(content: bytes) -> RawTable:
+    """One object a line, or one array of objects. Numbers keep their spelling."""
+    decoder = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
+    text = content.decode()
+    is_array = text.lstrip().startswith("[")
+    records: list[Any] = []
+    lines: list[int] = []
+    for number, line in enumerate([text] if is_array else io.StringIO(text, newline=None), start=1):
+        if not line.strip():
+            continue
+        try:
+            parsed = decoder.decode(line.strip())
+        except json.JSONDecodeError as error:
+            raise InputError(
+                f"Line {number + error.lineno - 1} is not valid JSON: {error.msg}. Mend or remove it."
+            ) from None
+        records += parsed if is_array else [parsed]
+        lines.append(number)
+
+    def locate(row: int) -> str:
+        return f"record {row + 1}" if is_array else f"line {lines[row]}"
+
+    for row, record in enumerate(records):
+        if not isinstance(record, dict):
+            raise InputError(
+                f"{locate(row).capitalize()} is not a JSON object. Each case needs one, with columns as keys."
+            )
+    keys = list(dict.fromkeys(key for record in records for key in record))
+    limits.check_width(len(keys))
+    columns = [
+        Cells.of(name, _texts(r.get(key) for r in records)) for key, name in zip(keys, unique_names(keys), strict=True)
+    ]
+    loader = f"pd.read_json({{path}}, lines={not is_array}, dtype=False)"
+    return RawTable(columns, ["Read as JSON records."], loader, locate=locate)
+
+
+def arrow_cells(table: pa.Table) -> list[Cells]:
+    return _typed_cells(table.column_names, table.columns)
+
+
+def _typed_cells(names: Iterable[str], arrays: list[Any]) -> list[Cells]:
+    limits.check_width(len(arrays))
+    return [Cells.of(name, _plain(array)) for name, array in zip(unique_names(list(names)), arrays, strict=True)]
+
+
+def _plain(array: Any) -> Any:
+    """An array as float64, or as a type whose text can be parsed like a file's."""
+    kind = array.type
+    if pa.types.is_dictionary(kind):
+        return _plain(
+            pa.chunked_array(
+                [chunk.dictionary.cast(pa.string()).take(chunk.indices) for chunk in array.chunks], pa.string()
+            )
+        )
+    if pa.types.is_float64(kind):
+        return array
+    if pa.types.is_floating(kind) or pa.types.is_decimal(kind):
+        return array.cast(pa.string()).cast(pa.float64())  # by way of text, so that float32's 0.7 stays 0.7
+    if pa.types.is_duration(kind):
+        return array.cast(pa.int64())
+    if pa.types.is_nested(kind) or "binary" in str(kind) or isinstance(kind, pa.BaseExtensionType):
+        return _texts(array.to_pylist())
+    if pa.types.is_null(kind) or pa.types.is_string_view(kind):
+        return array.cast(pa.string())
+    return array
+
+
+def _texts(values: Iterable[object]) -> pa.Array:
+    return pa.array([None if value is None else str(value) for value in values], pa.string())
+
+
+def content_hash(columns: list[Cells]) -> str:
+    """A table in memory has no bytes of its own, so its names and values are hashed."""
+    digest = hashlib.sha256()
+    for cells in columns:
+        digest.update(cells.name.encode() + b"\0" + cells.codes.astype("<i4").tobytes())
+        if cells.is_text:
+            digest.update("\0".join(cells.values.to_pylist()).encode())
+        else:
+            digest.update(cells.values.to_numpy().astype("<f8").tobytes())
+    return digest.hexdigest()

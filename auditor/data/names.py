@@ -1,0 +1,115 @@
+"""What a column's name suggests. A name never decides alone: its values must agree."""
+
+import re
+
+_IDENTIFYING = {
+    "id",
+    "ids",
+    "uid",
+    "udi",
+    "uuid",
+    "guid",
+    "key",
+    "nbr",
+    "no",
+    "nr",
+    "num",
+    "number",
+    "ref",
+    "identifier",
+}
+_SUBJECTS = {
+    "patient", "person", "customer", "cust", "client", "user", "member", "subject", "subscriber", "applicant",
+    "employee", "student", "borrower", "participant", "respondent", "account", "household", "machine", "device",
+    "unit", "engine", "asset", "vehicle", "mrn", "ssn", "pid", "serial",
+}  # fmt: skip
+_PERSONAL = {
+    "name",
+    "surname",
+    "firstname",
+    "lastname",
+    "fullname",
+    "username",
+    "email",
+    "mail",
+    "phone",
+    "mobile",
+    "address",
+    "iban",
+}
+_PROSE = {"note", "notes", "comment", "comments", "remark", "remarks", "narrative", "feedback", "memo"}
+_CODED = {"id", "code", "zip", "zipcode", "postcode", "cd"}
+_PREDICTED = {
+    "pred",
+    "preds",
+    "predicted",
+    "prediction",
+    "predictions",
+    "prob",
+    "proba",
+    "probability",
+    "yhat",
+    "hat",
+    "propensity",
+}
+
+
+def tokens(name: str) -> list[str]:
+    return [token.lower() for token in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|#", name)] or [""]
+
+
+def names_a_subject(name: str) -> bool:
+    """Such as patient, customerID or member_no, but not patient_age."""
+    parts = tokens(name)
+    if parts[-1] in _SUBJECTS and not {"per", "of", "by", "n", "num", "number", "count"} & set(parts[:-1]):
+        return len(parts) == 1 or parts[0] in _IDENTIFYING or parts[-1] in ("mrn", "ssn")
+    if parts[-1].removesuffix("id") in _SUBJECTS and parts[-1].endswith("id"):
+        return True
+    return len(parts) > 1 and parts[-2] in _SUBJECTS and parts[-1] in _IDENTIFYING | {"code", "#", "name", "hash"}
+
+
+def names_an_identifier(name: str) -> bool:
+    parts = tokens(name)
+    return (
+        names_a_subject(name)
+        or parts[-1] in _IDENTIFYING | {"#"}
+        or parts[0] in ("id", "uuid")
+        or parts in (["index"], ["row"], ["rownames"], ["unnamed"])
+    )
+
+
+def names_a_key(name: str) -> bool:
+    """Stricter than an identifier: visit_number may be a count, but visit_id is not."""
+    return names_a_subject(name) or tokens(name)[-1] in ("id", "uid", "uuid", "guid", "key", "identifier")
+
+
+def names_personal_detail(name: str) -> bool:
+    parts = tokens(name)
+    return parts[-1] in _PERSONAL or (len(parts) > 1 and parts[-1] in _IDENTIFYING and parts[-2] in _PERSONAL)
+
+
+def names_prose(name: str) -> bool:
+    return tokens(name)[-1] in _PROSE
+
+
+def names_a_code(name: str) -> bool:
+    return tokens(name)[-1] in _CODED
+
+
+def names_a_prediction(name: str) -> bool:
+    parts = tokens(name)
+    return bool(_PREDICTED & set(parts)) or parts in (
+        ["score"],
+        ["model", "score"],
+        ["model", "output"],
+        ["y", "score"],
+    )
+
+
+def names_a_score(name: str) -> bool:
+    parts = tokens(name)
+    return "score" in parts and bool({"risk", "credit", "decile", "model", "fraud", "churn"} & set(parts))
+
+
+def names_a_moment(name: str) -> bool:
+    return tokens(name)[-1] in ("year", "yr", "date", "timestamp", "ts", "period", "yyyymm", "vintage", "cohort")

@@ -1,0 +1,84 @@
+"""Intervals for rates, and for the difference and the ratio of two."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from auditor.arrays import Array
+
+
+class Interval(NamedTuple):
+    value: Array
+    low: Array
+    high: Array
+
+    def take(self, index: Array) -> "Interval":
+        return Interval(self.value[index], self.low[index], self.high[index])
+
+
+def z_for(level: float) -> float:
+    return float(special.ndtri(0.5 + level / 2))
+
+
+def wilson(rate: Array | float, trials: Array | float, level: float = 0.95) -> Interval:
+    """`trials` may be an effective number of rows, and so a fraction."""
+    rate, spread = np.asarray(rate, float), z_for(level) ** 2 / np.asarray(trials, float)
+    centre = (rate + spread / 2) / (1 + spread)
+    half = np.sqrt(spread * rate * (1 - rate) + spread**2 / 4) / (1 + spread)
+    return Interval(rate, np.where(rate > 0, centre - half, 0.0), np.where(rate < 1, centre + half, 1.0))
+
+
+def wilson_with_exact_ends(rate: Array, trials: Array, level: float) -> Interval:
+    """Far out in the tail, Wilson's bound is too bold for a count of under ten. There it is the exact one."""
+    plain, exact = wilson(rate, trials, level), clopper_pearson(rate, trials, level)
+    low = np.where(rate * trials < 10, np.minimum(plain.low, exact.low), plain.low)
+    high = np.where((1 - rate) * trials < 10, np.maximum(plain.high, exact.high), plain.high)
+    return Interval(plain.value, low, high)
+
+
+def clopper_pearson(rate: Array | float, trials: Array | float, level: float = 0.95) -> Interval:
+    rate = np.asarray(rate, float)
+    hits, misses, tail = rate * trials, (1 - rate) * trials, (1 - level) / 2
+    low = np.where(hits > 0, special.betaincinv(np.maximum(hits, 1e-9), misses + 1, tail), 0.0)
+    high = np.where(misses > 0, special.betaincinv(hits + 1, np.maximum(misses, 1e-9), 1 - tail), 1.0)
+    return Interval(rate, low, high)
+
+
+def difference(first: Interval, second: Interval) -> Interval:
+    """Newcombe's interval for first minus second, from the interval of each."""
+    value = first.value - second.value
+    below = np.hypot(first.value - first.low, second.high - second.value)
+    above = np.hypot(first.high - first.value, second.value - second.low)
+    return Interval(value, value - below, value + above)
+
+
+def ratio(first: Interval, second: Interval) -> Interval:
+    """The same construction for first over second (MOVER-R). Zero over zero is taken as 1."""
+
+    def lower(top: Interval, bottom: Interval) -> Array:
+        product, top_term = top.value * bottom.value, top.low * (2 * top.value - top.low)
+        root = np.sqrt(np.maximum(product**2 - top_term * bottom.high * (2 * bottom.value - bottom.high), 0))
+        return np.asarray(np.divide(top_term, product + root, out=np.zeros_like(root), where=product + root > 0))
+
+    with np.errstate(divide="ignore", invalid="ignore"):  # a rate of zero has an infinite ratio
+        value = np.where(first.value == second.value, 1.0, first.value / second.value)
+        return Interval(value, lower(first, second), 1 / lower(second, first))
+
+
+def design_effect(hits: Array, trials: Array, group: Array, groups: int) -> Array:
+    """For each group, how many rows are worth one independent row, from each unit's hits and trials."""
+
+    def total(values: Array) -> Array:
+        return np.bincount(group, values, minlength=groups)
+
+    rows, units = np.maximum(total(trials), 1), total(trials > 0)
+    rate = total(hits) / rows
+    all_alike = np.maximum(total(trials**2) / rows, 1)
+    measurable = (units > 1) & (rate > 0) & (rate < 1)
+    freedom = np.maximum(units - 1, 1)
+    observed = total((hits - rate[group] * trials) ** 2) * units / freedom
+    # A variance from few units is itself uncertain, hence Student's t in place of z.
+    caution = (special.stdtrit(freedom, 0.975) / z_for(0.95)) ** 2
+    measured = caution * observed / np.where(measurable, rows * rate * (1 - rate), 1)
+    return np.asarray(np.where(measurable, np.clip(measured, 1, all_alike), all_alike))

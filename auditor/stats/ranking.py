@@ -1,0 +1,55 @@
+"""Areas under curves, from the positives and negatives at each score, highest score first."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from auditor.arrays import Array
+from auditor.stats.intervals import Interval, clopper_pearson
+
+
+class Area(NamedTuple):
+    """An area, and how much one positive or one negative at each score moves it (its influence)."""
+
+    value: float
+    positive_influence: Array
+    negative_influence: Array
+    variance: float
+    most_rows: float  # the largest effective sample that the rarer rows could amount to
+
+    def interval(self, design_effect: float = 1.0) -> Interval:
+        """Treats the area as a rate with the same variance, which keeps the interval honest near 0 and 1."""
+        rows = self.value * (1 - self.value) / self.variance if self.variance > 1e-18 else np.inf
+        return clopper_pearson(self.value, min(rows, self.most_rows) / design_effect)
+
+
+def average_precision(positives: Array, negatives: Array) -> Area:
+    caught, flagged = np.cumsum(positives), np.maximum(np.cumsum(positives + negatives), 1)
+    total, precision = caught[-1], caught / flagged
+    value = min(float((positives * precision).sum() / total), 1.0)
+    raised = np.cumsum((positives * (1 - precision) / flagged)[::-1])[::-1]
+    lowered = np.cumsum((positives * precision / flagged)[::-1])[::-1]
+    return _area(value, positives, negatives, (precision - value + raised) / total, -lowered / total, float(total))
+
+
+def roc_auc(positives: Array, negatives: Array) -> Area:
+    """With DeLong's variance."""
+    total_positive, total_negative = float(positives.sum()), float(negatives.sum())
+    beats = 1 - (np.cumsum(negatives) - negatives / 2) / total_negative
+    beaten_by = (np.cumsum(positives) - positives / 2) / total_positive
+    value = float(np.clip((positives * beats).sum() / total_positive, 0, 1))
+    most_rows = 4 * total_positive * total_negative / (total_positive + total_negative)
+    return _area(
+        value, positives, negatives, (beats - value) / total_positive, (beaten_by - value) / total_negative, most_rows
+    )
+
+
+def _area(
+    value: float, positives: Array, negatives: Array, of_positive: Array, of_negative: Array, most_rows: float
+) -> Area:
+    of_positive, of_negative = of_positive.copy(), of_negative.copy()
+    mean = ((positives * of_positive).sum() + (negatives * of_negative).sum()) / (positives.sum() + negatives.sum())
+    of_positive -= mean
+    of_negative -= mean
+    variance = float((positives * of_positive**2).sum() + (negatives * of_negative**2).sum())
+    return Area(value, of_positive, of_negative, variance, most_rows)
