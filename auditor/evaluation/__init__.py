@@ -1,0 +1,1 @@
+"""From counts to curves, costs, thresholds, group rates and verdicts."""

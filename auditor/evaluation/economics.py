@@ -1,0 +1,65 @@
+"""What the decisions cost, against no model and against other thresholds."""
+
+import numpy as np
+
+from auditor.evaluation import estimates
+from auditor.evaluation.points import point_at
+from auditor.evaluation.skill import drawn_cuts
+from auditor.evaluation.thresholds import LOWEST_COST, Policy
+from auditor.evaluation.trial import Trial
+from auditor.results.model import Costs, Economics, Point, Sensitivity
+
+TOP_SHARES = (0.01, 0.05, 0.10, 0.20)
+_COST_FACTORS = (0.2, 0.5, 1, 2, 5)
+
+
+def describe_economics(trial: Trial, costs: Costs, has_scores: bool) -> Economics:
+    counts = trial.judged
+    nobody, everybody = float(counts.cost[counts.positive].sum()), float(counts.cost[~counts.positive].sum())
+    without_model = np.full(len(counts.rows), everybody < nobody)
+    economics = Economics(
+        cost_flag_nobody=nobody,
+        cost_flag_everybody=everybody,
+        expected_cost=estimates.total_cost(counts, trial.flagged_unseen),
+        saving=None if costs.assumed else estimates.cost_saved(counts, trial.flagged_unseen, without_model),
+    )
+    if not has_scores:
+        return economics
+    curve = counts.curve()
+    cuts = drawn_cuts(curve)
+    cheapest = trial if trial.policy == LOWEST_COST else trial.under(LOWEST_COST)
+    on_top = None if cheapest is trial else estimates.cost_saved(counts, cheapest.flagged_unseen, trial.flagged_unseen)
+    return economics.model_copy(
+        update={
+            "cheapest_saving": on_top,
+            "curve_flagged": (curve.flagged[cuts] / curve.flagged[-1]).round(6).tolist(),
+            "curve_cost": curve.cost[cuts].tolist(),
+            "alternatives": _alternatives(trial, cheapest),
+            "top": [
+                point_at(f"Top {share:.0%}", trial, Policy("capacity", share).threshold(curve)) for share in TOP_SHARES
+            ],
+            "sensitivity": [_sensitivity(cheapest, costs, factor) for factor in _COST_FACTORS],
+        }
+    )
+
+
+def _alternatives(trial: Trial, cheapest: Trial) -> list[Point]:
+    thresholds = {
+        "Lowest cost": cheapest.threshold,
+        "Best F1": Policy("best_f1").threshold(trial.curve),
+        "Recall 80%": Policy("target_recall", 0.8).threshold(trial.curve),
+    }
+    if trial.probabilities:
+        thresholds["Default of 0.5"] = 0.5
+    return [point_at(name, trial, threshold) for name, threshold in thresholds.items()]
+
+
+def _sensitivity(cheapest: Trial, costs: Costs, factor: float) -> Sensitivity:
+    threshold = (
+        cheapest.threshold if factor == 1 else LOWEST_COST.threshold(cheapest.curve.with_miss_costs_times(factor))
+    )
+    return Sensitivity(
+        cost_ratio=factor * costs.fn / costs.fp,
+        audited=factor == 1,
+        point=point_at(f"Misses × {factor}", cheapest, threshold),
+    )

@@ -1,0 +1,1 @@
+"""From rows to counts. No row goes further than this package."""
