@@ -1,0 +1,55 @@
+"""The audit, from top to bottom: file, table, scores, counts, result."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from auditor.data.prepare import prepare
+from auditor.data.source import open_source
+from auditor.errors import InputError
+from auditor.evaluation.checklist import walk_checklist
+from auditor.pipeline.describe import describe_data
+from auditor.pipeline.judge import Judgement, Progress, judge_outcomes, judge_supplied
+from auditor.quality import run_checks
+from auditor.results import Result
+from auditor.signoff.policy import apply_policy, check_codes
+from auditor.signoff.provenance import provenance, sealed
+from auditor.spec import Spec
+
+
+@dataclass(frozen=True)
+class Outcome:
+    result: Result
+    scores_csv: bytes | None  # rows are no part of a result, which is passed around
+
+
+def run(data: Any, spec: Spec, with_model: bool, progress: Progress, score_array: Any = None) -> Outcome:
+    if with_model and not spec.target:
+        raise InputError("Name the column that holds the outcome with --target, or as `target` in the config file.")
+    check_codes(spec.policy)
+    progress("Reading", 0.0)
+    dataset = prepare(open_source(data, spec, score_array), spec)
+
+    progress("Checking the data", 0.08)
+    data_findings = run_checks(dataset)
+
+    judgement: Judgement
+    if with_model and spec.supplied:
+        judgement = judge_supplied(dataset)
+    elif with_model and dataset.features:
+        from auditor.pipeline.reference import judge_reference  # loads the learners, which takes a second
+
+        judgement = judge_reference(dataset, progress)
+    else:
+        judgement = judge_outcomes(dataset, wanted_model=with_model)
+
+    result = Result(
+        verdict="pass",
+        **describe_data(dataset),
+        **judgement.sections,
+        findings=judgement.findings + data_findings,
+        review=dataset.spec.review,
+        provenance=provenance(dataset.spec, dataset.census.name, with_model),
+    )
+    result = apply_policy(result, dataset.spec)
+    result = result.model_copy(update={"checklist": walk_checklist(result)})
+    return Outcome(sealed(result), judgement.scores_csv)

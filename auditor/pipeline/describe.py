@@ -1,0 +1,53 @@
+"""What a result says about the data itself."""
+
+from typing import Any
+
+import numpy as np
+
+from auditor.data.dataset import Dataset
+from auditor.evaluation.fairness import Background
+from auditor.evaluation.imbalance import describe_imbalance
+from auditor.quality.proxies import find_proxies
+from auditor.results.data import ColumnSummary, DataSummary
+
+
+def describe_data(data: Dataset) -> dict[str, Any]:
+    census = data.census
+    summary = DataSummary(
+        name=census.name,
+        sha256=census.sha256,
+        size_bytes=census.size_bytes,
+        rows=census.rows_audited + sum(census.rows_left_out.values()),
+        rows_audited=census.rows_audited,
+        rows_left_out=census.rows_left_out,
+        target=data.spec.target,
+        positives=census.positives,
+        positive_values=data.target.positive_values if data.target else [],
+        features=[column.name for column in data.features],
+        left_out=data.left_out,
+        columns=[
+            ColumnSummary(name=c.name, kind=c.kind, distinct=len(c.values), missing_share=1 - c.present / len(data))
+            for c in data.columns
+        ],
+        reading=census.notes,
+    )
+    return {
+        "data": summary,
+        "imbalance": describe_imbalance(census.positives, census.rows_audited) if census.positives else None,
+    }
+
+
+def group_background(data: Dataset) -> Background:
+    if not data.features or not data.spec.groups:
+        return Background()
+    absent = np.zeros(len(data))
+    for column in data.features:
+        if column.present < len(data) or column.placeholders.any():
+            absent += column.absent
+    return Background(
+        missing_shares={
+            g.attribute: dict(zip(g.names, (g.sum(absent) / g.sum() / len(data.features)).tolist(), strict=True))
+            for g in data.pooled_groups
+        },
+        proxies={grouping.attribute: find_proxies(data, grouping) for grouping in data.pooled_groups},
+    )

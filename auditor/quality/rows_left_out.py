@@ -1,0 +1,24 @@
+"""Rows that have a label but could not be audited."""
+
+from collections.abc import Iterator
+
+from auditor import words
+from auditor.data.dataset import Dataset
+from auditor.quality.check import Check, Problem
+
+MANY = 0.01
+
+
+def find(data: Dataset) -> Iterator[Problem]:
+    reasons = {reason: rows for reason, rows in data.census.rows_left_out.items() if reason != "no label"}
+    if rows := sum(reasons.values()):
+        yield Problem(
+            "review" if rows > MANY * data.census.rows_audited else "note",
+            [],
+            f"{words.counted(rows, 'row')} could not be audited and {words.agree(rows, 'was', 'were')} left out.",
+            f"By reason: {'; '.join(f'{reason}, {count:,}' for reason, count in reasons.items())}.",
+            "Fill in what is missing, or confirm that these rows are like the rest.",
+        )
+
+
+CHECK = Check("rows-left-out", "rows left out", "No row was left out for want of a score, decision or time.", find)

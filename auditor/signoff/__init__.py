@@ -1,0 +1,1 @@
+"""What makes a report evidence: policy, provenance, verification and comparison."""

@@ -1,0 +1,96 @@
+"""How a result came about, and the digest that shows whether it has been changed since."""
+
+import hashlib
+import json
+import os
+import platform
+import shlex
+from datetime import UTC, datetime
+from importlib import metadata
+from typing import Any
+
+from auditor import words
+from auditor.errors import InputError
+from auditor.results import Result
+from auditor.results.review import Provenance, Review
+from auditor.spec import Spec
+from auditor.spec.options import FLAGS, OUTPUT, flag_name
+
+_PACKAGES = [
+    "auditor",
+    "numpy",
+    "scipy",
+    "pandas",
+    "pyarrow",
+    "narwhals",
+    "scikit-learn",
+    "imbalanced-learn",
+    "xgboost",
+    "xgboost-cpu",
+    "fairlearn",
+    "matplotlib",
+    "weasyprint",
+]
+# These change no figure, and paths would tell of the machine.
+_NOT_RECORDED = {"jobs", *(name for name, flag in FLAGS.items() if flag.panel == OUTPUT), *Review.model_fields}
+
+
+def provenance(spec: Spec, data_name: str, with_model: bool) -> Provenance:
+    if not isinstance(spec.learner, str):
+        spec = spec.model_copy(update={"learner": " ".join(repr(spec.learner).split())})
+    options = spec.model_dump(mode="json", exclude=_NOT_RECORDED)
+    return Provenance(
+        created=_now(),
+        command=_command(spec, data_name, with_model),
+        options=options,
+        seed=spec.seed,
+        versions={"python": platform.python_version()}
+        | {d.name: d.version for name in _PACKAGES for d in list(metadata.distributions(name=name))[:1]},
+    )
+
+
+def _now() -> datetime:
+    if not (epoch := os.environ.get("SOURCE_DATE_EPOCH")):
+        return datetime.now(UTC).replace(microsecond=0)
+    try:
+        return datetime.fromtimestamp(int(epoch), UTC)
+    except (ValueError, OverflowError, OSError):
+        raise InputError(f"SOURCE_DATE_EPOCH must be whole seconds since 1970, not {words.quoted(epoch)}.") from None
+
+
+def _command(spec: Spec, data_name: str, with_model: bool) -> str:
+    parts = ["auditor", "audit" if with_model else "check", "-" if data_name == "stdin" else data_name]
+    changed = spec.model_dump(exclude_defaults=True)
+    for name, flag in FLAGS.items():
+        if name not in changed or name in _NOT_RECORDED or (flag.needs_model and not with_model):
+            continue
+        value, spellings = changed[name], flag_name(name).split("/")
+        if flag.metavar is None:
+            parts.append(spellings[0 if value else -1])
+            continue
+        if isinstance(value, dict):
+            value = [f"{column}={','.join(map(words.exact, edges))}" for column, edges in value.items()]
+        for item in value if isinstance(value, list) else [value]:
+            parts += [spellings[0], words.exact(item) if isinstance(item, float) else str(item)]
+    if changed.keys() - FLAGS.keys():
+        parts += ["--config", "audit.toml"]
+    return shlex.join(parts)
+
+
+def digest_of(stored: dict[str, Any]) -> str:
+    """Over the JSON's content, not its layout. Empty keys do not count, so a later release may add some."""
+
+    def canonical(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: canonical(item) for key, item in value.items() if item not in (None, [], {})}
+        if isinstance(value, list):
+            return [canonical(item) for item in value]
+        return int(value) if isinstance(value, float) and value.is_integer() else value
+
+    content = canonical({key: value for key, value in stored.items() if key != "digest"})
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def sealed(result: Result) -> Result:
+    checked = Result.model_validate(result.model_dump())  # copies skip validation, and no NaN may slip through
+    return checked.model_copy(update={"digest": digest_of(checked.model_dump(mode="json"))})
