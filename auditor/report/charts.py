@@ -1,0 +1,215 @@
+"""Vector charts in one style. They hold no text of the user's, which stays in the HTML around them."""
+
+import io
+import re
+from collections.abc import Callable
+from typing import Any
+
+import matplotlib
+from markupsafe import Markup, escape
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from auditor import words
+from auditor.results import Result
+
+ACCENT, INK, MUTED, RULE = "#1b4f8a", "#1c2430", "#5b6572", "#c9cfd6"
+_STYLE: dict[Any, Any] = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "auditor",
+    "text.parse_math": False,
+    "text.usetex": False,
+    "font.family": "DejaVu Sans",  # always there to measure with; the page's typeface replaces it
+    "font.size": 8.5,
+    "text.color": INK,
+    "axes.edgecolor": RULE,
+    "axes.labelcolor": MUTED,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "xtick.color": MUTED,
+    "ytick.color": MUTED,
+    "xtick.major.size": 0,
+    "ytick.major.size": 0,
+    "lines.linewidth": 1.6,
+}
+_QUARTERS = [0, 0.25, 0.5, 0.75, 1]
+_GUIDE: dict[str, Any] = {"color": MUTED, "linewidth": 0.8, "linestyle": (0, (3, 2))}
+
+
+def draw_charts(result: Result) -> dict[str, Markup]:
+    """By name; each drawing function returns its chart's alternative text."""
+    assert result.ranking
+    wanted: dict[str, Callable[[Axes, Result], str]] = {"precision_recall": _precision_recall, "cost": _cost}
+    if result.ranking.calibration and result.ranking.calibration.bin_scores:
+        wanted["calibration"] = _calibration
+    if sum(strategy.status == "ok" for strategy in result.strategies) > 1:
+        wanted["strategies"] = _strategies
+    defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
+    with matplotlib.rc_context(defaults | _STYLE):
+        return {name: _as_svg(name, draw, result) for name, draw in wanted.items()}
+
+
+def _as_svg(name: str, draw: Callable[[Axes, Result], str], result: Result) -> Markup:
+    figure = Figure(figsize=(3.4, 2.3))
+    description = draw(figure.add_axes((0.15, 0.17, 0.80, 0.79)), result)
+    written = io.StringIO()
+    figure.savefig(written, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
+    svg = written.getvalue()
+    view_box = re.findall(r'viewBox="[^"]*"', svg)[0]
+    body = re.sub(
+        r"<style.*?</style>|(?<=<g) id=\"[^\"]*\"", "", svg[svg.index(">", svg.index("<svg")) + 1 :], flags=re.DOTALL
+    )
+    body = re.sub(r'(id="|url\(#|href="#)', rf"\1{name}-", body).replace(
+        "'DejaVu Sans'", "'Source Sans Pro', sans-serif"
+    )
+    return Markup(
+        f'<svg class="chart" role="img" {view_box} stroke-linejoin="round"><title>{escape(description)}</title>{body}'
+    )
+
+
+def _percent_axes(axes: Axes, x_label: str, y_label: str, x_ticks: list[float], y_ticks: list[float]) -> None:
+    for axis, ticks in ((axes.xaxis, x_ticks), (axes.yaxis, y_ticks)):
+        axis.set_ticks(ticks, [f"{100 * tick:g}%" for tick in ticks])
+    axes.set(xlabel=x_label, ylabel=y_label, xlim=(x_ticks[0], x_ticks[-1]), ylim=(y_ticks[0], y_ticks[-1]))
+    axes.xaxis.set_label_coords(0.5, -0.13)
+    axes.yaxis.set_label_coords(-0.135, 0.5)
+
+
+def _label(axes: Axes, text: str, x: float, y: float, above: bool = True, color: str = INK) -> None:
+    """Beside a point, on the side that has room."""
+    left, right = axes.get_xlim()
+    leftward = x > left + 0.6 * (right - left)
+    axes.annotate(
+        text,
+        (x, y),
+        (-4 if leftward else 4, 4 if above else -4),
+        textcoords="offset points",
+        ha="right" if leftward else "left",
+        va="bottom" if above else "top",
+        color=color,
+        annotation_clip=False,
+    )
+
+
+def _dot(axes: Axes, x: Any, y: Any, filled: bool = True) -> None:
+    axes.plot(
+        x, y, "o", markersize=5, color=ACCENT, markerfacecolor=ACCENT if filled else "white", clip_on=False, zorder=4
+    )
+
+
+def _round_top(value: float) -> list[float]:
+    top = next((top for top in (0.004, 0.02, 0.04, 0.1, 0.2, 0.4, 0.6, 0.8) if value <= top), 1)
+    return [round(top * quarter, 6) for quarter in _QUARTERS]
+
+
+def _precision_recall(axes: Axes, result: Result) -> str:
+    ranking, point = result.ranking, result.operating_point
+    assert ranking and point
+    _percent_axes(axes, "Positives found (recall)", "Flags that are right (precision)", _QUARTERS, _QUARTERS)
+    axes.plot(
+        [0, *ranking.curve_recall],
+        ranking.curve_precision[:1] + ranking.curve_precision,
+        color=ACCENT,
+        drawstyle="steps-pre" if len(ranking.curve_recall) < 30 else "default",
+        clip_on=False,
+    )
+    axes.axhline(ranking.chance, **_GUIDE)
+    _label(axes, "Chance", 0, ranking.chance, above=ranking.chance < 0.1, color=MUTED)
+    if point.precision is not None:
+        _dot(axes, point.recall, point.precision)
+        crowded = point.precision - ranking.chance < 0.12 and ranking.chance <= 0.8
+        if point.recall > 0.2:
+            axes.annotate(
+                "Audited",
+                (point.recall, point.precision),
+                (0, 8) if crowded else (-5, -5),
+                textcoords="offset points",
+                ha="right" if point.recall > 0.9 or not crowded else "left",
+                va="bottom" if crowded else "top",
+            )
+    return (
+        f"Precision against recall. At the audited point recall is {words.percent(point.recall)} and precision "
+        f"{words.percent(point.precision)}; chance is {words.percent(ranking.chance)}."
+    )
+
+
+def _calibration(axes: Axes, result: Result) -> str:
+    assert result.ranking and result.ranking.calibration
+    calibration = result.ranking.calibration
+    scores, rates = calibration.bin_scores, calibration.bin_rates
+    ticks = _round_top(max(*scores, *(rate.high for rate in rates)))
+    _percent_axes(axes, "Mean score", "Outcome rate", ticks, ticks)
+    axes.plot(ticks[::4], ticks[::4], **_GUIDE)
+    axes.vlines(scores, [rate.low for rate in rates], [rate.high for rate in rates], color=ACCENT, linewidth=1)
+    _dot(axes, scores, [rate.value for rate in rates])
+    axes.text(0.04, 0.94, "Dashed: a perfect match", transform=axes.transAxes, color=MUTED)
+    return (
+        f"Outcome rate against mean score in {len(scores)} bands. Scores average "
+        f"{words.percent(calibration.mean_score)} and outcomes {words.percent(calibration.outcome_rate)}."
+    )
+
+
+def _cost(axes: Axes, result: Result) -> str:
+    economics, point = result.economics, result.operating_point
+    assert economics and point
+    unit = economics.cost_without_model
+    nobody, everybody = economics.cost_flag_nobody / unit, economics.cost_flag_everybody / unit
+    top = next((top for top in (1.2, 1.6, 2, 3, 4) if max(nobody, everybody, point.cost / unit) * 1.12 <= top), 4)
+    step = 0.4 if top < 2 else 0.5 if top == 2 else 1
+    _percent_axes(
+        axes,
+        "Rows flagged",
+        "Cost, against no model",
+        _QUARTERS,
+        [round(step * at, 1) for at in range(round(top / step) + 1)],
+    )
+    axes.plot(economics.curve_flagged, [cost / unit for cost in economics.curve_cost], color=ACCENT)
+    for name, level, x in (("Flag nobody", nobody, 0.04), ("Flag everybody", everybody, 0.96)):
+        if level <= top:
+            axes.axhline(level, **_GUIDE)
+            under_the_other = 0.02 * top < max(nobody, everybody) - level < 0.12 * top
+            _label(axes, name, 0.38 if under_the_other else x, level, above=not under_the_other, color=MUTED)
+        else:
+            _label(axes, f"{name}: {level:,.0%}, off the chart", 0.3 if x < 0.5 else 0.7, top, above=False, color=MUTED)
+    cheapest = economics.alternatives[0]
+    marks = (
+        [("Lowest cost", cheapest, False), ("Audited", point, True)]
+        if cheapest.threshold != point.threshold
+        else [("Lowest cost", point, True)]
+    )
+    for name, mark, filled in marks:
+        if (level := mark.cost / unit) <= top:
+            _dot(axes, mark.selection, level, filled)
+            _label(axes, name, mark.selection, level, above=level < 0.12 * top or (filled and len(marks) > 1))
+    return f"Cost against the share of rows flagged. It is lowest at {words.percent(cheapest.selection)} flagged."
+
+
+def _strategies(axes: Axes, result: Result) -> str:
+    assert result.economics
+    unit = result.economics.cost_without_model
+    rows = [
+        (s.name, s.at_half.cost / unit, s.expected_cost.value / unit)
+        for s in result.strategies
+        if s.at_half and s.expected_cost
+    ]
+    names, at_half, tuned = zip(*rows, strict=True)
+    right = next(
+        (right for right in (0.4, 0.8, 1.2, 2, 4, 8) if max(*at_half, *tuned) <= right),
+        4 * (max(*at_half, *tuned) // 4 + 1),
+    )
+    ticks, places = [round(right * quarter, 2) for quarter in _QUARTERS], range(len(rows))
+    axes.set_position((0.27, 0.17, 0.68, 0.74))
+    axes.set(xlabel="Cost, against no model", xlim=(0, right), ylim=(len(rows) - 0.4, -0.6))
+    axes.set_xticks(ticks, [f"{tick:.0%}" for tick in ticks])
+    axes.set_yticks(places, names, color=INK)
+    axes.xaxis.set_label_coords(0.5, -0.14)
+    axes.hlines(places, at_half, tuned, color=RULE, linewidth=1.6)
+    _dot(axes, at_half, places, filled=False)
+    _dot(axes, tuned, places)
+    for x, text, filled in ((0.03, "Tuned threshold", True), (0.55, "Threshold 0.5", False)):
+        _dot(axes, x * right, -0.6 - 0.06 * len(rows), filled)
+        axes.text((x + 0.035) * right, -0.6 - 0.06 * len(rows), text, va="center", color=MUTED)
+    return (
+        f"Each strategy's cost. Tuned, they range from {min(tuned):.0%} to {max(tuned):.0%} of the cost of no model; "
+        f"at 0.5, from {min(at_half):.0%} to {max(at_half):.0%}."
+    )

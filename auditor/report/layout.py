@@ -1,0 +1,111 @@
+"""What fits on a page: which rows to show, and where to put a dot."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from auditor.results import Result
+from auditor.results.basics import WORST_FIRST, Estimate, Finding, Metric
+from auditor.results.data import ColumnSummary
+from auditor.results.groups import Attribute, Gap, Group, WhatIf
+
+MOST_COLUMNS = 60
+FIRST_PAGE_GROUPS = 7
+_GAP_ORDER = ("fail", "gap_detected", "too_little_data", "pass")
+
+
+@dataclass(frozen=True)
+class Scale:
+    """A range of rates with round ends."""
+
+    low: float
+    high: float
+
+    def at(self, rate: float) -> str:
+        return f"{100 * (rate - self.low) / (self.high - self.low):.1f}%"
+
+    def span(self, rate: Estimate) -> str:
+        return self.at(self.low + rate.high - rate.low)
+
+
+def scale(rates: Iterable[Estimate | None], overall: float) -> Scale:
+    ends = [overall, *(end for rate in rates if rate for end in (rate.low, rate.high))]
+    # Never narrower than 40 points for common rates: zooming in would make any gap look wide.
+    room = min(0.4, max(max(ends), 0.01))
+    step = 0.1 if room > 0.2 else 0.05 if room > 0.05 else 0.01
+    pad = max(0.0, room - (max(ends) - min(ends))) / 2
+    low, high = (math.floor((min(ends) - pad) / step + 1e-9) * step, math.ceil((max(ends) + pad) / step - 1e-9) * step)
+    return Scale(max(0.0, round(low, 2)), min(1.0, round(high, 2)))
+
+
+def shown_groups(attribute: Attribute, most: int) -> list[Group]:
+    """The groups behind a verdict and then the largest, in the column's own order."""
+    behind = {name for gap in attribute.gaps if gap.verdict for name in (gap.lower_group, gap.higher_group)}
+    chosen = {group.name for group in sorted(attribute.groups, key=lambda g: (g.name not in behind, -g.n))[:most]}
+    return [group for group in attribute.groups if group.name in chosen]
+
+
+def shown_columns(result: Result, most: int) -> list[ColumnSummary]:
+    """Those with a role or with gaps come first, if not all fit."""
+    data = result.data
+    ranked = sorted(data.columns, key=lambda c: (c.name != data.target, c.name not in data.left_out, -c.missing_share))
+    chosen = {column.name for column in ranked[:most]}
+    return [column for column in data.columns if column.name in chosen]
+
+
+def leading_gap(result: Result) -> tuple[Attribute, Gap] | None:
+    """The gap that page 1 speaks of: the worst verdict, on a single column and on recall where there is a choice."""
+    judged = [
+        (attribute, gap)
+        for attribute in result.fairness
+        for gap in attribute.gaps
+        if gap.verdict and (len(attribute.columns) == 1 or gap.verdict in ("fail", "gap_detected"))
+    ]
+
+    def rank(entry: tuple[Attribute, Gap]) -> tuple[int, int, bool, int, float]:
+        attribute, gap = entry
+        order = _GAP_ORDER.index(str(gap.verdict))
+        return max(order, 1), len(attribute.columns), gap.metric != "recall", order, -(gap.low or 0)
+
+    return min(judged, key=rank, default=None)
+
+
+def leading_chart(result: Result) -> tuple[Attribute, Metric | None] | None:
+    """Page 1's chart. Without a metric, it shows outcome rates."""
+    if leading := leading_gap(result):
+        attribute, gap = leading
+        return attribute, gap.metric if gap.verdict in ("fail", "gap_detected") else "recall"
+    return (result.fairness[0], None) if result.fairness and result.imbalance else None
+
+
+def attention(result: Result, most: int = 5) -> list[Finding]:
+    """Page 1's findings, worst first. A leak is always among them, and one kind does not crowd out the rest."""
+    candidates = [f for f in result.findings if f.is_open or f.accepted] or [
+        f for f in result.findings if f.status == "note" and not f.unsettled
+    ][:3]
+    seen: dict[str, int] = {}
+    ranks = []
+    for finding in candidates:
+        seen[finding.code] = seen.get(finding.code, -1) + 1
+        ranks.append((finding.code != "target-leak", WORST_FIRST.index(finding.status), seen[finding.code]))
+    chosen = sorted(sorted(range(len(candidates)), key=ranks.__getitem__)[:most])
+    return [candidates[at] for at in chosen]
+
+
+def first_page_has_room(result: Result) -> bool:
+    chart = leading_chart(result)
+    lines = min(len(chart[0].groups), FIRST_PAGE_GROUPS) if chart else 0
+    lines += sum(1 + len(finding.title + (finding.action or "")) // 95 for finding in attention(result))
+    return lines + 3 * bool(result.looser_policy) + 2 * (result.review.paper == "letter") <= 13
+
+
+def findings_about(result: Result, attribute: Attribute) -> list[Finding]:
+    return [f for f in result.findings if f.section == "groups" and f.columns == attribute.columns]
+
+
+def shown_what_ifs(attribute: Attribute) -> list[WhatIf]:
+    """Of the other strategies, only the two with the narrowest gap: the rest would say the same."""
+    by_fpr = (recall := attribute.gap("recall")) is None or recall.verdict not in ("fail", "gap_detected")
+    strategies = [option for option in attribute.what_ifs if option.kind == "strategy"]
+    best = sorted(strategies, key=lambda option: (option.fpr_gap or 0) if by_fpr else option.recall_gap)[:2]
+    return [option for option in attribute.what_ifs if option.kind != "strategy" or option in best]

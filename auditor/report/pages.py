@@ -1,0 +1,103 @@
+"""Filling the templates."""
+
+import base64
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import font_source_sans_pro
+from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+from markupsafe import Markup
+
+from auditor import words
+from auditor.report import layout, sentences
+from auditor.results import Result
+from auditor.results.basics import METRIC_NAMES, SMALLEST_SHOWN
+
+_FILTERS = (
+    "amount",
+    "count",
+    "counted",
+    "exact",
+    "figure",
+    "in_points",
+    "listing",
+    "names",
+    "percent",
+    "points",
+    "quoted",
+    "ratio",
+    "short",
+)
+_MARKDOWN = re.compile(r"([\\`*_\[\]<>|#~$&!@:])")
+
+
+def figures(result: Result) -> dict[str, Markup]:
+    if result.operating_point is None or result.operating_point.auc_pr is None:
+        return {}
+    from auditor.report.charts import draw_charts
+
+    return draw_charts(result)
+
+
+def report_html(result: Result, charts: dict[str, Markup], for_print: bool) -> str:
+    return fill("report.html", **_context(result), charts=charts, for_print=for_print)
+
+
+def first_page_html(result: Result) -> str:
+    return fill("first_page.html", **_context(result), for_print=False)
+
+
+def markdown(result: Result) -> str:
+    return fill("summary.md", **_context(result))
+
+
+def fill(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(values)
+
+
+def _context(result: Result) -> dict[str, Any]:
+    return {
+        "r": result,
+        "point": result.operating_point,
+        "money": lambda value: words.amount(value, sentences.currency(result)),
+    }
+
+
+def font_files() -> dict[int, Path]:
+    """By weight."""
+    return {400: Path(font_source_sans_pro.SourceSansPro), 600: Path(font_source_sans_pro.SourceSansProSemibold)}
+
+
+def _font_sources(embedded: bool) -> dict[int, str]:
+    return {
+        weight: "data:font/ttf;base64," + base64.b64encode(path.read_bytes()).decode() if embedded else f"font:{weight}"
+        for weight, path in font_files().items()
+    }
+
+
+def _visible(value: Any) -> Any:
+    return words.printable(value) if type(value) is str else value
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("auditor.templates", ""),
+        autoescape=select_autoescape(["html"]),
+        undefined=StrictUndefined,
+        finalize=_visible,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {name: getattr(words, name) for name in _FILTERS}
+    environment.filters["md"] = lambda text: _MARKDOWN.sub(r"\\\1", " ".join(words.printable(str(text)).split()))
+    environment.globals |= {
+        "say": sentences,
+        "layout": layout,
+        "fonts": _font_sources,
+        "METRIC_NAMES": METRIC_NAMES,
+        "SMALLEST_SHOWN": SMALLEST_SHOWN,
+    }
+    return environment
