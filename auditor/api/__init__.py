@@ -1,0 +1,58 @@
+"""The Python way in."""
+
+import os
+from typing import Any
+
+from auditor.api.outputs import Outputs
+from auditor.api.result import Audit
+from auditor.signoff.stored import read_report
+from auditor.spec import build_spec
+
+__all__ = ["Audit", "audit", "check", "load"]
+_SCORE_ARRAY = "score (array)"
+
+
+def audit(data: Any, target: str | None = None, **options: Any) -> Audit:
+    """Check the data, walk the class-imbalance checklist and compare groups.
+
+    `data` is a path, or a pandas, Polars, PyArrow or PySpark table. Options have the command line's names.
+    `score=` also takes an array, and `learner=` any unfitted scikit-learn classifier or pipeline.
+    Nothing is written unless `out=` or `save_scores=` is given. Bad input raises `auditor.InputError`.
+
+    Example:
+        result = auditor.audit("readmission.csv", target="readmitted", groups=["insurance"], cost_fn=180, cost_fp=5)
+        print(result.verdict, result.operating_point.threshold)
+    """
+    return _run(data, options | {"target": target}, with_model=True)
+
+
+def check(data: Any, target: str | None = None, **options: Any) -> Audit:
+    """Check the data's quality and its outcome rates by group. Nothing is trained.
+
+    Example:
+        result = auditor.check("readmission.csv", target="readmitted", groups=["insurance"])
+        print([finding.title for finding in result.open_findings])
+    """
+    return _run(data, options | {"target": target}, with_model=False)
+
+
+def load(path: str | os.PathLike[str]) -> Audit:
+    """The result that a PDF or JSON report holds.
+
+    Example:
+        auditor.load("readmission-audit.json").save("redrawn.html")
+    """
+    return Audit(**dict(read_report(path).result))
+
+
+def _run(data: Any, options: dict[str, Any], with_model: bool) -> Audit:
+    from auditor import pipeline
+
+    scores = (
+        options["score"] if hasattr(options.get("score"), "__len__") and not isinstance(options["score"], str) else None
+    )
+    spec = build_spec(options if scores is None else options | {"score": _SCORE_ARRAY})
+    outputs = Outputs.plan(data, spec, with_model, spec.out)
+    outcome = pipeline.run(data, spec, with_model, lambda *_: None, scores)
+    outputs.write(outcome.result, outcome.scores_csv)
+    return Audit(**dict(outcome.result))

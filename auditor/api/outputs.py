@@ -1,0 +1,85 @@
+"""Where a run's files go. The plan is checked before the work starts, and written only after it ends."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from auditor.errors import InputError, MachineError
+from auditor.files import write_together
+from auditor.report import render
+from auditor.results import Result
+from auditor.spec import Spec
+
+_DATA_ENDINGS = re.compile(
+    r"(\.(csv|tsv|txt|psv|tab|dat|xlsx|xlsm|xls|ods|parquet|pq|jsonl|ndjson|json))?(\.gz|\.zip)?$", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Outputs:
+    reports: dict[str, Path]  # by format
+    scores: Path | None
+
+    @classmethod
+    def plan(cls, data: Any, spec: Spec, with_model: bool, folder: Path | None) -> "Outputs":
+        """Without a folder, no report is written."""
+        source = Path(data).expanduser() if isinstance(data, str | os.PathLike) else None
+        name = (
+            "table"
+            if source is None
+            else "stdin"
+            if data == "-"
+            else _DATA_ENDINGS.sub("", source.absolute().name, count=1)
+        )
+        stem = f"{name}-{'audit' if with_model else 'check'}"
+        reports: dict[str, Path] = (
+            {kind: folder.expanduser() / f"{stem}.{kind}" for kind in spec.format} if folder else {}
+        )
+        outputs = cls(reports, spec.save_scores.expanduser() if spec.save_scores and with_model else None)
+        taken = [source.resolve()] if source else []
+        for path in outputs.paths:
+            if path.resolve() in taken or (source and source.exists() and path.exists() and path.samefile(source)):
+                raise InputError(f"Writing {path} would overwrite the data or another output. Choose another name.")
+            taken.append(path.resolve())
+            check_destination(path)
+        return outputs
+
+    @property
+    def paths(self) -> list[Path]:
+        return [*self.reports.values(), *filter(None, [self.scores])]
+
+    def write(self, result: Result, scores_csv: bytes | None) -> None:
+        """Without Pango, all but the PDF is written before the error is raised."""
+        scores = {self.scores: scores_csv} if self.scores and scores_csv else {}
+        try:
+            files = render(result, self.reports)
+        except MachineError as error:
+            others = {
+                self.reports[kind]: content for kind, content in render(result, self.reports.keys() - {"pdf"}).items()
+            }
+            write_together(others | scores)
+            raise MachineError(
+                f"{error}\nWritten without it: {', '.join(map(str, others | scores)) or 'nothing'}"
+            ) from error
+        for path in self.paths:
+            refuse_to_overwrite_signed(path)  # again, as it may have been signed in the meantime
+        write_together({self.reports[kind]: content for kind, content in files.items()} | scores)
+
+
+def check_destination(path: Path) -> None:
+    if path.is_dir():
+        raise InputError(f"{path} is a folder, so a file cannot be written there. Choose another name.")
+    if blocking := next((parent for parent in path.parents if parent.exists() and not parent.is_dir()), None):
+        raise InputError(f"{blocking} is a file, not a folder. Choose another folder with --out.")
+    refuse_to_overwrite_signed(path)
+
+
+def refuse_to_overwrite_signed(path: Path) -> None:
+    # Every digital signature states the bytes that it covers, and that entry is never compressed.
+    if path.suffix.lower() == ".pdf" and path.is_file() and b"/ByteRange" in path.read_bytes():
+        raise InputError(
+            f"{path} carries a digital signature, and is never overwritten. Move it, or choose another folder with "
+            "--out."
+        )

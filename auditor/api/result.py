@@ -1,0 +1,89 @@
+"""A result as Python users hold it."""
+
+import html
+import os
+from pathlib import Path
+from typing import Any, get_args
+
+from auditor import words
+from auditor.api.outputs import refuse_to_overwrite_signed
+from auditor.errors import InputError
+from auditor.files import write_together
+from auditor.report import render
+from auditor.results import Result
+from auditor.spec.options import Format
+
+
+class Audit(Result):
+    """An audit's findings and figures, under the same names as in the JSON. In a notebook it shows its first page.
+
+    Example:
+        result = auditor.load("readmission-audit.json")
+        print(result.verdict, result.fairness[0].group("medicaid").recall.value)
+    """
+
+    def save(self, path: str | os.PathLike[str]) -> Path:
+        """Write the report. The ending chooses the format: .pdf, .html, .json or .md.
+
+        Example:
+            auditor.load("readmission-audit.json").save("review.html")
+        """
+        file = Path(path).expanduser()
+        kind = file.suffix.lower().removeprefix(".")
+        if kind not in get_args(Format):
+            raise InputError(
+                f"Cannot tell the format of {words.quoted(file.name)}. End the name in .pdf, .html, .json or .md."
+            )
+        refuse_to_overwrite_signed(file)
+        write_together({file: render(self, [kind])[kind]})
+        return file
+
+    def table(self, name: str) -> Any:
+        """One of the report's tables as a pandas DataFrame.
+
+        The names are checklist, findings, columns, strategies, thresholds, groups and gaps.
+
+        Example:
+            groups = auditor.load("readmission-audit.json").table("groups")
+            print(groups[["name", "recall", "recall_low", "recall_high"]])
+        """
+        import pandas as pd
+
+        economics = self.economics
+        tables: dict[str, list[dict[str, Any]]] = {
+            "checklist": [step.model_dump() for step in self.checklist],
+            "findings": [finding.model_dump() for finding in self.findings],
+            "columns": [c.model_dump() | {"left_out": self.data.left_out.get(c.name)} for c in self.data.columns],
+            "strategies": [strategy.model_dump() for strategy in self.strategies],
+            "thresholds": [
+                point.model_dump() for point in (economics.alternatives + economics.top if economics else [])
+            ],
+            "groups": [{"attribute": a.attribute} | group.model_dump() for a in self.fairness for group in a.groups],
+            "gaps": [{"attribute": a.attribute} | gap.model_dump() for a in self.fairness for gap in a.gaps],
+        }
+        if name not in tables:
+            raise InputError(f"There is no table {words.quoted(name)}. Choose from {', '.join(tables)}.")
+        return pd.DataFrame(map(_flattened, tables[name]))
+
+    def _repr_html_(self) -> str:
+        from auditor.report.pages import first_page_html
+
+        # In a frame, so that the report's styles and the notebook's stay apart.
+        page = html.escape(first_page_html(self))
+        return (
+            f'<iframe title="Audit summary" sandbox srcdoc="{page}" style="width:100%;height:62em;border:0"></iframe>'
+        )
+
+    def __repr__(self) -> str:
+        return f"<Audit of {self.data.name}: {self.verdict}, {words.counted(len(self.open_findings), 'open finding')}>"
+
+    __str__ = __repr__
+
+
+def _flattened(row: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """An estimate `recall` becomes recall, recall_low and recall_high."""
+    flat: dict[str, Any] = {}
+    for key, value in row.items():
+        name = prefix.removesuffix("_") if prefix and key == "value" else prefix + key
+        flat |= _flattened(value, f"{name}_") if isinstance(value, dict) and key != "still_needed" else {name: value}
+    return flat

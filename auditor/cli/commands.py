@@ -1,0 +1,122 @@
+"""The commands. Each imports what it needs only when it runs, so that --help is quick."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from auditor.cli.flags import as_typed, takes_options
+from auditor.results.basics import WORST_FIRST
+from auditor.spec import build_spec
+from auditor.spec.options import READING
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["--help", "-h"]},
+)
+Data = Annotated[
+    str,
+    typer.Argument(
+        metavar="DATA",
+        help="CSV, TSV, xlsx, xls, Parquet or JSON Lines; gzip or zip; - for standard input.",
+        show_default=False,
+    ),
+]
+
+
+def _examples(*commands: str) -> str:
+    return "\n\n".join(["Examples:", *commands])
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"auditor {version('auditor')}")
+        raise typer.Exit
+
+
+@app.callback(epilog=_examples("auditor scenario readmission", "auditor audit data.csv --target y --group insurance"))
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Audit data quality, class imbalance and gaps between groups, in a report that can be signed."""
+
+
+@app.command(
+    epilog=_examples(
+        "auditor audit data.csv --target y --group insurance",
+        "auditor audit data.csv --target y --group sex --cost-fn 180 --cost-fp 5",
+        "auditor audit scored.csv --target y --score risk --threshold 0.3 --group sex --fail-on fail",
+    )
+)
+@takes_options(lambda name, flag: True)
+def audit(data: Data, **options: Any) -> None:
+    """Check the data, walk the eight-step checklist, and write the report."""
+    _run(data, options, with_model=True)
+
+
+@app.command(
+    epilog=_examples(
+        "auditor check data.csv", "auditor check data.csv --target hired --group sex --favourable positive"
+    )
+)
+@takes_options(lambda name, flag: not flag.needs_model)
+def check(data: Data, **options: Any) -> None:
+    """Check the data's quality and its outcome rates by group. Trains nothing."""
+    _run(data, options, with_model=False)
+
+
+@app.command(
+    epilog=_examples("auditor scenario readmission", "auditor scenario market --prices sp500.csv --out market")
+)
+@takes_options(
+    lambda name, flag: (
+        flag.panel != READING
+        and name not in ("target", "positive", "score", "prediction", "lower_is_positive", "config")
+    )
+)
+def scenario(
+    name: Annotated[
+        str | None, typer.Argument(metavar="[NAME]", help="Without it, the scenarios are listed.", show_default=False)
+    ] = None,
+    prices: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="For market: real daily prices, with Date and Close.")
+    ] = None,
+    **options: Any,
+) -> None:
+    """Build a worked example and audit it."""
+    from auditor import scenarios
+
+    if name is None:
+        typer.echo("\n".join(f"{known:<15}{summary}" for known, summary in scenarios.SCENARIOS.items()))
+        return
+    asked = build_spec({option: options[option] for option in ("out", "seed", "quiet")})
+    with scenarios.written(name, asked.out or Path(), asked.seed, prices) as (data, config):
+        options = {"config": config} | options
+        if not asked.quiet:
+            typer.echo(f"auditor audit {shlex.quote(str(data))} {as_typed(options)}\n")
+        _run(str(data), options, with_model=True)
+
+
+def _run(data: str, options: dict[str, Any], with_model: bool) -> None:
+    from auditor.api.outputs import Outputs
+    from auditor.cli import terminal
+
+    spec = build_spec(options)
+    outputs = Outputs.plan(data, spec, with_model, spec.out or Path())
+    with terminal.progress_bar(spec.quiet) as progress:
+        from auditor import pipeline
+
+        outcome = pipeline.run(data, spec, with_model, progress)
+        progress("Writing the report", 0.82)
+        outputs.write(outcome.result, outcome.scores_csv)
+    if not spec.quiet:
+        terminal.print_summary(outcome.result, outputs.paths)
+    if spec.fail_on and WORST_FIRST.index(outcome.result.verdict) <= WORST_FIRST.index(spec.fail_on):
+        raise typer.Exit(1)

@@ -1,0 +1,97 @@
+"""The progress bar, and a summary that fits one screen."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from rich.console import Console
+from rich.text import Text
+
+from auditor import words
+from auditor.report import layout, sentences
+from auditor.results import Result
+
+_STYLES = {"pass": "bold green", "review": "bold yellow", "fail": "bold red"}
+_MOST_GROUPS = 4
+_MOST_FINDINGS = 3
+
+
+def console() -> Console:
+    plain = not sys.stdout.isatty() or bool(os.environ.get("NO_COLOR"))
+    return Console(
+        markup=False,
+        highlight=False,
+        emoji=False,
+        soft_wrap=not sys.stdout.isatty(),
+        color_system=None if plain else "auto",
+    )
+
+
+def line(status: str, text: str, label: str | None = None) -> Text:
+    return Text.assemble((f"{(label or status).upper():<8}", _STYLES.get(status, "dim")), " ", words.printable(text))
+
+
+@contextmanager
+def progress_bar(quiet: bool) -> Iterator[Callable[[str, float], None]]:
+    if quiet or not sys.stderr.isatty():
+        yield lambda *_: None
+        return
+    from rich import progress
+
+    columns = (
+        progress.TextColumn("{task.description:<21}"),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeElapsedColumn(),
+    )
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
+        task = bar.add_task("Starting", total=1)
+        yield lambda stage, done: bar.update(task, description=stage, completed=max(done, bar.tasks[0].completed))
+
+
+def print_summary(result: Result, written: list[Path]) -> None:
+    out = console()
+    out.print(
+        Text.assemble(
+            (sentences.VERDICTS[result.verdict].upper(), _STYLES[result.verdict]),
+            "  ",
+            words.printable(sentences.subject(result)),
+        )
+    )
+    if result.looser_policy:
+        out.print(words.printable(sentences.looser_policy(result)))
+    if result.operating_point:
+        for step in result.checklist:
+            out.print(line(step.status, f"{step.number} {step.name:<26}{step.figure}", sentences.step_status(step)))
+    else:
+        out.print(words.printable(sentences.data(result)))
+    if rates := _group_lines(result):
+        out.print("\n" + words.printable("\n".join(rates)))
+    if findings := layout.attention(result, _MOST_FINDINGS if result.operating_point else 8):
+        out.print()
+        for finding in findings:
+            out.print(line(finding.status, finding.title, "accepted" if finding.accepted else None))
+        if more := len(result.open_findings) - sum(finding.is_open for finding in findings):
+            out.print(f"{'':9}and {more} more in the report")
+    out.print(words.printable(f"\nWrote {', '.join(map(str, written))}"), soft_wrap=True)
+
+
+def _group_lines(result: Result) -> list[str]:
+    if not (chart := layout.leading_chart(result)):
+        return []
+    attribute, modelled = chart[0], result.operating_point is not None
+    groups = layout.shown_groups(attribute, _MOST_GROUPS)
+    some = f", {len(groups)} of {len(attribute.groups):,} groups" if len(groups) < len(attribute.groups) else ""
+    lines = [f"{'Recall' if modelled else 'Outcome rate'} by {words.short(attribute.attribute)} (95% interval){some}"]
+    width = max(len(words.short(group.name, 34)) for group in groups)
+    for group in groups:
+        rate = group.recall if modelled else group.outcome_rate
+        figure = (
+            f"{words.percent(rate.value):>5}  ({words.percent(rate.low)} to {words.percent(rate.high)})"
+            if rate
+            else f"{words.UNDEFINED:>5}"
+        )
+        lines.append(f"  {words.short(group.name, 34):<{width}}  {figure}")
+    return lines
