@@ -15,7 +15,7 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda match: f"<U+{ord(match[0]):04X}>", text)
 
 
-def short(text: str, limit: int = 48) -> str:
+def short(text: str, limit: int = 44) -> str:
     """A user's name or value on one line. Both ends stay, as long names often differ only at the end."""
     text = " ".join(text.split())
     if len(text) <= limit:

@@ -2,9 +2,10 @@
 
 import io
 from itertools import zip_longest
+from typing import Any
 
 import pyarrow as pa
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from auditor import words
 from auditor.data import limits
@@ -17,7 +18,8 @@ def read_workbook(content: bytes, sheet: str | None, wanted: list[str]) -> RawTa
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = [name for name in book.sheet_names if sheet is None or name_key(name) == name_key(sheet)]
-        sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
+        is_ods = b"opendocument" in content[:200]  # whose merged cells the library cannot list
+        sheets = {name: _rows(book.get_sheet_by_name(name, load_merged_cells=not is_ods), is_ods) for name in names}
     except CalamineError as error:
         raise InputError(f"The workbook cannot be opened ({error}). Save it again, without a password.") from None
     if not sheets:
@@ -48,6 +50,16 @@ def read_workbook(content: bytes, sheet: str | None, wanted: list[str]) -> RawTa
         "engine='calamine')",
         locate=lambda row: f"row {row + at + 2} of the sheet {words.quoted(name)}",
     )
+
+
+def _rows(sheet: CalamineSheet, is_ods: bool) -> list[list[Any]]:
+    """A cell that is merged down several rows is the value of each."""
+    rows = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, _) in [] if is_ods else sheet.merged_cell_ranges or []:
+        for row in rows[top + 1 : bottom + 1]:
+            if left < len(row):
+                row[left] = rows[top][left]
+    return rows
 
 
 def _choose_sheet(headers: dict[str, Header], lengths: dict[str, int]) -> str:

@@ -21,5 +21,5 @@ def render(result: Result, formats: Iterable[str]) -> dict[str, bytes]:
         if "pdf" in wanted:
             from auditor.report.pdf import report_pdf
 
-            files["pdf"] = report_pdf(pages.report_html(result, figures, for_print=True), result)
+            files["pdf"] = report_pdf(result, figures)
     return files

@@ -41,12 +41,13 @@ def figures(result: Result) -> dict[str, Markup]:
     return draw_charts(result)
 
 
-def report_html(result: Result, charts: dict[str, Markup], for_print: bool) -> str:
-    return fill("report.html", **_context(result), charts=charts, for_print=for_print)
+def report_html(result: Result, charts: dict[str, Markup], for_print: bool, squeeze: int = 0) -> str:
+    """`squeeze` tightens page 1, by up to two steps."""
+    return fill("report.html", **_context(result), charts=charts, for_print=for_print, squeeze=squeeze)
 
 
 def first_page_html(result: Result) -> str:
-    return fill("first_page.html", **_context(result), for_print=False)
+    return fill("first_page.html", **_context(result), for_print=False, squeeze=0)
 
 
 def markdown(result: Result) -> str:

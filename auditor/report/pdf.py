@@ -9,11 +9,14 @@ from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
+from markupsafe import Markup
+
 from auditor.errors import MachineError
-from auditor.report.pages import font_files
+from auditor.report.pages import font_files, report_html
 from auditor.results import Result
 from auditor.results.seal import ATTACHMENT, SEAL_KEY, page_seal
 
+_VARIANT = {"pdf_variant": "pdf/a-3a", "pdf_tags": True}
 _INSTALL_PANGO = {
     "darwin": "brew install pango",
     "win32": "pacman -S mingw-w64-ucrt-x86_64-pango (in MSYS2, from msys2.org)",
@@ -34,30 +37,18 @@ def load_weasyprint() -> ModuleType:
     return module
 
 
-def report_pdf(html: str, result: Result) -> bytes:
-    created = result.provenance.created
-    attachment = {
-        "string": result.to_json(),
-        "name": ATTACHMENT,
-        "description": "The audit's result",
-        "relationship": "Data",
-        "created": created,
-        "modified": created,
-    }
-    return to_pdf(html, attachment, result.digest)
+def report_pdf(result: Result, charts: dict[str, Markup]) -> bytes:
+    # Page 1 must stand alone, and only laying it out shows whether it fits.
+    for squeeze in range(3):
+        document = lay_out(report_html(result, charts, for_print=True, squeeze=squeeze))
+        if "summary-end" in document.pages[0].anchors:
+            break
+    return _archived(document, result)
 
 
-def to_pdf(html: str, attachment: dict[str, Any] | None = None, digest: str = "") -> bytes:
-    with _missing_glyphs() as missing:
-        pdf = _write(html, attachment, digest)
-    if missing:  # an empty box would hide the character, and break PDF/A
-        pdf = _write(html.translate({code: f"[U+{code:04X}]" for code in missing}), attachment, digest)
-    return pdf
-
-
-def _write(html: str, attachment: dict[str, Any] | None, digest: str) -> bytes:
+def lay_out(html: str) -> Any:
+    """A WeasyPrint document. A character that no font here has is spelled out: an empty box would break PDF/A."""
     weasyprint = load_weasyprint()
-    import pydyf
     from weasyprint.urls import URLFetcher, URLFetcherResponse
 
     class OnlyOurFonts(URLFetcher):  # type: ignore[misc]
@@ -65,6 +56,13 @@ def _write(html: str, attachment: dict[str, Any] | None, digest: str) -> bytes:
             if url.startswith("font:"):
                 return URLFetcherResponse(url, font_files()[int(url.removeprefix("font:"))].read_bytes())
             return super().fetch(url, headers)
+
+    fetcher = OnlyOurFonts(allowed_protocols={"data"}, fail_on_errors=True)
+    return weasyprint.HTML(string=_drawable(html), url_fetcher=fetcher).render(**_VARIANT)
+
+
+def _archived(document: Any, result: Result) -> bytes:
+    import pydyf
 
     def finish(_: Any, pdf: Any) -> None:
         def resolve(reference: bytes) -> Any:
@@ -75,12 +73,18 @@ def _write(html: str, attachment: dict[str, Any] | None, digest: str) -> bytes:
             b"\n".join(part if isinstance(part, bytes) else str(part).encode() for part in stream)
             for stream in contents
         ]
-        pdf.catalog[SEAL_KEY] = pydyf.Array(pydyf.String(page_seal(drawing, digest)) for drawing in drawings)
+        pdf.catalog[SEAL_KEY] = pydyf.Array(pydyf.String(page_seal(drawing, result.digest)) for drawing in drawings)
         _declare_accessible(resolve(pdf.catalog["Metadata"]))
 
-    document = weasyprint.HTML(string=html, url_fetcher=OnlyOurFonts(allowed_protocols={"data"}, fail_on_errors=True))
-    attachments = [weasyprint.Attachment(**attachment)] if attachment else []
-    return bytes(document.write_pdf(pdf_variant="pdf/a-3a", attachments=attachments, finisher=finish))
+    attachment = load_weasyprint().Attachment(
+        string=result.to_json(),
+        name=ATTACHMENT,
+        description="The audit's result",
+        relationship="Data",
+        created=result.provenance.created,
+        modified=result.provenance.created,
+    )
+    return bytes(document.write_pdf(attachments=[attachment], finisher=finish, **_VARIANT))
 
 
 def _declare_accessible(metadata: Any) -> None:
@@ -101,6 +105,16 @@ def _declare_accessible(metadata: Any) -> None:
 <pdfaProperty:description>The part of ISO 14289</pdfaProperty:description>
 </rdf:li></rdf:Seq></pdfaSchema:property></rdf:li></rdf:Bag></pdfaExtension:schemas></rdf:Description>"""
     metadata.stream = [metadata.stream[0].replace(b"</rdf:RDF>", declaration.encode() + b"</rdf:RDF>")]
+
+
+def _drawable(html: str) -> str:
+    """Draws the unusual characters alone first, to learn which of them no font can."""
+    unusual = sorted({character for character in html if character > "\u017f"} - set("–—“”’…−"))
+    if not unusual:
+        return html
+    with _missing_glyphs() as missing:
+        load_weasyprint().HTML(string=" ".join(unusual)).write_pdf()
+    return html.translate({code: f"[U+{code:04X}]" for code in missing})
 
 
 @contextlib.contextmanager

@@ -98,20 +98,13 @@ LEARNERS = {
         Learner(
             "xgboost",
             "xgboost.XGBClassifier",
-            {"n_estimators": 50, "max_depth": 5, "learning_rate": 0.2, "reg_lambda": 10, "gamma": 1, "max_bin": 64},
+            {"n_estimators": 50, "max_depth": 5, "learning_rate": 0.2, "reg_lambda": 10, "gamma": 1},
         ),
         Learner("forest", "sklearn.ensemble.RandomForestClassifier", {"n_estimators": 100, "min_samples_leaf": 5}),
         Learner(
             "boosting",
             "sklearn.ensemble.HistGradientBoostingClassifier",
-            {
-                "max_iter": 60,
-                "max_depth": 5,
-                "learning_rate": 0.15,
-                "l2_regularization": 10,
-                "max_bins": 64,
-                "early_stopping": False,
-            },
+            {"max_iter": 60, "max_depth": 5, "learning_rate": 0.15, "l2_regularization": 10, "early_stopping": False},
         ),
         Learner("logistic", "sklearn.linear_model.LogisticRegression", {"max_iter": 1000}),
     )

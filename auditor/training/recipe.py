@@ -3,6 +3,7 @@
 import textwrap
 
 from auditor import words
+from auditor.data.column import Column
 from auditor.data.dataset import Dataset
 from auditor.training.encode import MOST_CATEGORIES, RATE_SMOOTHING
 from auditor.training.learners import Learner
@@ -76,28 +77,28 @@ def _table(data: Dataset) -> list[str]:
         f"X = data[{texts}].astype(object).fillna('').astype(str)" if texts else "X = pd.DataFrame(index=data.index)"
     )
     if kinds["numbers"]:
-        notations = {column.notation for column in kinds["numbers"]}
-        tidy = (
-            r".replace({r'[^\d,eE-]': '', ',': '.'}, regex=True)"
-            if "a decimal comma" in notations
-            else r".replace(r'[^\d.eE-]', '', regex=True)"
-            if any(notations)
-            else ""
-        )
-        finite = (
-            ".replace([float('inf'), -float('inf')], float('nan'))" if any(c.infinite for c in kinds["numbers"]) else ""
-        )
-        lines.append(f"X = X.join(data[numbers]{tidy}.apply(pd.to_numeric, errors='coerce'){finite})")
+        lines.append(f"X = X.join({_as_numbers('data[numbers]', kinds['numbers'])})")
     if kinds["dates"]:
         dayfirst = any(column.notation == "day-first dates" for column in kinds["dates"])
         lines += [
             "for name in dates:",
             f"    day = pd.to_datetime(data[name], errors='coerce', format='mixed', utc=True, dayfirst={dayfirst}).dt",
-            "    X[name], X[name + ' weekday'], X[name + ' month'] = day.year + day.dayofyear / 366, day.weekday, "
+            "    X[name], X[name + ' weekday'], X[name + ' month'] = day.year + day.day_of_year / 366, "
+            "day.day_of_week, "
             "day.month",
             "    numbers += [name, name + ' weekday', name + ' month']",
         ]
     return lines
+
+
+def _as_numbers(selection: str, columns: list[Column]) -> str:
+    notations = {column.notation for column in columns}
+    if "a decimal comma" in notations:
+        selection += r".replace({r'[^\d,eE-]': '', ',': '.'}, regex=True)"
+    elif any(notations):
+        selection += r".replace(r'[^\d.eE-]', '', regex=True)"
+    finite = ".replace([float('inf'), -float('inf')], float('nan'))" if any(c.infinite for c in columns) else ""
+    return f"{selection}.apply(pd.to_numeric, errors='coerce'){finite}"
 
 
 def _spellings(value: str) -> list[str]:
@@ -127,7 +128,9 @@ def _weights(data: Dataset, strategy: Strategy) -> list[str]:
     if strategy.name == "balanced" or data.spec.cost_fn is None:
         return [f"weights = y.map({{{rare}: (y != {rare}).sum() / (y == {rare}).sum(), {1 - rare}: 1}})"]
     miss, alarm = (
-        f"pd.to_numeric(data[{cost!r}], errors='coerce').fillna(0)" if isinstance(cost, str) else repr(cost)
+        _as_numbers(f"data[{cost!r}]", [c for c in data.columns if c.name == cost]) + ".fillna(0)"
+        if isinstance(cost, str)
+        else repr(cost)
         for cost in (data.spec.cost_fn, data.spec.cost_fp)
     )
     return [f"weights = y * {miss} + (1 - y) * {alarm}", f"weights /= weights[y != {rare}].mean()"]

@@ -1,0 +1,56 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import auditor
+from auditor import cli
+from tests.tables import loans
+
+settings.register_profile(
+    "quick", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def real():
+    if not os.environ.get("AUDITOR_REAL_DATA"):
+        pytest.skip("AUDITOR_REAL_DATA names no folder of public data sets")
+    return Path(os.environ["AUDITOR_REAL_DATA"])
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    """The command line, in this process."""
+
+    def invoke(*arguments):
+        monkeypatch.setattr(sys, "argv", ["auditor", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            cli.main()
+        return subprocess.CompletedProcess(arguments, stop.value.code, *capsys.readouterr())
+
+    return invoke
+
+
+@pytest.fixture(scope="session")
+def filed(tmp_path_factory):
+    """A folder with loans.csv, its full audit in every format, and its scores."""
+    folder = tmp_path_factory.mktemp("filed")
+    loans().to_csv(folder / "loans.csv", index=False)
+    options = {"groups": "region", "cost_fn": 40, "cost_fp": 10, "format": "pdf,html,json,md"}
+    auditor.audit(folder / "loans.csv", "y", **options, out=folder, save_scores=folder / "scores.csv")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def full(filed):
+    return auditor.load(filed / "loans-audit.json")
