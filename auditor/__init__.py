@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 from auditor.errors import InputError, MachineError
 
 if TYPE_CHECKING:
-    from auditor.api import Audit, audit, check, load
+    from auditor.api import Audit, audit, check, compare, load, verify
 
-__all__ = ["Audit", "InputError", "MachineError", "audit", "check", "load"]
+__all__ = ["Audit", "InputError", "MachineError", "audit", "check", "compare", "load", "verify"]
 
 
 def __getattr__(name: str) -> Any:

@@ -3,13 +3,14 @@
 import os
 from typing import Any
 
+from auditor.api.followups import compare, verify
 from auditor.api.outputs import Outputs
 from auditor.api.result import Audit
+from auditor.signoff.provenance import SCORE_ARRAY
 from auditor.signoff.stored import read_report
 from auditor.spec import build_spec
 
-__all__ = ["Audit", "audit", "check", "load"]
-_SCORE_ARRAY = "score (array)"
+__all__ = ["Audit", "audit", "check", "compare", "load", "verify"]
 
 
 def audit(data: Any, target: str | None = None, **options: Any) -> Audit:
@@ -51,7 +52,7 @@ def _run(data: Any, options: dict[str, Any], with_model: bool) -> Audit:
     scores = (
         options["score"] if hasattr(options.get("score"), "__len__") and not isinstance(options["score"], str) else None
     )
-    spec = build_spec(options if scores is None else options | {"score": _SCORE_ARRAY})
+    spec = build_spec(options if scores is None else options | {"score": SCORE_ARRAY})
     outputs = Outputs.plan(data, spec, with_model, spec.out)
     outcome = pipeline.run(data, spec, with_model, lambda *_: None, scores)
     outputs.write(outcome.result, outcome.scores_csv)

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -51,21 +52,27 @@ class Outputs:
         return [*self.reports.values(), *filter(None, [self.scores])]
 
     def write(self, result: Result, scores_csv: bytes | None) -> None:
-        """Without Pango, all but the PDF is written before the error is raised."""
         scores = {self.scores: scores_csv} if self.scores and scores_csv else {}
-        try:
-            files = render(result, self.reports)
-        except MachineError as error:
-            others = {
-                self.reports[kind]: content for kind, content in render(result, self.reports.keys() - {"pdf"}).items()
-            }
-            write_together(others | scores)
-            raise MachineError(
-                f"{error}\nWritten without it: {', '.join(map(str, others | scores)) or 'nothing'}"
-            ) from error
-        for path in self.paths:
+        write_formats(self.reports, lambda kinds: render(result, kinds), scores)
+
+
+def write_formats(
+    paths: dict[str, Path], draw: Callable[[set[str]], dict[str, bytes]], others: dict[Path, bytes]
+) -> None:
+    """Without Pango, all but the PDF is written before the error is raised."""
+
+    def write(kinds: set[str]) -> list[str]:
+        files = {paths[kind]: content for kind, content in draw(kinds).items()} | others
+        for path in files:
             refuse_to_overwrite_signed(path)  # again, as it may have been signed in the meantime
-        write_together({self.reports[kind]: content for kind, content in files.items()} | scores)
+        write_together(files)
+        return list(map(str, files))
+
+    try:
+        write(set(paths))
+    except MachineError as error:
+        written = write(set(paths) - {"pdf"})
+        raise MachineError(f"{error}\nWritten without it: {', '.join(written) or 'nothing'}") from error
 
 
 def check_destination(path: Path) -> None:

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 import typer
 
 from auditor.cli.flags import as_typed, takes_options
-from auditor.results.basics import WORST_FIRST
-from auditor.spec import build_spec
+from auditor.results.basics import WORST_FIRST, Verdict
+from auditor.spec import Spec, build_spec
 from auditor.spec.options import READING
 
 app = typer.Typer(
@@ -104,6 +104,65 @@ def scenario(
         _run(str(data), options, with_model=True)
 
 
+@app.command(epilog=_examples("auditor init data.csv", "auditor init data.csv --target y --group insurance"))
+@takes_options(lambda name, flag: flag.panel == READING or name in ("target", "positive", "groups", "out"))
+def init(data: Data, **options: Any) -> None:
+    """Write a commented audit.toml from the file's columns."""
+    from auditor.api.starter import write_starter
+
+    path = write_starter(data, build_spec(options))
+    first = "Run" if options["target"] else "Name the target in it, then run"
+    typer.echo(f"Wrote {path}. {first}:\n{shlex.join(['auditor', 'audit', data, '--config', str(path)])}")
+
+
+@app.command(epilog=_examples("auditor verify data-audit.pdf", "auditor verify data-audit.pdf data.csv --rerun"))
+def verify(
+    report: Annotated[Path, typer.Argument(metavar="REPORT", help="The PDF or JSON report.")],
+    data: Annotated[Path | None, typer.Argument(metavar="[DATA]", help="The data that it should be about.")] = None,
+    rerun: Annotated[bool, typer.Option("--rerun", help="Also run the audit again and compare the figures.")] = False,
+) -> None:
+    """Is this report intact, and is this its data? Exits 1 on a mismatch."""
+    from auditor.api import followups
+    from auditor.cli import terminal
+
+    verification = followups.verify(report, data, rerun)
+    terminal.print_verification(verification)
+    raise typer.Exit(0 if verification.ok else 1)
+
+
+@app.command(
+    epilog=_examples("auditor compare old.pdf new.pdf", "auditor compare old.json new.json --format md --fail-on fail")
+)
+@takes_options(lambda name, flag: name in ("out", "format", "quiet"))
+def compare(
+    old: Annotated[Path, typer.Argument(metavar="OLD", help="The earlier PDF or JSON report.")],
+    new: Annotated[Path, typer.Argument(metavar="NEW", help="The later one.")],
+    fail_on: Annotated[
+        str | None,
+        typer.Option(
+            metavar="LEVEL",
+            help="Exit 1 on a regression. fail: a worse figure or a new fail. review: also a new finding to review.",
+        ),
+    ] = None,
+    **options: Any,
+) -> None:
+    """What changed between two reports, telling real change from noise."""
+    from auditor.api import followups
+    from auditor.cli import terminal
+
+    spec = build_spec(options | {"fail_on": "review" if fail_on == "regression" else fail_on})
+    comparison = followups.compare(old, new)
+    written = followups.write_comparison(comparison, new, spec)
+    if not spec.quiet:
+        terminal.print_comparison(comparison, written)
+    _gate(comparison.verdict, spec)
+
+
+def _gate(verdict: Verdict, spec: Spec) -> None:
+    if spec.fail_on and WORST_FIRST.index(verdict) <= WORST_FIRST.index(spec.fail_on):
+        raise typer.Exit(1)
+
+
 def _run(data: str, options: dict[str, Any], with_model: bool) -> None:
     from auditor.api.outputs import Outputs
     from auditor.cli import terminal
@@ -118,5 +177,4 @@ def _run(data: str, options: dict[str, Any], with_model: bool) -> None:
         outputs.write(outcome.result, outcome.scores_csv)
     if not spec.quiet:
         terminal.print_summary(outcome.result, outputs.paths)
-    if spec.fail_on and WORST_FIRST.index(outcome.result.verdict) <= WORST_FIRST.index(spec.fail_on):
-        raise typer.Exit(1)
+    _gate(outcome.result.verdict, spec)

@@ -12,6 +12,7 @@ from rich.text import Text
 from auditor import words
 from auditor.report import layout, sentences
 from auditor.results import Result
+from auditor.results.followups import Comparison, Verification
 
 _STYLES = {"pass": "bold green", "review": "bold yellow", "fail": "bold red"}
 _MOST_GROUPS = 4
@@ -75,7 +76,7 @@ def print_summary(result: Result, written: list[Path]) -> None:
             out.print(line(finding.status, finding.title, "accepted" if finding.accepted else None))
         if more := len(result.open_findings) - sum(finding.is_open for finding in findings):
             out.print(f"{'':9}and {more} more in the report")
-    out.print(words.printable(f"\nWrote {', '.join(map(str, written))}"), soft_wrap=True)
+    _print_written(out, written)
 
 
 def _group_lines(result: Result) -> list[str]:
@@ -95,3 +96,32 @@ def _group_lines(result: Result) -> list[str]:
         )
         lines.append(f"  {words.short(group.name, 34):<{width}}  {figure}")
     return lines
+
+
+def print_verification(verification: Verification) -> None:
+    out = console()
+    for check in verification.checks:
+        style = {"ok": "bold green", "mismatch": "bold red"}.get(check.outcome, "dim")
+        out.print(
+            Text.assemble((f"{check.outcome.upper():<12}", style), words.printable(f"{check.subject}: {check.detail}"))
+        )
+
+
+def print_comparison(comparison: Comparison, written: list[Path]) -> None:
+    out = console()
+    label = "REGRESSION" if comparison.regressions else "NO REGRESSION"
+    out.print(
+        Text.assemble((label, _STYLES[comparison.verdict]), "  ", words.printable(sentences.comparison(comparison)))
+    )
+    changes = [change for change in comparison.changes if change.reading != "same"]
+    shown = layout.shown_changes(changes, 18)
+    for change in shown:
+        status = change.severity if change.reading == "worse" else "pass" if change.reading == "better" else "note"
+        out.print(line(status, f"{change.name.rstrip('.')}: {change.old} to {change.new}", change.reading))
+    if len(changes) > len(shown):
+        out.print(f"{'':9}and {len(changes) - len(shown)} more in the report")
+    _print_written(out, written)
+
+
+def _print_written(out: Console, written: list[Path]) -> None:
+    out.print(words.printable(f"\nWrote {', '.join(map(str, written))}"), soft_wrap=True)

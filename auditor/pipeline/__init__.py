@@ -11,6 +11,7 @@ from auditor.pipeline.describe import describe_data
 from auditor.pipeline.judge import Judgement, Progress, judge_outcomes, judge_supplied
 from auditor.quality import run_checks
 from auditor.results import Result
+from auditor.signoff.frameworks import frameworks_named
 from auditor.signoff.policy import apply_policy, check_codes
 from auditor.signoff.provenance import provenance, sealed
 from auditor.spec import Spec
@@ -26,6 +27,7 @@ def run(data: Any, spec: Spec, with_model: bool, progress: Progress, score_array
     if with_model and not spec.target:
         raise InputError("Name the column that holds the outcome with --target, or as `target` in the config file.")
     check_codes(spec.policy)
+    frameworks = frameworks_named(spec.framework)
     progress("Reading", 0.0)
     dataset = prepare(open_source(data, spec, score_array), spec)
 
@@ -48,6 +50,7 @@ def run(data: Any, spec: Spec, with_model: bool, progress: Progress, score_array
         **judgement.sections,
         findings=judgement.findings + data_findings,
         review=dataset.spec.review,
+        frameworks=frameworks,
         provenance=provenance(dataset.spec, dataset.census.name, with_model),
     )
     result = apply_policy(result, dataset.spec)

@@ -1,8 +1,9 @@
 """From a result to charts, HTML and PDF. Nothing here computes a statistic."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from auditor.results import Result
+from auditor.results.followups import Comparison
 
 
 def render(result: Result, formats: Iterable[str]) -> dict[str, bytes]:
@@ -23,3 +24,18 @@ def render(result: Result, formats: Iterable[str]) -> dict[str, bytes]:
 
             files["pdf"] = report_pdf(result, figures)
     return files
+
+
+def render_comparison(comparison: Comparison, formats: Iterable[str]) -> dict[str, bytes]:
+    from auditor.report import pages, pdf
+
+    def page(template: str, for_print: bool = False) -> str:
+        return pages.fill(template, c=comparison, r=comparison.new, for_print=for_print)
+
+    draw: dict[str, Callable[[], bytes]] = {
+        "json": comparison.to_json,
+        "md": lambda: page("comparison.md").encode(),
+        "html": lambda: page("comparison.html").encode(),
+        "pdf": lambda: pdf.plain_pdf(page("comparison.html", for_print=True)),
+    }
+    return {kind: draw[kind]() for kind in formats}

@@ -7,10 +7,22 @@ from dataclasses import dataclass
 from auditor.results import Result
 from auditor.results.basics import WORST_FIRST, Estimate, Finding, Metric
 from auditor.results.data import ColumnSummary
+from auditor.results.followups import Change
 from auditor.results.groups import Attribute, Gap, Group, WhatIf
 
 MOST_COLUMNS = 60
 FIRST_PAGE_GROUPS = 7
+_SECTIONS = {
+    "data": "Data",
+    "ranking": "Baselines and ranking",
+    "cost": "Cost and threshold",
+    "strategies": "Strategies",
+    "groups": "Groups",
+    "method": "Method and limits",
+    "frameworks": "Appendix on frameworks",
+    "provenance": "Provenance",
+    "signoff": "Sign-off",
+}
 _GAP_ORDER = ("fail", "gap_detected", "too_little_data", "pass")
 
 
@@ -109,3 +121,23 @@ def shown_what_ifs(attribute: Attribute) -> list[WhatIf]:
     strategies = [option for option in attribute.what_ifs if option.kind == "strategy"]
     best = sorted(strategies, key=lambda option: (option.fpr_gap or 0) if by_fpr else option.recall_gap)[:2]
     return [option for option in attribute.what_ifs if option.kind != "strategy" or option in best]
+
+
+def shown_changes(changes: list[Change], most: int = 24) -> list[Change]:
+    """Every regression, and as many of the rest as fit, in their own order."""
+    order = ("worse", "better", "changed", "noise", "same")
+    ranked = sorted(range(len(changes)), key=lambda at: order.index(changes[at].reading))
+    return [changes[at] for at in sorted(ranked[: max(most, sum(c.reading == "worse" for c in changes))])]
+
+
+def sections(result: Result) -> dict[str, str]:
+    """The titles of the sections that this report has, by anchor."""
+    modelled = result.operating_point is not None
+    present = {
+        "ranking": modelled,
+        "cost": modelled,
+        "strategies": result.recommendation,
+        "groups": modelled and result.fairness,
+        "frameworks": result.frameworks,
+    }
+    return {anchor: title for anchor, title in _SECTIONS.items() if present.get(anchor, True)}

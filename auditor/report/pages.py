@@ -1,6 +1,7 @@
 """Filling the templates."""
 
 import base64
+import json
 import re
 from functools import cache
 from pathlib import Path
@@ -94,6 +95,7 @@ def _environment() -> Environment:
     )
     environment.filters |= {name: getattr(words, name) for name in _FILTERS}
     environment.filters["md"] = lambda text: _MARKDOWN.sub(r"\\\1", " ".join(words.printable(str(text)).split()))
+    environment.filters["toml"] = lambda value: json.dumps(value, ensure_ascii=False)
     environment.globals |= {
         "say": sentences,
         "layout": layout,

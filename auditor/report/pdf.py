@@ -46,6 +46,10 @@ def report_pdf(result: Result, charts: dict[str, Markup]) -> bytes:
     return _archived(document, result)
 
 
+def plain_pdf(html: str) -> bytes:
+    return bytes(lay_out(html).write_pdf(**_VARIANT))
+
+
 def lay_out(html: str) -> Any:
     """A WeasyPrint document. A character that no font here has is spelled out: an empty box would break PDF/A."""
     weasyprint = load_weasyprint()
@@ -68,12 +72,10 @@ def _archived(document: Any, result: Result) -> bytes:
         def resolve(reference: bytes) -> Any:
             return pdf.objects[int(reference.split()[0])]
 
-        contents = [resolve(resolve(page)["Contents"]).stream for page in pdf.page_references]
-        drawings = [
-            b"\n".join(part if isinstance(part, bytes) else str(part).encode() for part in stream)
-            for stream in contents
-        ]
-        pdf.catalog[SEAL_KEY] = pydyf.Array(pydyf.String(page_seal(drawing, result.digest)) for drawing in drawings)
+        for number, page in enumerate(map(resolve, pdf.page_references), start=1):
+            uncompressed = pydyf.Stream(resolve(page["Contents"]).stream).data
+            drawing = uncompressed.partition(b"\nstream\n")[2].removesuffix(b"\nendstream")
+            page[SEAL_KEY] = pydyf.String(page_seal(drawing, number, len(document.pages), result.digest))
         _declare_accessible(resolve(pdf.catalog["Metadata"]))
 
     attachment = load_weasyprint().Attachment(

@@ -6,6 +6,7 @@ from auditor import words
 from auditor.report import layout
 from auditor.results import Result
 from auditor.results.basics import METRIC_NAMES, Finding, Metric, Step
+from auditor.results.followups import Comparison
 from auditor.results.groups import Attribute, Gap
 
 VERDICTS = {"pass": "Pass", "review": "Needs review", "fail": "Fail"}
@@ -352,3 +353,27 @@ def evidence(finding: Finding) -> str:
 def step_status(step: Step) -> str:
     """Most steps only work something out, and have nothing to pass or fail."""
     return "done" if step.status == "note" and step.number not in (3, 7) else step.status
+
+
+def comparison(compared: Comparison) -> str:
+    worse = compared.regressions
+    if not worse:
+        better = sum(change.reading == "better" for change in compared.changes)
+        return "Nothing got worse beyond noise" + (
+            f", and {words.counted(better, 'thing')} got better." if better else "."
+        )
+    first = min(worse, key=lambda change: ("groups", "figures", "findings").index(change.section))
+    return (
+        f"{words.counted(len(worse), 'thing')} got worse beyond noise. {first.name.rstrip('.')}: from {first.old} to "
+        f"{first.new}."
+    )
+
+
+def policy_rules(result: Result) -> str:
+    policy = result.provenance.options.get("policy")
+    if not isinstance(policy, dict):
+        return ""
+    rules = [f"{key} {value}" for key, value in policy.items() if key.startswith("min_") and value]
+    if isinstance(statuses := policy.get("status"), dict):
+        rules += [f"{code} counts as {status}" for code, status in statuses.items()]
+    return "; ".join(rules + result.looser_policy)

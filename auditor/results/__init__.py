@@ -8,7 +8,7 @@ from auditor.results.basics import Finding, Record, Step, Verdict
 from auditor.results.data import DataSummary, Imbalance
 from auditor.results.groups import Attribute
 from auditor.results.model import Costs, Economics, OperatingPoint, Ranking, Recommendation, Strategy, Validation
-from auditor.results.review import Provenance, Review
+from auditor.results.review import Framework, Provenance, Review
 
 Subject = Literal["reference_model", "supplied_scores", "supplied_predictions", "data_only"]
 
@@ -33,6 +33,7 @@ class Result(Record):
     findings: list[Finding]
     looser_policy: list[str] = Field(default=[], description="Where this audit asks less than the default.")
     review: Review
+    frameworks: list[Framework] = []
     provenance: Provenance
     digest: str = Field(default="", description="SHA-256 of all the other keys.")
 

@@ -28,6 +28,19 @@ class Review(Record):
     signers: list[str] = ["Model owner", "Independent reviewer"]
 
 
+class Provision(Record):
+    reference: str
+    asks: str
+    sections: list[str]
+    not_covered: str
+
+
+class Framework(Record):
+    name: str
+    edition: str
+    provisions: list[Provision]
+
+
 class Provenance(Record):
     created: datetime
     command: str = Field(description="Runs the same audit again.")

@@ -3,9 +3,9 @@
 import hashlib
 
 ATTACHMENT = "audit.json"
-SEAL_KEY = "AuditorPageSeals"
+SEAL_KEY = "AuditorSeal"
 
 
-def page_seal(drawing: bytes, result_digest: str) -> str:
-    """Ties one page's drawing instructions to one result."""
-    return hashlib.sha256(result_digest.encode() + drawing.strip()).hexdigest()
+def page_seal(drawing: bytes, number: int, pages: int, result_digest: str) -> str:
+    """Ties one page's drawing instructions to its place in the report of one result."""
+    return hashlib.sha256(f"{result_digest} {number}/{pages} ".encode() + drawing.strip()).hexdigest()

@@ -16,6 +16,7 @@ from auditor.results.review import Provenance, Review
 from auditor.spec import Spec
 from auditor.spec.options import FLAGS, OUTPUT, flag_name
 
+SCORE_ARRAY = "score (array)"  # the column name for scores that were passed beside the table
 _PACKAGES = [
     "auditor",
     "numpy",

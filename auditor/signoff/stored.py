@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from auditor.errors import InputError
 from auditor.files import decode, read_file
 from auditor.results import Result
-from auditor.results.seal import ATTACHMENT
+from auditor.results.seal import ATTACHMENT, SEAL_KEY
 
 NEWEST_VERSION = 1
 
@@ -68,7 +68,8 @@ def _attachment(content: bytes, name: str) -> tuple[Any, bytes]:
     except (PyPdfError, KeyError, ValueError, TypeError, AttributeError) as error:
         raise DamagedReport(f"{name} is a damaged PDF ({error}).") from None
     if not attached:
-        raise DamagedReport(
+        sealed = any(f"/{SEAL_KEY}" in page for page in pdf.pages)
+        raise (DamagedReport if sealed else InputError)(
             f"{name} has no audit result attached. Printing to PDF or merging removes it: use the original file."
         )
     if len(set(attached)) > 1:

@@ -12,12 +12,19 @@ from auditor import words
 from auditor.errors import InputError
 from auditor.files import decode, read_file
 from auditor.spec.options import RULE_OPTIONS, Spec, flag_name
+from auditor.spec.policy import Accepted, Policy
 
 __all__ = ["Spec", "build_spec"]
 
 # A repeatable option reads naturally in either number.
-_OTHER_NUMBER = {"group": "groups", "strategies": "strategy", "metrics": "metric", "formats": "format"}
-_PATHS = ("out", "save_scores")
+_OTHER_NUMBER = {
+    "group": "groups",
+    "strategies": "strategy",
+    "metrics": "metric",
+    "formats": "format",
+    "frameworks": "framework",
+}
+_PATHS = ("out", "save_scores", "logo")
 
 
 def build_spec(options: Mapping[str, Any]) -> Spec:
@@ -55,8 +62,18 @@ def _explain(error: ErrorDetails) -> str:
     field, *inner = map(str, error["loc"])
     keys = [key for key in inner if key.isidentifier()]
     if error["type"] == "extra_forbidden":
-        return f"Unknown option {words.quoted('.'.join([field, *keys]))}.{words.nearest(field, Spec.model_fields)}"
+        return _unknown([field, *keys])
     name = ".".join([flag_name(field), *keys])
     if error["type"] == "missing":
         return f"{name} is missing."
     return f"{name} cannot be {words.quoted(str(error['input']))}: {reason[0].lower()}{reason[1:]}."
+
+
+def _unknown(path: list[str]) -> str:
+    key, known = path[-1], (Spec, Policy, Accepted)[min(len(path), 3) - 1].model_fields
+    hint = words.nearest(key, known)
+    if len(path) > 1 and key in Spec.model_fields:
+        hint = " Move it above the first [policy] table: in TOML, every later key belongs to that table."
+    elif len(path) == 1 and key in Policy.model_fields:
+        hint = " It belongs under [policy]."
+    return f"Unknown option {words.quoted('.'.join(path))}.{hint}"

@@ -1,10 +1,15 @@
 """Field types that take a value however it was typed: as a flag, in TOML or in Python."""
 
+import base64
+import io
 import math
+import re
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BeforeValidator, Field
+
+from auditor.files import read_file
 
 Item = TypeVar("Item")
 
@@ -58,6 +63,23 @@ def _as_bins(value: Any) -> Any:
     return bins
 
 
+def _as_data_url(value: Any) -> str:
+    """The picture goes into the result, so that a report can be drawn again without the file."""
+    if re.fullmatch(r"data:image/[a-z+]+;base64,[A-Za-z0-9+/=]+", str(value)):
+        return str(value)
+    from PIL import Image
+
+    try:
+        with Image.open(io.BytesIO(read_file(value))) as image:
+            image.thumbnail((900, 300))
+            png = io.BytesIO()
+            image.convert("RGBA").save(png, "PNG")
+    except OSError:
+        raise ValueError("it must be a PNG or JPEG picture") from None
+    return "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()
+
+
+Logo = Annotated[str, BeforeValidator(_as_data_url)]
 Text = Annotated[str, BeforeValidator(str)]
 Many = Annotated[list[Item], BeforeValidator(_as_list)]
 Choices = Annotated[list[Item], BeforeValidator(_as_choices)]

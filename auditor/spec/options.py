@@ -4,19 +4,20 @@ import os
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, JsonValue, model_validator
+from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
 from auditor.results.basics import Metric
 from auditor.results.groups import Side
 from auditor.results.model import Rule
 from auditor.results.review import Review
-from auditor.spec.fields import Bins, Choices, Cost, Flag, Many, Share, Text
+from auditor.spec.fields import Bins, Choices, Cost, Flag, Logo, Many, Share, Text
 from auditor.spec.policy import DEFAULT_TOLERANCE, Policy
 
 Format = Literal["pdf", "html", "json", "md"]
 RULE_OPTIONS: tuple[Rule, ...] = ("threshold", "target_recall", "capacity", "best_f1")
 
 COLUMNS, OWN_MODEL, DECISION = "Columns", "Your own model", "Costs and operating point"
+REVIEW = "Review"
 TRAINING, GROUPS, READING, OUTPUT = "Reference model", "Groups", "Reading the file", "Output"
 
 
@@ -116,7 +117,23 @@ class Spec(Review):
     ] = None
     quiet: Annotated[bool, Flag(OUTPUT, None, "Print no progress and no summary.")] = False
 
+    framework: Annotated[
+        Choices[str],
+        Flag(
+            REVIEW,
+            "NAME",
+            "Add an appendix on nist-ai-rmf, eu-ai-act, tripod-ai, cfr-92-210, nyc-ll-144 or all.",
+            repeatable=True,
+        ),
+    ] = []
     policy: Policy = Policy()
+
+    # As in a review, but taking what people type: 2.1 for a version, one limitation without brackets, "A4".
+    model_version: Text | None = None
+    limitations: Many[str] = []
+    signers: Many[str] = Review().signers
+    paper: Annotated[Literal["a4", "letter"], BeforeValidator(lambda name: str(name).lower())] = "a4"
+    logo: Logo | None = None
 
     @model_validator(mode="after")
     def _options_fit_together(self) -> Self:

@@ -1,0 +1,105 @@
+"""Verifying a filed report, and comparing two."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from auditor.api.outputs import check_destination, write_formats
+from auditor.errors import InputError
+from auditor.report import render, render_comparison
+from auditor.results import Result
+from auditor.results.followups import Comparison, Verification, Verified
+from auditor.signoff import verify as checks
+from auditor.signoff.provenance import SCORE_ARRAY, digest_of
+from auditor.signoff.stored import DamagedReport, StoredReport, read_report
+from auditor.spec import Spec
+
+Report = str | os.PathLike[str]
+
+
+def verify(report: Report, data: Any = None, rerun: bool = False) -> Verification:
+    """Check that a PDF or JSON report is intact and, with `data`, that this is its data.
+
+    `rerun` also runs the audit again and compares every figure. A mismatch is no error: see `.ok` and `.checks`.
+
+    Example:
+        assert auditor.verify("readmission-audit.json", "readmission.csv").ok
+    """
+    if rerun and data is None:
+        raise InputError("--rerun needs the data: auditor verify REPORT DATA --rerun")
+    try:
+        stored = read_report(report)
+    except DamagedReport as damage:
+        return Verification(checks=[Verified(subject="Result", outcome="mismatch", detail=str(damage))])
+    found = [checks.check_result(stored), checks.check_pages(stored)]
+    if data is None:
+        found.append(checks.not_checked("Data", "Name the data file after the report to check it."))
+    else:
+        from auditor.data.source import data_hash, is_path
+
+        if (stored.result.data.size_bytes is None) == is_path(data):
+            kind = (
+                "a table in memory: pass that table to auditor.verify in Python"
+                if is_path(data)
+                else "a file: pass its path"
+            )
+            raise InputError(f"The report was made from {kind}.")
+        found.append(checks.check_data(stored.result, data_hash(data)))
+    if rerun and found[-1].outcome == "ok":
+        found += _rerun(stored, data)
+    else:
+        found.append(checks.not_checked("Figures", "This is other data." if rerun else "--rerun computes them again."))
+    return Verification(checks=[*found, checks.describe_signature(stored)])
+
+
+def _rerun(stored: StoredReport, data: Any) -> Iterator[Verified]:
+    from auditor import pipeline
+
+    result, options = stored.result, stored.result.provenance.options
+    if options.get("score") == SCORE_ARRAY or "(" in str(options.get("learner")):
+        raise InputError(
+            "This audit was given scores or an estimator in Python, so it cannot be rerun from the report. Drop "
+            "--rerun."
+        )
+    spec = Spec.model_validate(options | dict(result.review))
+    again = pipeline.run(data, spec, not result.provenance.command.startswith("auditor check"), lambda *_: None).result
+    yield checks.check_rerun(result, again)
+    if stored.pdf is None:
+        return
+    if all(
+        result.provenance.versions.get(name) == again.provenance.versions.get(name)
+        for name in ("auditor", "weasyprint", "matplotlib")
+    ):
+        yield checks.check_redrawn(stored, render(result, ["pdf"])["pdf"])
+    else:
+        yield checks.not_checked("Text", "Another release drew these pages, so they cannot be drawn again alike.")
+
+
+def compare(old: Report | Result, new: Report | Result) -> Comparison:
+    """What changed between two audits, each a result or the path of a PDF or JSON report.
+
+    Example:
+        comparison = auditor.compare("readmission-audit.json", "readmission-audit.json")
+        print([change.name for change in comparison.regressions])
+    """
+    from auditor.signoff.compare import compare_results
+
+    return compare_results(*(report if isinstance(report, Result) else _intact(report) for report in (old, new)))
+
+
+def _intact(report: Report) -> Result:
+    stored = read_report(report)
+    if digest_of(stored.as_stored) != stored.result.digest:
+        raise InputError(
+            f"{report} was changed after the audit wrote it, so its figures cannot be trusted. Use the original."
+        )
+    return stored.result
+
+
+def write_comparison(comparison: Comparison, new: Path, spec: Spec) -> list[Path]:
+    paths: dict[str, Path] = {kind: (spec.out or Path()) / f"{new.stem}-compare.{kind}" for kind in spec.format}
+    for path in paths.values():
+        check_destination(path)
+    write_formats(paths, lambda kinds: render_comparison(comparison, kinds), {})
+    return list(paths.values())

@@ -1,0 +1,37 @@
+"""A commented audit.toml, from a file's columns."""
+
+from pathlib import Path
+
+from auditor.data.prepare import prepare
+from auditor.data.source import open_source
+from auditor.errors import InputError
+from auditor.files import write_together
+from auditor.pipeline.describe import describe_data
+from auditor.report.pages import fill
+from auditor.spec import Spec
+
+
+def write_starter(data: str, spec: Spec) -> Path:
+    path = (spec.out or Path()) / "audit.toml"
+    if path.exists():
+        raise InputError(f"{path} exists already. Move it, or choose another folder with --out.")
+    dataset = prepare(open_source(data, spec), spec)
+    summary = describe_data(dataset)["data"]
+    two_valued = [column.name for column in summary.columns if column.distinct == 2]
+    guess = two_valued[-1] if two_valued else summary.columns[-1].name
+    text = fill(
+        "starter.toml",
+        name=summary.name,
+        columns=summary.columns,
+        left_out=summary.left_out,
+        target=dataset.spec.target,
+        positive=summary.positive_values,
+        groups=dataset.spec.groups,
+        guess=guess,
+        small=[c.name for c in summary.columns if 2 <= c.distinct <= 8 and c.name not in (guess, dataset.spec.target)][
+            :1
+        ],
+        reading=dict(spec),
+    )
+    write_together({path: text.encode()})
+    return path

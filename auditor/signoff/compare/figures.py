@@ -1,0 +1,66 @@
+"""Changes in the model's overall figures."""
+
+from collections.abc import Iterator
+
+from auditor import words
+from auditor.results import Result
+from auditor.results.basics import METRIC_NAMES, Estimate, Metric
+from auditor.results.followups import Change
+from auditor.signoff.compare.shifts import LEVEL, Shift, aim, change_of, percents, positive_rates, reading_of
+
+
+def figure_changes(old: Result, new: Result, retuned: bool) -> Iterator[Change]:
+    before, after = old.operating_point, new.operating_point
+    if not (before and after and old.ranking and new.ranking and (rates := positive_rates(old, new))):
+        return
+    level = LEVEL / 6
+    # Precision, AUC-PR and cost all move with the positive rate, whatever the model does.
+    same_mix = not rates.direction(0.01)
+    if before.auc_pr and after.auc_pr:
+        for name, shift, good in (
+            ("AUC-PR", Shift(before.auc_pr, after.auc_pr, False), int(same_mix)),
+            ("ROC AUC", Shift(old.ranking.roc_auc, new.ranking.roc_auc, False), 1),
+        ):
+            yield change_of(
+                "figures",
+                name,
+                words.figure(shift.old.value, 3),
+                words.figure(shift.new.value, 3),
+                reading_of(shift.direction(level), good),
+            )
+    if before.threshold != after.threshold:
+        yield change_of(
+            "figures",
+            "Threshold",
+            words.exact(before.threshold),
+            words.exact(after.threshold),
+            "noise" if retuned else "changed",
+        )
+    shifts = {m: Shift(before.intervals[m], after.intervals[m]) for m in before.intervals if m in after.intervals}
+    # More recall for more false alarms, or less for fewer, is a move along the curve and no loss.
+    traded = retuned and (after.recall - before.recall) * (after.fpr - before.fpr) > 0
+    goods: dict[Metric, int] = {"recall": 1, "fpr": -1, "precision": int(same_mix), "selection": 0}
+    for metric, shift in shifts.items():
+        # Under tuning, a rate that the rule does not pin down can stray alone; the areas and the cost then decide.
+        good = 0 if traded or (retuned and (metric != "recall" or after.rule != "capacity")) else goods[metric]
+        yield change_of(
+            "figures", METRIC_NAMES[metric].capitalize(), *percents(shift), reading_of(shift.direction(level), good)
+        )
+    if old.costs and new.costs and not new.costs.assumed and aim(old)[:2] == aim(new)[:2]:
+        costs = [_cost_per_thousand(result) for result in (old, new)]
+        amounts = [words.amount(cost.value, new.review.currency) for cost in costs]
+        good = -int(same_mix and not (retuned and after.rule in ("target_recall", "best_f1")))
+        yield change_of(
+            "figures",
+            "Cost for 1,000 rows",
+            amounts[0],
+            amounts[1],
+            reading_of(Shift(costs[0], costs[1], False).direction(level), good),
+        )
+
+
+def _cost_per_thousand(result: Result) -> Estimate:
+    assert result.economics and result.validation
+    return Estimate(
+        **{key: 1_000 * value / result.validation.rows_judged for key, value in result.economics.expected_cost}
+    )

@@ -1,0 +1,81 @@
+"""Findings that opened, closed or changed their status."""
+
+from collections.abc import Iterator
+
+from auditor import words
+from auditor.results import Result
+from auditor.results.basics import METRIC_NAMES, WORST_FIRST, Finding, Verdict
+from auditor.results.followups import Change, Reading
+
+_MODEL_CODES = {"no-skill", "no-benefit", "miscalibration", "min-recall", "min-precision", "min-auc-pr"}
+
+
+def finding_changes(old: Result, new: Result, measured: list[Change]) -> Iterator[Change]:
+    def keyed(result: Result) -> dict[tuple[str, ...], Finding]:
+        found: dict[tuple[str, ...], Finding] = {}
+        for finding in result.findings:  # worst first
+            keys = (
+                [(column,) for column in finding.columns]
+                if finding.code == "target-leak"
+                else [tuple(finding.columns) if finding.section == "groups" else ()]
+            )
+            for key in keys:
+                found.setdefault((finding.code, *key), finding)
+        return found
+
+    before, after = keyed(old), keyed(new)
+    for key in after | before:
+        first, second = before.get(key), after.get(key)
+        was, now = (_standing(finding) for finding in (first, second))
+        shown = second if second and (second.is_open or not first) else first
+        if was == now or not shown or not ((first and first.is_open) or (second and second.is_open)):
+            continue
+        worse = _rank(second) < _rank(first)
+        reading: Reading = "worse" if worse else "better"
+        if (second and second.accepted) or (
+            not worse and (not second or second.status == "skipped") and shown.section != "data"
+        ):
+            reading = "changed"
+        elif _rests_on_noise(shown, first, second, measured, "worse" if worse else "better", old, new):
+            reading = "noise"
+        severity: Verdict = "pass" if reading != "worse" else "fail" if now == "fail" else "review"
+        yield Change(section="findings", name=shown.title, old=was, new=now, reading=reading, severity=severity)
+
+
+def _standing(finding: Finding | None) -> str:
+    if finding is None:
+        return "absent"
+    return (
+        "accepted"
+        if finding.accepted
+        else "too little data"
+        if finding.unsettled and finding.is_open
+        else finding.status
+    )
+
+
+def _rank(finding: Finding | None) -> float:
+    return WORST_FIRST.index(finding.status) + finding.unsettled / 2 if finding and finding.is_open else 3
+
+
+def _rests_on_noise(
+    shown: Finding,
+    first: Finding | None,
+    second: Finding | None,
+    measured: list[Change],
+    way: Reading,
+    old: Result,
+    new: Result,
+) -> bool:
+    """A figure near a limit crosses it from sample to sample. The finding is news only if the figure moved too."""
+    if not (first and second) or (
+        old.provenance.options != new.provenance.options and old.data.sha256 == new.data.sha256
+    ):
+        return False
+    if shown.section == "groups":
+        metric = METRIC_NAMES[shown.code.removesuffix("-gap")].capitalize()  # type: ignore[index]
+        about = tuple(f"{metric}, {words.short(column)}: " for column in shown.columns)
+        return not any(c.reading in ("worse", "better") and c.name.startswith(about) for c in measured)
+    if shown.code in _MODEL_CODES:
+        return not any(change.reading == way and change.section == "figures" for change in measured)
+    return "note" in (first.status, second.status) and not (first.accepted or second.accepted)

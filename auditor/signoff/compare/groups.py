@@ -1,0 +1,68 @@
+"""Changes in each group's rates."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from auditor import words
+from auditor.results import Result
+from auditor.results.basics import METRIC_NAMES, Metric
+from auditor.results.followups import Change
+from auditor.results.groups import Attribute
+from auditor.signoff.compare.shifts import LEVEL, Shift, change_of, percents, reading_of
+from auditor.stats import intervals
+
+_GROUP_METRICS: tuple[Metric, ...] = ("recall", "fpr")
+
+
+def _group_shifts(before: Attribute, after: Attribute, metric: Metric) -> dict[str, Shift]:
+    earlier = {group.name: group.rate(metric) for group in before.groups}
+    return {
+        g.name: Shift(first, second)
+        for g in after.groups
+        if (first := earlier.get(g.name)) and (second := g.rate(metric))
+    }
+
+
+def group_changes(old: Result, new: Result, retuned: bool) -> Iterator[Change]:
+    earlier = {attribute.attribute: attribute for attribute in old.fairness}
+    pairs = [(earlier[a.attribute], a) for a in new.fairness if a.attribute in earlier and len(a.columns) == 1]
+    tables = [
+        (after.attribute, metric, _group_shifts(before, after, metric))
+        for before, after in pairs
+        for metric in _GROUP_METRICS
+    ]
+    level = LEVEL / max(sum(len(shifts) for _, _, shifts in tables), 1)
+    for column, metric, shifts in tables:
+        for name, shift in shifts.items():
+            good = 1 if metric == "recall" else -1
+            direction = shift.direction(level)
+            if retuned and not _stands_out(name, shifts, direction or -good):
+                good = 0
+            elif retuned and not direction and _stands_out(name, shifts, -good, level):
+                direction = -good
+            yield change_of(
+                "groups",
+                f"{METRIC_NAMES[metric].capitalize()}, {words.short(column)}: {words.short(name)}",
+                *percents(shift),
+                reading_of(direction, good),
+            )
+    for before, after in pairs:
+        names = [{group.name for group in attribute.groups} for attribute in (before, after)]
+        if names[0] != names[1]:
+            gone, added = (words.listing(sorted(a - b)) or words.UNDEFINED for a, b in (names, names[::-1]))
+            yield change_of(
+                "groups", f"Groups of {words.short(after.attribute)} in one report only", gone, added, "changed"
+            )
+
+
+def _stands_out(name: str, shifts: dict[str, Shift], direction: int, level: float = 0.01) -> bool:
+    """Whether a group moved this way more than the other groups did."""
+    others = np.array([shift.in_log_odds() for other, shift in shifts.items() if other != name])
+    if not len(others):
+        return False
+    own, variance = shifts[name].in_log_odds()
+    precision = (1 / others[:, 1]).sum()
+    beyond = own - (others[:, 0] / others[:, 1]).sum() / precision
+    return bool(direction * beyond > intervals.z_for(1 - level) * math.sqrt(variance + 1 / precision))

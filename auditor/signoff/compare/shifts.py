@@ -1,0 +1,95 @@
+"""Whether a figure moved beyond noise, and how to say so."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from auditor import words
+from auditor.results import Result
+from auditor.results.basics import Estimate
+from auditor.results.followups import Change, Reading
+from auditor.stats import intervals
+
+# The chance of a false regression is at most this: each family of tests spends half of it on the bad side.
+LEVEL = 0.02
+_Z = intervals.z_for(0.95)
+
+
+@dataclass(frozen=True)
+class Shift:
+    """Two estimates of one figure, from independent rows."""
+
+    old: Estimate
+    new: Estimate
+    is_rate: bool = True
+
+    def direction(self, level: float) -> int:
+        """+1 or -1 where the new figure is higher or lower beyond noise, else 0."""
+        if self.is_rate:
+            old, new = (
+                intervals.wilson_with_exact_ends(np.array(e.value), np.array(_rows_behind(e)), 1 - level)
+                for e in (self.old, self.new)
+            )
+        else:
+            stretch = intervals.z_for(1 - level) / _Z
+            old, new = (
+                intervals.Interval(*(e.value + stretch * (np.array([e.value, e.low, e.high]) - e.value)))
+                for e in (self.old, self.new)
+            )
+        change = intervals.difference(new, old)
+        return int(change.low > 0) - int(change.high < 0)
+
+    def in_log_odds(self) -> tuple[float, float]:
+        """The change and its variance, on the scale where moving a threshold moves all groups about alike."""
+        cells = np.array(
+            [[e.value * n + 0.5, (1 - e.value) * n + 0.5] for e in (self.old, self.new) for n in [_rows_behind(e)]]
+        )
+        old, new = np.log(cells[:, 0] / cells[:, 1])
+        return float(new - old), float((1 / cells).sum())
+
+
+def _rows_behind(rate: Estimate) -> float:
+    """The effective number of rows, recovered from a Wilson interval."""
+    value, low, high = (
+        (rate.value, rate.low, rate.high) if rate.value >= 0.5 else (1 - rate.value, 1 - rate.high, 1 - rate.low)
+    )
+    return _Z**2 / max(value**2 / (low * high) - 1, 1e-15)
+
+
+def aim(result: Result) -> list[object]:
+    return [
+        result.provenance.options.get(name)
+        for name in ("cost_fn", "cost_fp", "threshold", "target_recall", "capacity", "best_f1")
+    ]
+
+
+def change_of(section: Literal["data", "figures", "groups"], name: str, old: str, new: str, reading: Reading) -> Change:
+    if reading == "noise" and old == new:
+        reading = "same"
+    return Change(
+        section=section, name=name, old=old, new=new, reading=reading, severity="fail" if reading == "worse" else "pass"
+    )
+
+
+def reading_of(direction: int, good: int) -> Reading:
+    """`good` is the direction that is better, or 0 if neither is."""
+    return "noise" if not direction else "changed" if not good else "better" if direction == good else "worse"
+
+
+def rate_of(rate: float, rows: int) -> Estimate:
+    _, low, high = intervals.wilson(rate, rows)
+    return Estimate(value=rate, low=float(low), high=float(high))
+
+
+def percents(shift: Shift) -> tuple[str, str]:
+    return words.percent(shift.old.value, 1), words.percent(shift.new.value, 1)
+
+
+def positive_rates(old: Result, new: Result) -> Shift | None:
+    if not (old.imbalance and new.imbalance):
+        return None
+    return Shift(
+        rate_of(old.imbalance.positive_rate, old.data.rows_audited),
+        rate_of(new.imbalance.positive_rate, new.data.rows_audited),
+    )

@@ -1,0 +1,140 @@
+"""Is a report intact, and is this its data?"""
+
+import io
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from auditor import words
+from auditor.results import Result
+from auditor.results.followups import Verified
+from auditor.results.seal import SEAL_KEY, page_seal
+from auditor.signoff.provenance import digest_of
+from auditor.signoff.stored import StoredReport
+
+# Names and times differ between two runs of one audit.
+_NOT_FIGURES = {"provenance": True, "digest": True, "data": {"name"}, "recommendation": {"recipe"}}
+
+
+def _checked(subject: str, holds: bool, if_so: str, if_not: str) -> Verified:
+    return Verified(subject=subject, outcome="ok" if holds else "mismatch", detail=if_so if holds else if_not)
+
+
+def not_checked(subject: str, why: str) -> Verified:
+    return Verified(subject=subject, outcome="not checked", detail=why)
+
+
+def check_result(report: StoredReport) -> Verified:
+    intact = digest_of(report.as_stored) == report.result.digest
+    return _checked(
+        "Result", intact, "Its content matches its own SHA-256.", "It was changed after the audit wrote it."
+    )
+
+
+def check_pages(report: StoredReport) -> Verified:
+    if report.pdf is None:
+        return not_checked("Pages", "A JSON report has none.")
+    pages, digest = report.pdf.pages, digest_of(report.as_stored)
+    wrong = [str(number) for number, page in enumerate(pages, 1) if not _is_sealed(page, number, len(pages), digest)]
+    if wrong or not pages:
+        which = (
+            "The pages were"
+            if len(wrong) == len(pages)
+            else (
+                f"{words.agree(len(wrong), 'Page', 'Pages')} {words.listing(wrong, 8)} "
+                f"{words.agree(len(wrong), 'was', 'were')}"
+            )
+        )
+        return _checked("Pages", False, "", f"{which} not drawn from the attached result, or changed or moved since.")
+    covered = [str(number) for number, page in enumerate(pages, 1) if any(map(_could_cover, page.annotations or []))]
+    return _checked(
+        "Pages",
+        not covered,
+        f"All {len(pages)} are as they were drawn from the attached result, and in order.",
+        f"Notes or stamps were added, which could hide what is printed: page {words.listing(covered, 8)}.",
+    )
+
+
+def _is_sealed(page: Any, number: int, pages: int, digest: str) -> bool:
+    contents = page.get_contents()
+    return contents is not None and page.get(f"/{SEAL_KEY}") == page_seal(contents.get_data(), number, pages, digest)
+
+
+def _could_cover(annotation: Any) -> bool:
+    entries = annotation.get_object()
+    field = entries.get("/Parent", entries).get_object()
+    return entries.get("/Subtype") != "/Link" and "/Sig" not in (entries.get("/FT"), field.get("/FT"))
+
+
+def check_data(result: Result, sha256: str) -> Verified:
+    stated = result.data.sha256
+    return _checked(
+        "Data",
+        sha256 == stated,
+        f"Its SHA-256 is the one in the report ({stated[:12]}).",
+        f"Its SHA-256 is {sha256[:12]}, but the report is of {stated[:12]} ({result.data.name}). Saving a file again "
+        "can change that too.",
+    )
+
+
+def check_rerun(stored: Result, again: Result) -> Verified:
+    before, after = (result.model_dump(mode=("json"), exclude=_NOT_FIGURES) for result in (stored, again))  # type: ignore[arg-type]
+    same_software = stored.provenance.versions == again.provenance.versions
+    differences = list(_differences(before, after, "", with_wording=same_software))
+    changed = [
+        f"{name} {version}"
+        for name, version in stored.provenance.versions.items()
+        if again.provenance.versions.get(name) != version
+    ]
+    software = f" The report was made with {words.listing(changed)}, which may explain it." if changed else ""
+    return _checked(
+        "Figures",
+        not differences,
+        "Running the audit again gives the same figures, findings and verdict.",
+        f"Running the audit again differs in {words.counted(len(differences), 'place')}: "
+        f"{words.listing(differences, 4)}.{software}",
+    )
+
+
+def _differences(before: Any, after: Any, place: str, with_wording: bool) -> Iterator[str]:
+    if isinstance(before, dict) and isinstance(after, dict):
+        # Another release may word a finding differently without finding anything else.
+        wording = () if with_wording else ("title", "message", "action", "sentence", "reason", "reading", "causes")
+        for key in (key for key in before | after if key not in wording):
+            yield from _differences(before.get(key), after.get(key), f"{place}.{key}".lstrip("."), with_wording)
+    elif isinstance(before, list) and isinstance(after, list) and len(before) == len(after):
+        for at, pair in enumerate(zip(before, after, strict=True)):
+            yield from _differences(pair[0], pair[1], f"{place}[{at}]", with_wording)
+    elif before != after and not (
+        isinstance(before, float)
+        and isinstance(after, float)
+        and math.isclose(before, after, rel_tol=1e-6, abs_tol=1e-9)
+    ):
+        yield f"{place} ({words.short(str(before), 24)}, now {words.short(str(after), 24)})"
+
+
+def check_redrawn(report: StoredReport, redrawn: bytes) -> Verified:
+    from pypdf import PdfReader
+
+    filed, fresh = (
+        ["".join(page.extract_text().split()) for page in pdf.pages]
+        for pdf in (report.pdf, PdfReader(io.BytesIO(redrawn)))
+    )
+    return _checked(
+        "Text",
+        filed == fresh,
+        "Drawing the attached result again gives the same text on every page.",
+        "Drawing the attached result again gives other text. If the report has non-Latin letters, other fonts could "
+        "explain it.",
+    )
+
+
+def describe_signature(report: StoredReport) -> Verified:
+    fields = report.pdf.get_fields() or {} if report.pdf else {}
+    if any(field.get("/FT") == "/Sig" and field.get("/V") for field in fields.values()):
+        return not_checked(
+            "Signature", "The PDF carries one. Check it in a PDF reader or with `pyhanko sign validate`."
+        )
+    return not_checked(
+        "Signature", "There is none. Anyone can remake a hash; only a digital signature shows who vouches for a file."
+    )

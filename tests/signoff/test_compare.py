@@ -1,0 +1,60 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import auditor
+from benchmarks import regressions
+from tests.tables import from_confusions, loans
+
+USUAL = (800, 200, 800, 3_200)
+
+
+def audit(a=USUAL, b=USUAL):
+    return auditor.audit(from_confusions(a=a, b=b), "y", prediction="flag", groups="g")
+
+
+def readings(comparison):
+    return {change.name: change.reading for change in comparison.changes}
+
+
+def test_a_small_change_is_noise_and_a_large_one_is_not():
+    assert readings(auditor.compare(audit(), audit(b=(780, 220, 800, 3_200))))["Recall, g: b"] == "noise"
+    assert readings(auditor.compare(audit(), audit(b=(650, 350, 800, 3_200))))["Recall, g: b"] == "worse"
+    assert readings(auditor.compare(audit(), audit(b=(800, 200, 500, 3_500))))["False-positive rate, g: b"] == "better"
+
+
+def test_a_verdict_that_flips_on_noise_is_no_regression():
+    old, new = audit(b=(740, 260, 800, 3_200)), audit(b=(695, 305, 800, 3_200))
+    assert (old.verdict, new.verdict) == ("pass", "review")
+    assert auditor.compare(old, new).regressions == []
+
+
+def test_a_new_leak_is_a_regression():
+    comparison = auditor.compare(auditor.check(loans(), "y"), auditor.check(loans().assign(gone=lambda t: t.y), "y"))
+    assert (comparison.verdict, readings(comparison)["Column gone"]) == ("review", "changed")
+
+
+def test_the_command_gates_and_writes_a_report(run):
+    audit().save("old.pdf")
+    audit(b=(650, 350, 800, 3_200)).save("new.json")
+    done = run("compare", "old.pdf", "new.json", "--fail-on", "fail", "--format", "pdf,html,json,md")
+    assert (done.returncode, "Recall, g: b: from 80.0% to 65.0%" in done.stdout) == (1, True)
+    assert json.loads(Path("new-compare.json").read_text())["verdict"] == "fail"
+    assert "**worse**" in Path("new-compare.md").read_text()
+    assert run("compare", "new.json", "old.pdf", "--fail-on", "review", "--format", "json").returncode == 0
+
+
+def test_an_edited_report_is_not_compared():
+    path = audit().save("old.json")
+    path.write_text(path.read_text().replace('"tp": 1600', '"tp": 1601'))
+    with pytest.raises(auditor.InputError, match="was changed"):
+        auditor.compare(path, audit())
+
+
+@pytest.mark.parametrize("setup", ["Decisions", "Scores, cheapest threshold"])
+def test_a_short_simulation(setup):
+    random = np.random.default_rng(0)
+    assert sum(regressions.regresses(random, setup, drop=0) for _ in range(10)) <= 1
+    assert regressions.regresses(random, setup, drop=0.15, rows=10_000)
