@@ -1,6 +1,7 @@
 """Finding the header among a file's first rows, and matching the user's column names to it."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -23,7 +24,7 @@ class Header(NamedTuple):
 
 
 def name_key(name: str) -> str:
-    return " ".join(name.strip().strip('"\ufeff').split()).casefold()
+    return " ".join(unicodedata.normalize("NFKC", name).strip().strip('"\ufeff').split()).casefold()
 
 
 def find_header(rows: Sequence[Sequence[str]], wanted: Sequence[str]) -> Header | None:

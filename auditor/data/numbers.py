@@ -79,6 +79,8 @@ def matches(texts: pa.Array, pattern: str) -> Array:
 
 
 def _undecorated(texts: pa.Array) -> pa.Array:
+    if (full_width := matches(texts, "[０-９]")).any():
+        texts = pc.if_else(full_width, pc.utf8_normalize(texts, "NFKC"), texts)
     for pattern, replacement in _REWRITES:
         texts = pc.replace_substring_regex(texts, pattern, replacement)
     return texts

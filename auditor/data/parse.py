@@ -25,7 +25,8 @@ Convention = TypeVar("Convention")
 
 def text_key(text: str) -> str:
     """Spellings with one key are one category."""
-    return unicodedata.normalize("NFC", " ".join(_unquoted(text).split())).casefold()
+    key = unicodedata.normalize("NFKC", " ".join(_unquoted(text).split())).casefold()
+    return key[:-1] if key.endswith(".") and key[-3:-1].isalpha() and len(key) > 2 else key
 
 
 def _unquoted(text: str) -> str:
@@ -135,7 +136,7 @@ def _mostly_read(column: Column) -> bool:
 
 
 def text_column(cells: Cells) -> Column:
-    """Spellings that differ only in case or spacing are one category, named by the commonest."""
+    """Spellings that differ only in case, spacing or a final full stop are one category, named by the commonest."""
     texts: list[str] = cells.texts.to_pylist()
     keys = list(map(text_key, texts)) if len(texts) <= _MOST_CATEGORIES_MERGED else texts
     categories = {key: code for code, key in enumerate(sorted(set(keys)))}
@@ -143,7 +144,7 @@ def text_column(cells: Cells) -> Column:
     rows = cells.rows_per_value
     values, commonest = np.empty(len(categories), object), np.zeros(len(categories), np.int64)
     for at in sorted(range(len(texts)), key=lambda at: (-rows[at], texts[at]), reverse=True):
-        values[category[at]], commonest[category[at]] = _unquoted(texts[at]), rows[at]
+        values[category[at]], commonest[category[at]] = unicodedata.normalize("NFC", _unquoted(texts[at])), rows[at]
     is_pair = any(set(categories) == set(pair) for pair in OPPOSITES.items()) if len(categories) == 2 else False
     kind: Kind = "boolean" if is_pair else "text" if texts else "empty"
     return Column(cells.name, kind, cells.spread(category, -1), values, respelled=int(rows.sum() - commonest.sum()))

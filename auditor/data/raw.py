@@ -30,7 +30,7 @@ class Cells:
         if pa.types.is_floating(values.type):
             empty = pc.is_nan(values)
         else:
-            values = pc.utf8_trim(pc.utf8_trim_whitespace(values.cast(pa.string())), "\u200b\ufeff")
+            values = pc.utf8_trim(pc.utf8_trim_whitespace(values.cast(pa.string())), "\0\u200b\ufeff")
             empty = pc.equal(values, "")
             if (pc.max(pc.utf8_length(values)).as_py() or 0) > limits.CELL_CHARACTERS:
                 raise InputError(

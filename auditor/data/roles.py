@@ -52,6 +52,8 @@ def _is_unique_identifier(column: Column) -> bool:
         return False
     if names.names_an_identifier(column.name):
         return True
+    if names.names_a_moment(column.name):
+        return False
     # Without a telling name, an amount that never repeats is still an amount. A row counter has few gaps or rises.
     dense = column.values[-1] - column.values[0] < 1.5 * distinct
     return bool(distinct >= 20 and (dense or (distinct >= 100 and (np.diff(column.codes) > 0).all())))

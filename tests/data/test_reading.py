@@ -118,7 +118,7 @@ def test_numbers_as_typed():
         "−3": -3,
         "1e3": 1000,
         "+.5": 0.5,
-        "4 EUR": 4,
+        "4 EUR": 4, "１２": 12,
     }
     assert column(typed).numbers.tolist() == list(typed.values())
 
@@ -127,6 +127,10 @@ def test_placeholders_are_missing_among_numbers_but_values_among_text():
     assert column(["1", "NA", "?", "null", "N/A", "2"]).missing.tolist() == [False, True, True, True, True, False]
     assert column(["NA", "None", "FR", ""]).values.tolist() == ["FR", "NA", "None"]
     assert column(["NA", "FR"], missing="na").values.tolist() == ["FR"]
+
+
+def test_one_category_however_it_is_typed():
+    assert column(["Åland", "Åland", "A\u030aland", "åland.", "Åｌａｎｄ", "Åland\0"]).values.tolist() == ["Åland"]
 
 
 @pytest.mark.parametrize("codes", [["007", "07", "7"], ["9007199254740992", "9007199254740993"], ["0", "1", "2", "3+"]])
