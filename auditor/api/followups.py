@@ -36,7 +36,8 @@ def verify(report: Report, data: Any = None, rerun: bool = False) -> Verificatio
     if data is None:
         found.append(checks.not_checked("Data", "Name the data file after the report to check it."))
     else:
-        from auditor.data.source import data_hash, is_path
+        from auditor.data.source import is_path
+        from auditor.pipeline.reading import data_hash
 
         if (stored.result.data.size_bytes is None) == is_path(data):
             kind = (
@@ -45,7 +46,7 @@ def verify(report: Report, data: Any = None, rerun: bool = False) -> Verificatio
                 else "a file: pass its path"
             )
             raise InputError(f"The report was made from {kind}.")
-        found.append(checks.check_data(stored.result, data_hash(data)))
+        found.append(checks.check_data(stored.result, data_hash(data, Spec())))
     if rerun and found[-1].outcome == "ok":
         found += _rerun(stored, data)
     else:

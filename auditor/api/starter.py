@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-from auditor.data.prepare import prepare
-from auditor.data.source import open_source
 from auditor.errors import InputError
 from auditor.files import write_together
 from auditor.pipeline.describe import describe_data
+from auditor.pipeline.reading import read
 from auditor.report.pages import fill
 from auditor.spec import Spec
 
@@ -15,7 +14,7 @@ def write_starter(data: str, spec: Spec) -> Path:
     path = (spec.out or Path()) / "audit.toml"
     if path.exists():
         raise InputError(f"{path} exists already. Move it, or choose another folder with --out.")
-    dataset = prepare(open_source(data, spec), spec)
+    dataset = read(data, spec, with_model=False)[0]
     summary = describe_data(dataset)["data"]
     two_valued = [column.name for column in summary.columns if column.distinct == 2]
     guess = two_valued[-1] if two_valued else summary.columns[-1].name

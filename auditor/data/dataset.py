@@ -62,6 +62,10 @@ class Dataset:
         return len(self.cases)
 
     @property
+    def is_sample(self) -> bool:
+        return len(self) < self.census.rows_audited
+
+    @property
     def labels(self) -> Array:
         assert self.cases.labels is not None, "only an audit with a target asks for labels"
         return self.cases.labels

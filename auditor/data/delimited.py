@@ -75,16 +75,16 @@ def read_delimited(content: bytes, encoding: str, wanted: list[str]) -> RawTable
     try:
         table = pyarrow.csv.read_csv(pa.BufferReader(body), **arrow_options(layout))
     except pa.ArrowInvalid as error:
-        refuse_malformed(io.BytesIO(content), layout)
+        refuse_malformed(pa.BufferReader(body), layout)
         raise InputError(f"The file cannot be read as a table: {str(error).splitlines()[0][:200]}") from None
     columns = [Cells.of(name, table[name]) for name in layout.names]
     # A stray quote swallows the lines after it, and only a strict reading tells that from a real line break.
     if b'"' in content and any(pc.any(pc.match_substring_regex(c.values, "[\r\n]")).as_py() for c in columns):
-        refuse_malformed(io.BytesIO(content), layout)
+        refuse_malformed(pa.BufferReader(body), layout)
 
     def locate(row: int) -> str:
         rows = (
-            line for line, cells in _records(io.BytesIO(content), layout, strict=False) if len(cells) == len(columns)
+            line for line, cells in _records(pa.BufferReader(body), layout, strict=False) if len(cells) == len(columns)
         )
         return f"line {next(islice(rows, row, None))}"
 
@@ -120,8 +120,7 @@ def refuse_malformed(file: BinaryIO, layout: Layout) -> None:
 
 
 def _records(file: BinaryIO, layout: Layout, strict: bool) -> Iterator[tuple[int, list[str]]]:
-    """Each data row, with the line on which it starts."""
-    file.seek(layout.data_offset)
+    """Each data row, with the line on which it starts. `file` stands at the first one."""
     reader = csv.reader(
         io.TextIOWrapper(file, "utf-8", "replace", newline=""), delimiter=layout.separator, strict=strict
     )

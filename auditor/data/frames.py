@@ -3,8 +3,10 @@
 import hashlib
 import io
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,18 +19,24 @@ from auditor.errors import InputError
 
 
 def read_frame(frame: Any) -> RawTable:
-    if type(frame).__module__.partition(".")[0] == "pandas" and hasattr(frame, "columns"):
+    return RawTable(arrow_cells(as_arrow(frame)), ["Passed in memory, as a table."])
+
+
+def as_arrow(frame: Any) -> pa.Table:
+    library = type(frame).__module__.partition(".")[0]
+    if hasattr(frame, "columns") and hasattr(frame, "iloc"):
         if any(name is not None and name not in frame.columns for name in frame.index.names):
             frame = frame.reset_index(allow_duplicates=True)
-        arrays = [to_arrow(series) for _, series in frame.items()]
-        columns = _typed_cells(map(str, frame.columns), arrays)
-    elif hasattr(frame, "__arrow_c_stream__") or isinstance(frame, dict):
-        columns = arrow_cells(pa.table(frame))
-    else:
-        raise InputError(
-            f"Data must be a path or a pandas, Polars, PyArrow or PySpark table, not {type(frame).__name__}."
+        return pa.table(
+            [to_arrow(series) for _, series in frame.items()], names=unique_names([str(name) for name in frame.columns])
         )
-    return RawTable(columns, ["Passed in memory, as a table."])
+    if library == "polars" and hasattr(frame, "collect"):
+        frame = frame.collect()
+    if not (hasattr(frame, "__arrow_c_stream__") and hasattr(frame, "schema")):
+        raise InputError(
+            f"Data must be a path or a pandas, Polars, PyArrow, DuckDB or PySpark table, not {type(frame).__name__}."
+        )
+    return pa.table(frame)
 
 
 def to_arrow(series: Any) -> pa.Array | pa.ChunkedArray:
@@ -55,20 +63,31 @@ def with_scores(table: RawTable, name: str, scores: Any, index: Any) -> RawTable
             "score= has the table's index in another order. Pass score.loc[frame.index] to match by label, "
             "or score.to_numpy() to match by position."
         )
-    column = Cells.of(name, _plain(to_arrow(series)))
+    column = Cells.of(name, plain(to_arrow(series)))
     return replace(table, columns=[*table.columns, column], notes=[*table.notes, "The scores were passed as an array."])
 
 
 def read_parquet(content: bytes) -> RawTable:
+    with _parquet(pa.BufferReader(content)) as file:
+        table = file.read()
+    return RawTable(arrow_cells(table), ["Read as Parquet."], "pd.read_parquet({path})")
+
+
+def parquet_shape(path: Path) -> tuple[int, int]:
+    with _parquet(path) as file:
+        return file.metadata.num_rows, file.metadata.num_columns
+
+
+@contextmanager
+def _parquet(source: Any) -> Iterator[Any]:
     import pyarrow.parquet
 
     try:
-        file = pyarrow.parquet.ParquetFile(pa.BufferReader(content))
-        limits.check_width(file.metadata.num_columns)
-        table = file.read()
+        with pyarrow.parquet.ParquetFile(source) as file:
+            limits.check_width(file.metadata.num_columns)
+            yield file
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"The Parquet file is damaged ({error}). Export it again.") from None
-    return RawTable(arrow_cells(table), ["Read as Parquet."], "pd.read_parquet({path})")
 
 
 def read_json_lines(content: bytes) -> RawTable:
@@ -108,19 +127,18 @@ def read_json_lines(content: bytes) -> RawTable:
 
 
 def arrow_cells(table: pa.Table) -> list[Cells]:
-    return _typed_cells(table.column_names, table.columns)
+    limits.check_width(table.num_columns)
+    return [
+        Cells.of(name, plain(array))
+        for name, array in zip(unique_names(table.column_names), table.columns, strict=True)
+    ]
 
 
-def _typed_cells(names: Iterable[str], arrays: list[Any]) -> list[Cells]:
-    limits.check_width(len(arrays))
-    return [Cells.of(name, _plain(array)) for name, array in zip(unique_names(list(names)), arrays, strict=True)]
-
-
-def _plain(array: Any) -> Any:
+def plain(array: Any) -> Any:
     """An array as float64, or as a type whose text can be parsed like a file's."""
     kind = array.type
     if pa.types.is_dictionary(kind):
-        return _plain(
+        return plain(
             pa.chunked_array(
                 [chunk.dictionary.cast(pa.string()).take(chunk.indices) for chunk in array.chunks], pa.string()
             )

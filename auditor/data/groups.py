@@ -58,7 +58,7 @@ def group_by(column: Column, edges: list[float] | None, rows: Array | None = Non
     many = column.is_ordered and len(column.values) > FEW_VALUES and not names.names_a_code(column.name)
     if edges or many:
         counts = np.bincount(column.codes + 1, rows, minlength=len(column.values) + 1)[1:]
-        edges = edges or _round_quartiles(column, counts)
+        edges = edges or round_quartiles(column, counts)
         labels = _band_names(column, edges)
         of_value = np.searchsorted(edges, column.values, side="right")
     else:
@@ -73,7 +73,7 @@ def group_by(column: Column, edges: list[float] | None, rows: Array | None = Non
     return Grouping((column.name,), labels, np.where(codes < 0, labels.index(MISSING_GROUP), codes).astype(np.int32))
 
 
-def _round_quartiles(column: Column, counts: Array) -> list[float]:
+def round_quartiles(column: Column, counts: Array) -> list[float]:
     values = column.values
     cumulative = np.cumsum(counts) / counts.sum()
     low, *quartiles, high = (float(values[np.searchsorted(cumulative, share)]) for share in (0.1, 0.25, 0.5, 0.75, 0.9))

@@ -35,8 +35,7 @@ def is_path(data: Any) -> bool:
     return isinstance(data, str | os.PathLike)
 
 
-def data_hash(data: Any) -> str:
-    """The SHA-256 that an audit of this data would state."""
+def plain_hash(data: Any) -> str:
     if not is_path(data):
         return frames.content_hash(frames.read_frame(data).columns)
     return hashlib.sha256(sys.stdin.buffer.read() if data == STANDARD_INPUT else read_file(data)).hexdigest()

@@ -16,7 +16,7 @@ _BINS = 10
 
 
 def calibration(counts: Counts, with_bins: bool = False) -> Calibration:
-    score, rows, rate = counts.score, counts.rows.sum(), counts.positive_rate
+    score, rows, rate = counts.typical_score, counts.rows.sum(), counts.positive_rate
     mean_score = float((counts.rows * score).sum() / rows)
     slope, slope_error = _slope(counts)
     rate_error = float(np.sqrt(rate * (1 - rate) / effective_trials(counts, counts.positives, counts.rows)[0]))
@@ -54,7 +54,7 @@ def _slope(counts: Counts) -> tuple[float | None, float]:
     intercept, slope = logistic_line(x, positives, rows - positives)
     weight = rows / (2 + 2 * np.cosh(np.clip(intercept + slope * x, -30, 30)))
     information = (weight * (x - np.average(x, weights=weight)) ** 2).sum()
-    return slope, float(1 / np.sqrt(information + 1e-12))
+    return slope, float(np.sqrt(counts.weight / (information + 1e-12)))
 
 
 def _reliability(counts: Counts) -> dict[str, object]:
@@ -63,10 +63,10 @@ def _reliability(counts: Counts) -> dict[str, object]:
     mass = counts.by_level(counts.rows / counts.rows.sum() + rare / rare.sum()) / 2
     bins = np.minimum((np.cumsum(mass) - mass / 2) * _BINS, _BINS - 1).astype(np.intp)[counts.level]
     rows, positives, scores = (
-        np.bincount(bins, v, _BINS) for v in (counts.rows, counts.positives, counts.rows * counts.score)
+        np.bincount(bins, v, _BINS) for v in (counts.rows, counts.positives, counts.rows * counts.typical_score)
     )
     effective = effective_trials(counts, counts.positives, counts.rows, bins, _BINS)
-    shown = np.flatnonzero(rows >= SMALLEST_SHOWN)[::-1]
+    shown = np.flatnonzero(rows >= SMALLEST_SHOWN * counts.weight)[::-1]
     return {
         "bin_scores": [float(scores[at] / rows[at]) for at in shown],
         "bin_rates": [as_estimate(wilson(positives[at] / rows[at], effective[at])) for at in shown],

@@ -32,7 +32,8 @@ def hits_and_trials(counts: Counts, flagged: Array, metric: Metric) -> tuple[Arr
 def effective_trials(counts: Counts, hits: Array, trials: Array, group: Array | None = None, groups: int = 1) -> Array:
     """For each group, the number of independent rows that its rate is worth."""
     group = np.zeros(len(hits), np.intp) if group is None else group
-    total = np.bincount(group, trials, minlength=groups)
+    hits, trials = hits / counts.weight, trials / counts.weight
+    total = np.bincount(group, trials, minlength=groups) / counts.rows_per_unit
     if counts.unit is None:
         return total
     units, unit = np.unique(counts.unit.astype(np.int64) * groups + group, return_inverse=True)
@@ -62,14 +63,14 @@ def roc_auc(counts: Counts) -> Estimate:
 
 def _area(counts: Counts, area: ranking.Area) -> Estimate:
     if counts.unit is None:
-        return as_estimate(area.interval())
+        return as_estimate(area.interval(counts.weight * counts.rows_per_unit))
     influence = counts.rows * np.where(
         counts.positive, area.positive_influence[counts.level], area.negative_influence[counts.level]
     )
     by_unit = (np.bincount(counts.unit, influence) ** 2).sum()
     rare = np.bincount(counts.unit, counts.positives if counts.positive_rate <= 0.5 else counts.negatives)
     effect = by_unit / area.variance if area.variance > 1e-18 else (rare**2).sum() / rare.sum()
-    return as_estimate(area.interval(max(1.0, effect)))
+    return as_estimate(area.interval(max(counts.weight, effect)))
 
 
 def total_cost(counts: Counts, flagged: Array) -> Estimate:
@@ -77,7 +78,7 @@ def total_cost(counts: Counts, flagged: Array) -> Estimate:
     wrong = flagged != counts.positive
     total, variance = _total_and_variance(counts, wrong.astype(float))
     costed = wrong if total else np.ones(len(wrong), bool)
-    typical = float(counts.squared_cost[costed].sum() / (counts.cost[costed].sum() or 1))
+    typical = counts.weight * float(counts.squared_cost[costed].sum() / (counts.cost[costed].sum() or 1))
     centre, half = total + _Z**2 * typical / 2, _Z * float(np.sqrt(variance + _Z**2 * typical**2 / 4))
     return Estimate(value=total, low=min(total, max(0.0, centre - half)), high=centre + half)
 
@@ -92,7 +93,7 @@ def cost_saved(counts: Counts, flagged: Array, instead_of: Array) -> Estimate:
 def _total_and_variance(counts: Counts, signs: Array) -> tuple[float, float]:
     total = float((signs * counts.cost).sum())
     mean = total / counts.rows.sum()
-    variance = float((signs**2 * counts.squared_cost).sum() - total * mean)
+    variance = float((signs**2 * counts.squared_cost).sum() - total * mean) * counts.weight * counts.rows_per_unit
     if counts.unit is not None:
         variance = max(variance, float((np.bincount(counts.unit, signs * counts.cost - mean * counts.rows) ** 2).sum()))
     return total, max(variance, 0.0)

@@ -69,7 +69,10 @@ def describe_fairness(
 
 
 def _intersections(counts: Counts) -> list[Grouping]:
-    crossed = (first.crossed(second).pooled(counts.rows) for first, second in combinations(counts.pooled_groups, 2))
+    crossed = (
+        first.crossed(second).pooled(counts.rows / counts.weight)
+        for first, second in combinations(counts.pooled_groups, 2)
+    )
     return [grouping for grouping in crossed if len(grouping.names) <= _MOST_INTERSECTIONS]
 
 

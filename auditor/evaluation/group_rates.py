@@ -32,7 +32,7 @@ def outcome_groups(counts: Counts, grouping: Grouping) -> list[Group]:
     effective = estimates.effective_trials(counts, counts.positives, counts.rows, grouping.codes, len(rows))
     return [
         Group(name=name, n=round(n))
-        if n < SMALLEST_SHOWN or not labelled
+        if n < SMALLEST_SHOWN * counts.weight or not labelled
         else Group(
             name=name,
             n=round(n),
@@ -47,7 +47,7 @@ def outcome_groups(counts: Counts, grouping: Grouping) -> list[Group]:
 def rate_groups(counts: Counts, grouping: Grouping, flagged: Array, ranked: bool, probabilities: bool) -> GroupTable:
     groups = outcome_groups(counts, grouping)
     rows = grouping.sum(counts.rows)
-    shown = np.flatnonzero(rows >= SMALLEST_SHOWN)
+    shown = np.flatnonzero(rows >= SMALLEST_SHOWN * counts.weight)
     cells = {
         name: grouping.sum(amount * (flagged == decision))
         for name, amount, decision in (
@@ -67,7 +67,10 @@ def rate_groups(counts: Counts, grouping: Grouping, flagged: Array, ranked: bool
             metric, names, rows[shown] / rows.sum(), by_group[metric], grouping.sum(trials)[shown], effective[shown]
         )
 
-    costs, scores = (grouping.sum(counts.cost * (flagged != counts.positive)), grouping.sum(counts.rows * counts.score))
+    costs, scores = (
+        grouping.sum(counts.cost * (flagged != counts.positive)),
+        grouping.sum(counts.rows * counts.typical_score),
+    )
     largest = set(np.argsort(-rows, kind="stable")[:_MOST_GROUPS_RANKED]) if ranked else set()
     for position, at in enumerate(shown):
         details: dict[str, Any] = {name: round(values[at]) for name, values in cells.items()}

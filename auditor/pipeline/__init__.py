@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-from auditor.data.prepare import prepare
-from auditor.data.source import open_source
 from auditor.errors import InputError
 from auditor.evaluation.checklist import walk_checklist
 from auditor.pipeline.describe import describe_data
-from auditor.pipeline.judge import Judgement, Progress, judge_outcomes, judge_supplied
+from auditor.pipeline.judge import Judgement, Progress, judge_outcomes
+from auditor.pipeline.reading import read
+from auditor.pipeline.supplied import judge_counted, judge_supplied
 from auditor.quality import run_checks
 from auditor.results import Result
 from auditor.signoff.frameworks import frameworks_named
@@ -29,20 +29,20 @@ def run(data: Any, spec: Spec, with_model: bool, progress: Progress, score_array
     check_codes(spec.policy)
     frameworks = frameworks_named(spec.framework)
     progress("Reading", 0.0)
-    dataset = prepare(open_source(data, spec, score_array), spec)
+    dataset, whole = read(data, spec, with_model, score_array)
 
     progress("Checking the data", 0.08)
     data_findings = run_checks(dataset)
 
     judgement: Judgement
     if with_model and spec.supplied:
-        judgement = judge_supplied(dataset)
+        judgement = judge_supplied(dataset) if whole is None else judge_counted(dataset, whole)
     elif with_model and dataset.features:
         from auditor.pipeline.reference import judge_reference  # loads the learners, which takes a second
 
         judgement = judge_reference(dataset, progress)
     else:
-        judgement = judge_outcomes(dataset, wanted_model=with_model)
+        judgement = judge_outcomes(dataset, whole, wanted_model=with_model)
 
     result = Result(
         verdict="pass",

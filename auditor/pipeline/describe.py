@@ -20,6 +20,7 @@ def describe_data(data: Dataset) -> dict[str, Any]:
         rows=census.rows_audited + sum(census.rows_left_out.values()),
         rows_audited=census.rows_audited,
         rows_left_out=census.rows_left_out,
+        sample_rows=len(data) if data.is_sample else None,
         target=data.spec.target,
         positives=census.positives,
         positive_values=data.target.positive_values if data.target else [],

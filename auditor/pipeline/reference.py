@@ -9,7 +9,8 @@ from auditor.evaluation.model_findings import learner_warning_finding
 from auditor.evaluation.skill import has_skill, rare_class_lift
 from auditor.evaluation.thresholds import LOWEST_COST, Policy
 from auditor.evaluation.trial import Trial
-from auditor.pipeline.judge import Bench, Judgement, Progress, judge
+from auditor.pipeline.bench import Bench, scores_csv, validation_of
+from auditor.pipeline.judge import Judgement, Progress, judge
 from auditor.results.model import Strategy
 from auditor.training.crossval import Run, Trainer
 from auditor.training.learners import choose_learner
@@ -61,9 +62,7 @@ def judge_reference(data: Dataset, progress: Progress) -> Judgement:
     progress("Judging groups", 0.78)
     # Strategies trained on a sample would look dearer than they are beside the audited model.
     rivals = {} if sample_rows else {other: trials[other] for other in trials if other != name}
-    judgement = judge(
-        bench, chosen.scores, trial, name, plain_trial if learner.gives_probabilities else None, plain.reliance, rivals
-    )
+    judgement = judge(data, trial, name, plain_trial if learner.gives_probabilities else None, plain.reliance, rivals)
     table = [
         Strategy(name=run.strategy.name, status="not_applicable", reason=run.refusal)
         if run.refusal
@@ -78,7 +77,9 @@ def judge_reference(data: Dataset, progress: Progress) -> Judgement:
         "subject": "reference_model",
         "strategies": table,
         "recommendation": advice.model_copy(update={"recipe": recipe, "rare_class_lift": rare_class_lift(plain_trial)}),
-        "validation": judgement.sections["validation"].model_copy(update=trained),
+        "validation": validation_of(bench, trial.judged).model_copy(update=trained),
     }
     warnings = [learner_warning_finding(trainer.warned)] if trainer.warned else []
-    return Judgement(judgement.sections | sections, judgement.findings + warnings, judgement.scores_csv)
+    return Judgement(
+        judgement.sections | sections, judgement.findings + warnings, scores_csv(bench, chosen.scores, trial)
+    )

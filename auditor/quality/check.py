@@ -27,20 +27,34 @@ class Check:
     all_clear: str
     find: Callable[[Dataset], Iterable[Problem]]
     needs: tuple[Need, ...] = ()
+    # A sample would hide what this check looks for, or invent it.
+    needs_all_rows: bool = False
+    uses_census: bool = False  # its figures are of the whole table, even beside a sample
 
     def run(self, data: Dataset) -> list[Finding]:
-        if unmet := [need for need in self.needs if not getattr(data.spec, need)]:
-            reason = f"Not checked: {self.subject} (needs --{unmet[0].removesuffix('s')})."
+        if obstacle := self._obstacle(data):
+            reason = f"Not checked: {self.subject} ({obstacle})."
             return [Finding(code=self.code, status="skipped", title=reason, message=reason)]
+        where = " That is in the sample." if data.is_sample and not self.uses_census else ""
         found = [
             Finding(
                 code=self.code,
                 status=p.status,
                 columns=p.columns,
                 title=p.title,
-                message=f"{p.title} {p.evidence}".strip(),
+                message=f"{p.title} {p.evidence}".strip() + where,
                 action=p.action,
             )
             for p in self.find(data)
         ]
-        return found or [Finding(code=self.code, status="pass", title=self.all_clear, message=self.all_clear)]
+        all_clear = self.all_clear.removesuffix(".") + (", in the sample." if where else ".")
+        return found or [Finding(code=self.code, status="pass", title=all_clear, message=all_clear)]
+
+    def _obstacle(self, data: Dataset) -> str | None:
+        if unmet := [need for need in self.needs if not getattr(data.spec, need)]:
+            return f"needs --{unmet[0].removesuffix('s')}"
+        if data.is_sample and self.needs_all_rows:
+            return "a sample cannot show it"
+        if "target" in self.needs and data.cases.labels is None and not self.uses_census:
+            return "the sample has too few of the rarer class"
+        return None

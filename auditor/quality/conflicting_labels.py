@@ -35,4 +35,5 @@ CHECK = Check(
     "No identical rows have different labels, beyond chance matches.",
     find,
     ("target",),
+    needs_all_rows=True,
 )

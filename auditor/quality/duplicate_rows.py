@@ -35,4 +35,6 @@ def _copies(columns: list[Column], rows: int, most_by_chance: float) -> int:
     return int((matches.size[matches.copied(most_by_chance)] - 1).sum())
 
 
-CHECK = Check("duplicate-rows", "copied rows", "No row is a copy of another, beyond chance matches.", find)
+CHECK = Check(
+    "duplicate-rows", "copied rows", "No row is a copy of another, beyond chance matches.", find, needs_all_rows=True
+)

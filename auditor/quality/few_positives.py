@@ -31,4 +31,5 @@ CHECK = Check(
     "The rarer class has enough rows for the number of features.",
     find,
     ("target",),
+    uses_census=True,
 )

@@ -41,4 +41,4 @@ def find(data: Dataset) -> Iterator[Problem]:
     )
 
 
-CHECK = Check("missing-labels", "missing labels", "Every row has a label.", find, ("target",))
+CHECK = Check("missing-labels", "missing labels", "Every row has a label.", find, ("target",), uses_census=True)

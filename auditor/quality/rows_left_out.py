@@ -21,4 +21,10 @@ def find(data: Dataset) -> Iterator[Problem]:
         )
 
 
-CHECK = Check("rows-left-out", "rows left out", "No row was left out for want of a score, decision or time.", find)
+CHECK = Check(
+    "rows-left-out",
+    "rows left out",
+    "No row was left out for want of a score, decision or time.",
+    find,
+    uses_census=True,
+)

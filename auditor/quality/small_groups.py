@@ -38,4 +38,11 @@ def find(data: Dataset) -> Iterator[Problem]:
             )
 
 
-CHECK = Check("small-groups", "the size of groups", "Every group is large enough to show its rates.", find, ("groups",))
+CHECK = Check(
+    "small-groups",
+    "the size of groups",
+    "Every group is large enough to show its rates.",
+    find,
+    ("groups",),
+    needs_all_rows=True,
+)

@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from auditor import words
 from auditor.report import layout, sentences
+from auditor.report.explorer import explorer_states
 from auditor.results import Result
 from auditor.results.basics import METRIC_NAMES, SMALLEST_SHOWN
 
@@ -99,6 +100,7 @@ def _environment() -> Environment:
     environment.globals |= {
         "say": sentences,
         "layout": layout,
+        "explorer_states": explorer_states,
         "fonts": _font_sources,
         "METRIC_NAMES": METRIC_NAMES,
         "SMALLEST_SHOWN": SMALLEST_SHOWN,

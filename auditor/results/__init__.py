@@ -7,7 +7,16 @@ from pydantic import Field
 from auditor.results.basics import Finding, Record, Step, Verdict
 from auditor.results.data import DataSummary, Imbalance
 from auditor.results.groups import Attribute
-from auditor.results.model import Costs, Economics, OperatingPoint, Ranking, Recommendation, Strategy, Validation
+from auditor.results.model import (
+    Costs,
+    Economics,
+    Explorer,
+    OperatingPoint,
+    Ranking,
+    Recommendation,
+    Strategy,
+    Validation,
+)
 from auditor.results.review import Framework, Provenance, Review
 
 Subject = Literal["reference_model", "supplied_scores", "supplied_predictions", "data_only"]
@@ -26,6 +35,7 @@ class Result(Record):
     operating_point: OperatingPoint | None = None
     ranking: Ranking | None = None
     economics: Economics | None = None
+    explorer: Explorer | None = None
     strategies: list[Strategy] = []
     recommendation: Recommendation | None = None
     fairness: list[Attribute] = []

@@ -135,3 +135,32 @@ class Recommendation(Record):
     )
     cheaper_beyond_noise: list[str] = []
     recipe: str | None = Field(default=None, description="Python that rebuilds the recommended model.")
+
+
+class Stop(Record):
+    """One threshold of the explorer."""
+
+    threshold: float
+    tp: int
+    fp: int
+    fn: int
+    tn: int
+    flags_per_thousand: float
+    costs: list[float] = Field(description="One for each of the explorer's cost ratios.")
+    recalls: list[tuple[float, float, float] | None] = Field(description="Value, low and high, for each of its groups.")
+
+
+class CostRatio(Record):
+    ratio: float
+    cost_fn: float
+    cheapest_stop: int
+
+
+class Explorer(Record):
+    """Every state that the HTML report's sliders can show."""
+
+    groups: list[tuple[str, str]] = Field(description="Attribute and group name.")
+    stops: list[Stop]
+    ratios: list[CostRatio]
+    audited_stop: int | None = Field(description="Null when the audit is of the user's own decisions.")
+    audited_ratio: int

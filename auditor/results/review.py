@@ -44,6 +44,7 @@ class Framework(Record):
 class Provenance(Record):
     created: datetime
     command: str = Field(description="Runs the same audit again.")
+    open_command: str = Field(description="The same, without what fixes the operating point and the costs.")
     options: dict[str, JsonValue]
     seed: int
     versions: dict[str, str]

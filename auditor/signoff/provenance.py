@@ -14,7 +14,7 @@ from auditor.errors import InputError
 from auditor.results import Result
 from auditor.results.review import Provenance, Review
 from auditor.spec import Spec
-from auditor.spec.options import FLAGS, OUTPUT, flag_name
+from auditor.spec.options import FLAGS, OUTPUT, RULE_OPTIONS, flag_name
 
 SCORE_ARRAY = "score (array)"  # the column name for scores that were passed beside the table
 _PACKAGES = [
@@ -34,6 +34,9 @@ _PACKAGES = [
 ]
 # These change no figure, and paths would tell of the machine.
 _NOT_RECORDED = {"jobs", *(name for name, flag in FLAGS.items() if flag.panel == OUTPUT), *Review.model_fields}
+_NO_POINT = {
+    name: Spec.model_fields[name].default for name in (*RULE_OPTIONS, "prediction", "cost_fn", "cost_fp", "strategy")
+}
 
 
 def provenance(spec: Spec, data_name: str, with_model: bool) -> Provenance:
@@ -43,6 +46,7 @@ def provenance(spec: Spec, data_name: str, with_model: bool) -> Provenance:
     return Provenance(
         created=_now(),
         command=_command(spec, data_name, with_model),
+        open_command=_command(spec.model_copy(update=_NO_POINT), data_name, with_model),
         options=options,
         seed=spec.seed,
         versions={"python": platform.python_version()}

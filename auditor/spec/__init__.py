@@ -33,6 +33,8 @@ def build_spec(options: Mapping[str, Any]) -> Spec:
     stored = _read_config(Path(given.pop("config"))) if "config" in given else {}
     if any(rule in given for rule in (*RULE_OPTIONS, "prediction")):
         stored = {name: value for name, value in stored.items() if name not in RULE_OPTIONS}
+    if any(rule in given for rule in RULE_OPTIONS) and "score" in stored | given:
+        stored.pop("prediction", None)
     if "learner" in given and given["learner"] != stored.get("learner", "xgboost"):
         stored.pop("learner_settings", None)  # they were written for another learner
     if "tolerance" in given and isinstance(stored.get("policy"), dict):

@@ -54,6 +54,23 @@ class Counts:
     groups: list[Grouping]
     decision: Array | None = None
     unit: Array | None = None
+    # Where the units are not known one by one: how many counted rows are worth one independent row.
+    rows_per_unit: float = 1.0
+    weight: float = 1.0  # for a sample that was weighted back: about how many rows each of its own stands for
+
+    def scaled(self, positives: float, negatives: float, rows_too: bool) -> "Counts":
+        """Each class's costs times a factor; with `rows_too`, as if there were that many times the rows."""
+        factor = np.where(self.positive, positives, negatives)
+        if not rows_too:
+            return replace(self, cost=self.cost * factor, squared_cost=self.squared_cost * factor**2)
+        weight = max(positives, negatives)
+        return replace(
+            self,
+            rows=self.rows * factor,
+            cost=self.cost * factor,
+            squared_cost=self.squared_cost * factor,
+            weight=weight,
+        )
 
     def where(self, chosen: Array) -> "Counts":
         per_cell = ("level", "positive", "fold", "rows", "cost", "squared_cost", "decision", "unit")
@@ -73,8 +90,13 @@ class Counts:
         return np.asarray(self.scores[self.level])
 
     @cached_property
+    def typical_score(self) -> Array:
+        """The same as `score`, but in the middle of a bin."""
+        return np.asarray((self.scores / 2 + self.tops / 2)[self.level])
+
+    @cached_property
     def pooled_groups(self) -> list[Grouping]:
-        return [grouping.pooled(self.rows) for grouping in self.groups]
+        return [grouping.pooled(self.rows / self.weight) for grouping in self.groups]
 
     @property
     def positive_rate(self) -> float:
@@ -86,7 +108,7 @@ class Counts:
     def curve(self, chosen: Array | None = None) -> Curve:
         """For all cells, or for the chosen ones."""
         miss_costs = self.cost * self.positive
-        amounts = (self.positives, self.negatives, miss_costs, self.cost - miss_costs, self.squared_cost)
+        amounts = (self.positives, self.negatives, miss_costs, self.cost - miss_costs, self.squared_cost * self.weight)
         totals = [self.by_level(amount if chosen is None else amount * chosen) for amount in amounts]
         held = totals[0] + totals[1] > 0
         return Curve(self.scores[held], self.tops[held], *(total[held] for total in totals))

@@ -118,7 +118,8 @@ def test_numbers_as_typed():
         "−3": -3,
         "1e3": 1000,
         "+.5": 0.5,
-        "4 EUR": 4, "１２": 12,
+        "4 EUR": 4,
+        "１２": 12,
     }
     assert column(typed).numbers.tolist() == list(typed.values())
 

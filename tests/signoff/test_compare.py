@@ -56,5 +56,5 @@ def test_an_edited_report_is_not_compared():
 @pytest.mark.parametrize("setup", ["Decisions", "Scores, cheapest threshold"])
 def test_a_short_simulation(setup):
     random = np.random.default_rng(0)
-    assert sum(regressions.regresses(random, setup, drop=0) for _ in range(10)) <= 1
+    assert sum(regressions.regresses(random, setup, drop=0) for _ in range(20)) <= 2
     assert regressions.regresses(random, setup, drop=0.15, rows=10_000)

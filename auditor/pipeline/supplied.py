@@ -1,0 +1,65 @@
+"""Judging the user's own scores or decisions."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from auditor.arrays import Array
+from auditor.data.dataset import Dataset
+from auditor.evaluation.skill import refuse_backwards
+from auditor.evaluation.thresholds import Policy
+from auditor.evaluation.trial import Trial
+from auditor.pipeline.bench import Bench, scores_csv, validation_of
+from auditor.pipeline.judge import Judgement, judge
+from auditor.results.model import Validation
+from auditor.spec import Spec
+from auditor.tally.counts import Counts
+from auditor.tally.whole import dealt_to_folds
+from auditor.training.folds import FOLDS
+
+
+def judge_supplied(data: Dataset) -> Judgement:
+    cases, bench = data.cases, Bench.of(data)
+    scores = cases.scores if cases.scores is not None else np.asarray(cases.decisions, float)
+    trial = bench.trial(scores, _policy(data.spec), _are_probabilities(scores, data.spec))
+    return replace(
+        _judged(data, trial, validation_of(bench, trial.judged)), scores_csv=scores_csv(bench, scores, trial)
+    )
+
+
+def judge_counted(data: Dataset, whole: Counts) -> Judgement:
+    """The same for a table that was counted in its engine. `data` is a sample of it."""
+    spec, rate = data.spec, whole.positive_rate
+    miss, alarm = (1.0 if isinstance(cost, str) else cost for cost in (spec.cost_fn, spec.cost_fp))
+    counts = dealt_to_folds(whole.scaled(miss or (1 - rate) / rate, alarm or 1.0, rows_too=False), FOLDS, spec.seed)
+    probabilities = _are_probabilities(np.append(whole.scores, whole.tops), spec)
+    validation = Validation(
+        scheme="shuffled",
+        folds=FOLDS,
+        rows_judged=data.census.rows_audited,
+        positives_judged=data.census.positives or 0,
+        id_column=data.subject_column.name if data.subject_column else None,
+    )
+    return _judged(
+        data, Trial(counts, _policy(spec), None, probabilities, -1 if spec.lower_is_positive else 1), validation
+    )
+
+
+def _policy(spec: Spec) -> Policy:
+    return Policy(
+        spec.rule, -spec.threshold if spec.threshold is not None and spec.lower_is_positive else spec.rule_value
+    )
+
+
+def _are_probabilities(scores: Array, spec: Spec) -> bool:
+    return bool(
+        spec.score and not spec.lower_is_positive and scores.min() >= 0 and scores.max() <= 1 and (scores % 1).any()
+    )
+
+
+def _judged(data: Dataset, trial: Trial, validation: Validation) -> Judgement:
+    if data.spec.score:
+        refuse_backwards(trial, data.spec.score)
+    judgement = judge(data, trial, "supplied", plain=trial if trial.probabilities else None)
+    subject = "supplied_predictions" if data.spec.prediction else "supplied_scores"
+    return replace(judgement, sections=judgement.sections | {"subject": subject, "validation": validation})
