@@ -91,6 +91,11 @@ FAULTS = {
     ),
     "A model's output": ("model-output", lambda t, r: t.assign(predicted_prob=0.3 * t.y + 0.7 * r.random(len(t)))),
     "Missing labels": ("missing-labels", lambda t, r: t.assign(y=t.y.mask(_some(t, r, 0.02)))),
+    "Outcomes not yet known": (
+        "mixed-negatives",
+        lambda t, r: (t.assign(y=t.y.astype(str).mask(_some(t, r, 0.05), "pending")), {"positive": 1}),
+    ),
+    "Group codes that look like a quantity": ("banded-groups", lambda t, r: t.assign(g=r.integers(20, size=len(t)))),
     "Missing times": (
         "rows-left-out",
         lambda t, r: (t.assign(opened=_days(t, r).mask(_some(t, r, 0.02))), {"time": "opened"}),

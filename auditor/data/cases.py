@@ -8,7 +8,7 @@ from auditor import words
 from auditor.arrays import Array
 from auditor.data import limits
 from auditor.data.column import Column
-from auditor.data.dataset import Cases
+from auditor.data.dataset import ByGroup, Cases
 from auditor.data.groups import Grouping, group_by
 from auditor.data.header import name_key
 from auditor.data.parse import Parser
@@ -26,7 +26,8 @@ class Selection:
     cases: Cases
     rows: Array  # the positions of the audited rows
     left_out: dict[str, int]
-    unlabelled: dict[str, dict[str, tuple[int, int]]]
+    unlabelled: ByGroup
+    unscored: ByGroup
     empty_rows: int
 
 
@@ -37,8 +38,9 @@ def select_cases(parser: Parser, weights: Array | None = None) -> Selection:
     weight = np.ones(len(table), np.int64) if weights is None else weights
     filled = np.ones(len(table), bool) if weights is not None else _filled(table)
     repeats_header = _repeats_header(table)
-    usable = filled & ~repeats_header
-    left_out = {"repeats the header": int(weight[repeats_header].sum())}
+    totals = _totals_row(table, filled) if weights is None else ~filled
+    usable = filled & ~repeats_header & ~totals
+    left_out = {"repeats the header": int(weight[repeats_header].sum()), "a row of totals": int(totals.sum())}
 
     def read(name: str) -> Cells:
         """Without what the rows that are already out hold, so that a footer cannot change a type."""
@@ -52,17 +54,16 @@ def select_cases(parser: Parser, weights: Array | None = None) -> Selection:
 
     groups = [group_by(parser.parse(read(name)), spec.bins.get(name), weights) for name in spec.groups]
     target = labels = scores = decisions = time = None
-    unlabelled = {}
+    unlabelled: ByGroup = {}
     if spec.target:
         column = read(spec.target)
         target = find_target(
             column, spec.positive, np.bincount(column.codes + 1, weight, len(column.values) + 1)[1:].astype(int)
         )
         labels = target.labels(column)
-        unlabelled = {
-            g.attribute: _unlabelled(g, weight * usable, labels) for g in groups if (usable & (labels == MISSING)).any()
-        }
+        unlabelled = _by_group(groups, weight * usable, labels == MISSING)
         leave_out(NO_LABEL, labels == MISSING)
+    labelled = weight * usable
     if spec.score:
         scores = _strict(parser, read(spec.score), "number", "--score").numbers * (-1 if spec.lower_is_positive else 1)
         leave_out("no score", np.isnan(scores))
@@ -85,6 +86,7 @@ def select_cases(parser: Parser, weights: Array | None = None) -> Selection:
         for cost, label, option in ((spec.cost_fn, 1, "--cost-fn"), (spec.cost_fp, 0, "--cost-fp"))
     )
 
+    unscored = _by_group(groups, labelled, ~usable)
     rows = np.flatnonzero(usable)
     left_out = {reason: count for reason, count in left_out.items() if count}
     _require_cases(rows, labels, left_out)
@@ -95,7 +97,7 @@ def select_cases(parser: Parser, weights: Array | None = None) -> Selection:
     cases = Cases(
         rows + 1, labels, groups, scores, decisions, miss_costs, alarm_costs, time.take(rows) if time else None
     )
-    return Selection(target, cases, rows, left_out, unlabelled, int((~filled).sum()))
+    return Selection(target, cases, rows, left_out, unlabelled, unscored, int((~filled).sum()))
 
 
 def _filled(table: RawTable) -> Array:
@@ -115,11 +117,25 @@ def _repeats_header(table: RawTable) -> Array:
     return hits >= max(2, len(first) - 1)
 
 
-def _unlabelled(grouping: Grouping, rows: Array, labels: Array) -> dict[str, tuple[int, int]]:
-    present = np.flatnonzero(rows)
-    pooled = grouping.take(present).pooled(rows[present])
-    without, total = pooled.sum((rows * (labels == MISSING))[present]), pooled.sum(rows[present])
-    return {name: (int(without[code]), int(total[code])) for code, name in enumerate(pooled.names)}
+def _totals_row(table: RawTable, filled: Array) -> Array:
+    """The last row, if it alone starts with a word such as Total."""
+    found = np.zeros(len(table), bool)
+    last = len(table) - 1 - int(filled[::-1].argmax()) if filled.any() else None
+    first = next((column for column in table.columns if column.codes[last] >= 0), None) if last else None
+    if first and first.is_text and first.rows_per_value[code := int(first.codes[last])] == 1:
+        found[last] = first.values[code].as_py().lower().rstrip(":") in ("total", "totals", "grand total", "sum")
+    return found
+
+
+def _by_group(groups: list[Grouping], rows: Array, left_out: Array) -> ByGroup:
+    if not (rows * left_out).any():
+        return {}
+    present, found = np.flatnonzero(rows), {}
+    for grouping in groups:
+        pooled = grouping.take(present).pooled(rows[present])
+        without, total = pooled.sum((rows * left_out)[present]), pooled.sum(rows[present])
+        found[grouping.attribute] = {name: (int(without[at]), int(total[at])) for at, name in enumerate(pooled.names)}
+    return found
 
 
 def _strict(parser: Parser, cells: Cells, kind: Kind, option: str) -> Column:

@@ -29,6 +29,7 @@ class Column:
     stray: "Column | None" = None  # the text found among numbers or dates
     infinite: int = 0  # rows
     respelled: int = 0  # rows that were merged into another spelling
+    in_percent: bool = False
     notation: str | None = None  # how the values were written, where that took a decision
 
     @classmethod

@@ -13,6 +13,9 @@ from auditor.data.leaks import Leak
 from auditor.data.target import Target
 from auditor.spec import Spec
 
+# For each group column and group: the rows that were left out, and all rows.
+ByGroup = dict[str, dict[str, tuple[int, int]]]
+
 
 @dataclass(frozen=True)
 class Cases:
@@ -41,8 +44,8 @@ class Census:
     rows_audited: int
     positives: int | None
     rows_left_out: dict[str, int]
-    # For each group column and group: the rows without a label, and all rows.
-    unlabelled: dict[str, dict[str, tuple[int, int]]]
+    unlabelled: ByGroup
+    unscored: ByGroup
     notes: list[str]
     loader: str | None = None
 
@@ -87,8 +90,20 @@ class Dataset:
         return find_matches(self.features + self.columns_left_out("score", "prediction"), len(self))
 
     @cached_property
+    def twins(self) -> Array | None:
+        """Rows that repeat others in all but their measurements. Where most do, each set is one person's."""
+        steady = [column for column in self.features if 2 * len(column.values) <= len(self)]
+        if self.subject_column is not None or len(steady) in (0, len(self.features)):
+            return None
+        matches = find_matches(steady, len(self))
+        sets = matches.sets(matches.copied())
+        return sets if (sets >= 0).mean() > 0.8 else None
+
+    @cached_property
     def units(self) -> Array | None:
         """Rows that count as one in an interval: one subject's, and copies. None if rows stand alone."""
+        if self.twins is not None:
+            return join_sets(len(self), self.twins)
         copies = self.matches.sets(self.matches.copied())
         if self.subject_column is None:
             return join_sets(len(self), copies) if (copies >= 0).mean() > 0.02 else None
@@ -100,7 +115,7 @@ class Dataset:
     @cached_property
     def fold_units(self) -> Array:
         """Rows that must share a fold."""
-        if self.subject_column is not None and self.units is not None:
+        if (self.subject_column is not None or self.twins is not None) and self.units is not None:
             return self.units
         return join_sets(len(self), self.matches.sets(self.matches.kept_together()))
 

@@ -54,6 +54,20 @@ def parse_dates(texts: pa.Array, dayfirst: bool) -> Array:
             parsed = pd.to_datetime(spelled.take(unread).to_pylist(), format=layout, errors="coerce", utc=True)
             moments = parsed.tz_localize(None).to_numpy().astype("datetime64[ms]")
             days[unread] = np.where(np.isnat(moments), np.nan, moments.astype(np.int64) / 86_400_000)
+    return _in_their_century(
+        days, matches(texts, rf"(?:^\d\d?[-/.]\d\d?[-/.]|{_MONTH}[- /]|, )\d\d{_TIME}") & ~np.isnan(days)
+    )
+
+
+def _in_their_century(days: Array, two_digits: Array) -> Array:
+    """Two-digit years form the shortest run that ends before 2050: 40 to 99 are birth years, not the 2040s."""
+    if not two_digits.any():
+        return days
+    years = 1970 + np.floor(days[two_digits]).astype(int).astype("datetime64[D]").astype("datetime64[Y]").astype(int)
+    seen = np.unique(years % 100)
+    last = seen[np.diff(seen, append=seen[0] + 100).argmax()]
+    wanted = (2000 if last < 50 else 1900) + years % 100 - 100 * (years % 100 > last)
+    days[two_digits] += (wanted - years) // 100 * 36_525
     return days
 
 

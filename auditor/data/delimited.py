@@ -112,11 +112,26 @@ def refuse_malformed(file: BinaryIO, layout: Layout) -> None:
                 f"Line {line} has a cell longer than the limit of {limits.CELL_CHARACTERS:,} characters. "
                 "Look for an unclosed quote, or drop the column."
             )
+        if swallowed := max((_rows_inside(cell, at, layout) for at, cell in enumerate(cells)), default=0):
+            raise InputError(
+                f'Line {line} has a quote (") that makes one cell of the next {words.counted(swallowed, "row")}. '
+                'Remove it, or put quotes around the value and write the inner one as "".'
+            )
         if len(cells) != len(layout.names) and "".join(cells).strip():
             raise InputError(
                 f"Line {line} has {words.counted(len(cells), 'field')}, but the header has {len(layout.names)}. "
                 f"Put quotes around values that contain {SEPARATORS[layout.separator]}, or mend or remove the line."
             )
+
+
+def _rows_inside(cell: str, position: int, layout: Layout) -> int:
+    """Two stray quotes can pair up into a valid cell, but its lines then have exactly the fields of rows."""
+    if "\n" not in cell or cell.count(f"{layout.separator} ") == cell.count(layout.separator):  # as in prose
+        return 0
+    between = len(layout.names) - 1
+    found = [line.count(layout.separator) for line in cell.split("\n")]
+    whole_rows = found[0] == between - position and found[-1] == position and set(found[1:-1]) <= {between, 0}
+    return len(found) - 1 if whole_rows and sum(found) >= 3 else 0
 
 
 def _records(file: BinaryIO, layout: Layout, strict: bool) -> Iterator[tuple[int, list[str]]]:

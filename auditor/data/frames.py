@@ -43,6 +43,8 @@ def to_arrow(series: Any) -> pa.Array | pa.ChunkedArray:
     """A pandas column. One that mixes Python types is read as its text."""
     if series.dtype.kind in "biufmM" and not hasattr(series, "sparse"):
         return pa.array(series, from_pandas=True)
+    if series.dtype.name == "object":  # str() also takes bytes that are no text
+        series = series.map(str, na_action="ignore")
     return pa.array(series.astype("string"), from_pandas=True)
 
 

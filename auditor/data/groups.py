@@ -8,8 +8,9 @@ import numpy as np
 
 from auditor import words
 from auditor.arrays import Array
-from auditor.data import names
+from auditor.data import names, roles
 from auditor.data.column import FEW_VALUES, Column
+from auditor.data.sentinels import find_sentinels
 from auditor.errors import InputError
 from auditor.results.basics import SMALLEST_SHOWN
 
@@ -53,14 +54,21 @@ class Grouping:
 
 def group_by(column: Column, edges: list[float] | None, rows: Array | None = None) -> Grouping:
     """`rows` is the number of rows behind each entry of the column, if not one."""
+    if roles.holds_personal_names(column):
+        raise InputError(
+            f"--group {words.quoted(column.name)} holds people's names or addresses, which a report never shows. "
+            "To keep each person's rows together, use --id."
+        )
     if edges and column.kind != "number":
         raise InputError(f"--bins needs numbers, but {words.quoted(column.name)} holds {column.kind} values.")
-    many = column.is_ordered and len(column.values) > FEW_VALUES and not names.names_a_code(column.name)
-    if edges or many:
+    if edges or (edges is None and gets_bands(column)):
         counts = np.bincount(column.codes + 1, rows, minlength=len(column.values) + 1)[1:]
         edges = edges or round_quartiles(column, counts)
         labels = _band_names(column, edges)
         of_value = np.searchsorted(edges, column.values, side="right")
+        for code in _stand_ins(column, counts):  # an age of 999 is not among the oldest
+            of_value[code] = len(labels)
+            labels.append(column.spell(code))
     else:
         labels = [column.spell(code) for code in range(len(column.values))]
         of_value = np.arange(len(labels))
@@ -73,11 +81,24 @@ def group_by(column: Column, edges: list[float] | None, rows: Array | None = Non
     return Grouping((column.name,), labels, np.where(codes < 0, labels.index(MISSING_GROUP), codes).astype(np.int32))
 
 
+def gets_bands(column: Column) -> bool:
+    """Unless the user gave edges, or asked for none."""
+    coded = column.is_whole and (names.names_a_code(column.name) or names.names_a_category(column.name))
+    return column.is_ordered and len(column.values) > FEW_VALUES and not coded
+
+
+def _stand_ins(column: Column, counts: Array) -> list[int]:
+    return find_sentinels(column.values, counts) if column.kind == "number" else []
+
+
 def round_quartiles(column: Column, counts: Array) -> list[float]:
-    values = column.values
+    values, counts = (np.delete(array, _stand_ins(column, counts)) for array in (column.values, counts))
     cumulative = np.cumsum(counts) / counts.sum()
-    low, *quartiles, high = (float(values[np.searchsorted(cumulative, share)]) for share in (0.1, 0.25, 0.5, 0.75, 0.9))
-    rough = ((high - low) or float(values[-1] - values[0])) / 5
+    quartiles = [float(values[np.searchsorted(cumulative, share)]) for share in (0.25, 0.5, 0.75)]
+    # Fine enough to keep the quartiles apart, however long the tails are.
+    rough = min(
+        (high - low for low, high in pairwise(quartiles) if high > low), default=float(np.median(np.diff(values)))
+    )
     power = math.floor(math.log10(rough))
     step = max(multiple * 10.0**power for multiple in (1, 2, 5) if multiple * 10.0**power <= rough * 1.000001)
     if column.is_whole or column.kind == "date":

@@ -113,3 +113,43 @@ def names_a_score(name: str) -> bool:
 
 def names_a_moment(name: str) -> bool:
     return tokens(name)[-1] in ("year", "yr", "date", "timestamp", "ts", "period", "yyyymm", "vintage", "cohort")
+
+
+def names_a_category(name: str) -> bool:
+    places = (
+        "region",
+        "state",
+        "county",
+        "district",
+        "country",
+        "branch",
+        "site",
+        "store",
+        "ward",
+        "hospital",
+        "clinic",
+    )
+    return tokens(name)[-1] in (
+        *places,
+        "race",
+        "ethnicity",
+        "language",
+        "religion",
+        "occupation",
+        "category",
+        "type",
+        "group",
+        "segment",
+    )
+
+
+def names_a_diagnosis(name: str) -> bool:
+    return tokens(name)[-1] == "code" or bool({"icd", "dx", "diag"} & set(tokens(name)))
+
+
+def names_a_persons_name(name: str) -> bool:
+    parts = tokens(name)
+    person = {"first", "last", "full", "given", "family", "patient", "customer", "client", "member", "employee", "user"}
+    return parts[-1] in ("surname", "firstname", "lastname", "fullname") or (
+        parts[-1] == "name" and bool(person & set(parts[-2:-1]))
+    )

@@ -10,7 +10,7 @@ import numpy as np
 
 from auditor import words
 from auditor.arrays import Array
-from auditor.data import dates, numbers
+from auditor.data import dates, names, numbers
 from auditor.data.column import FEW_VALUES, OPPOSITES, PLACEHOLDERS, Column
 from auditor.data.raw import Cells, RawTable
 from auditor.errors import InputError
@@ -60,9 +60,16 @@ class Parser:
         values, plain = numbers.parse_numbers(stated.values, mark)
         if not must_be and (np.isnan(values).all() or numbers.are_codes(stated.values, values)):
             return text_column(cells)
+        if not must_be and names.names_a_diagnosis(cells.name) and len(np.unique(values)) < len(values):
+            return text_column(cells)  # 250.1 and 250.10 are two codes
+        percent = np.zeros(len(values), bool) if plain else numbers.matches(stated.values, "%$")
+        if percent.any() and 1 < np.nanmax(np.abs(values[~percent]), initial=0) <= 100:  # 20 beside 20% lost its sign
+            values[~percent] /= 100
         column = _with_strays(stated, "number", values)
         if not plain:
-            column = replace(column, notation="a decimal comma" if mark == "," else "a decimal point")
+            column = replace(
+                column, in_percent=bool(percent.any()), notation="a decimal comma" if mark == "," else "a decimal point"
+            )
         return column if must_be or _mostly_read(column) else text_column(cells)
 
     def without_missing(self, cells: Cells) -> Cells:

@@ -67,6 +67,7 @@ def prepare(source: Source, spec: Spec) -> Dataset:
         None if labels is None else int(labels.sum()),
         selection.left_out,
         selection.unlabelled,
+        selection.unscored,
         table.notes + _notes(columns, selection.empty_rows, len(table.columns) - len(columns), spec),
         table.loader,
     )
@@ -187,6 +188,8 @@ def _notes(columns: list[Column], empty_rows: int, empty_columns: int, spec: Spe
         if column.notation:
             by_notation[column.notation].append(column.name)
     notes = [f"Values in {words.names(found, 3)} were read with {notation}." for notation, found in by_notation.items()]
+    if percents := [column.name for column in columns if column.in_percent]:
+        notes.append(f"Percentages in {words.names(percents, 3)} were read as fractions: 20% is 0.2.")
     if empty_rows or empty_columns:
         skipped = [
             words.counted(n, f"empty {what}") for n, what in ((empty_rows, "row"), (empty_columns, "column")) if n

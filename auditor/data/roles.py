@@ -33,7 +33,7 @@ def repeats_a_subject(column: Column, labels: Array | None) -> bool:
         return True
     if names.names_a_key(column.name) and distinct >= max(_MANY, column.present / 50):
         return True
-    return column.kind == "text" and distinct >= _MANY and labels is not None and _one_label_each(column, labels)
+    return distinct >= _MANY and labels is not None and _one_label_each(column, labels)
 
 
 def _one_label_each(column: Column, labels: Array) -> bool:
@@ -41,7 +41,10 @@ def _one_label_each(column: Column, labels: Array) -> bool:
     rows, positives = column.counts, column.count_where(labels == 1)
     rate = labels.mean()
     mixed_by_chance = (1 - rate**rows - (1 - rate) ** rows).sum()
-    return bool(mixed_by_chance >= 15 and ((positives > 0) & (positives < rows)).sum() <= 0.05 * mixed_by_chance)
+    if mixed_by_chance < 15 or ((positives > 0) & (positives < rows)).sum() > 0.05 * mixed_by_chance:
+        return False
+    # On a scale that decides the outcome, the label changes at a few points. Among people's numbers, all the time.
+    return column.kind == "text" or bool(np.diff(2 * positives > rows).sum() > 0.8 * rate * (1 - rate) * len(rows))
 
 
 def _is_unique_identifier(column: Column) -> bool:
@@ -59,8 +62,12 @@ def _is_unique_identifier(column: Column) -> bool:
     return bool(distinct >= 20 and (dense or (distinct >= 100 and (np.diff(column.codes) > 0).all())))
 
 
+def holds_personal_names(column: Column) -> bool:
+    return column.kind == "text" and (_holds_addresses(column) or names.names_a_persons_name(column.name))
+
+
 def _is_personal(column: Column) -> bool:
-    if column.kind == "text" and _holds_addresses(column):
+    if holds_personal_names(column):
         return True
     if not names.names_personal_detail(column.name) or len(column.values) < 10:
         return False

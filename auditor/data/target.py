@@ -29,6 +29,7 @@ class Target:
     positive_values: list[str]
     classes: dict[str, int]  # from each value's key to 1 or 0
     missing_spellings: list[str]
+    negative_rows: dict[str, int]  # by value
 
     def labels(self, cells: Cells) -> Array:
         """1, 0 or MISSING for each row."""
@@ -69,7 +70,13 @@ def find_target(cells: Cells, positive: list[str], rows_per_value: Array | None 
     if set(chosen) == set(stated):
         raise InputError(f"--positive names every value of {name}, which leaves only one class. Name fewer.")
     values = [spelling[key] for key in dict.fromkeys(chosen)]
-    return Target(cells.name, values, {key: int(key in chosen) for key in stated}, ["", *sorted(rows.keys() - stated)])
+    return Target(
+        cells.name,
+        values,
+        {key: int(key in chosen) for key in stated},
+        ["", *sorted(rows.keys() - stated)],
+        {spelling[key]: rows[key] for key in stated if key not in chosen},
+    )
 
 
 def _matching(value: str, stated: list[str], yes_or_no: bool, name: str, listed: str) -> list[str]:

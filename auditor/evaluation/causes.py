@@ -49,23 +49,23 @@ def _ranking(worse: Group, better: Group) -> str | None:
 
 def _calibration(lower: Group, higher: Group) -> str | None:
     """Counts only where one group's scores are off by more than the other's, in the direction of the gap."""
-    if lower.mean_score is None or higher.mean_score is None or not (lower.outcome_rate and higher.outcome_rate):
+    if lower.expected_rate is None or higher.expected_rate is None or not (lower.outcome_rate and higher.outcome_rate):
         return None
     shortfalls = [
         Estimate(value=rate.value / score, low=rate.low / score, high=rate.high / score)
         for rate, score in (
-            (lower.outcome_rate, max(lower.mean_score, 1e-9)),
-            (higher.outcome_rate, max(higher.mean_score, 1e-9)),
+            (lower.outcome_rate, max(lower.expected_rate, 1e-9)),
+            (higher.outcome_rate, max(higher.expected_rate, 1e-9)),
         )
     ]
     if not _clearly_above(*shortfalls):
         return None
-    return (
-        f"The scores mean different things in the two groups. For {words.quoted(lower.name)} they average "
-        f"{words.percent(lower.mean_score)} where the outcome rate is {words.percent(lower.outcome_rate.value)}; for "
-        f"{words.quoted(higher.name)}, {words.percent(higher.mean_score)} where it is "
-        f"{words.percent(higher.outcome_rate.value)}."
+    found = (
+        f"{words.quoted(group.name)} would have an outcome rate of {words.percent(group.expected_rate)} and has "
+        f"{words.percent(rate.value)}"
+        for group, rate in ((lower, lower.outcome_rate), (higher, higher.outcome_rate))
     )
+    return f"The scores mean different things in the two groups (calibration). Going by its scores, {'; '.join(found)}."
 
 
 def _missing(worse: Group, better: Group) -> str | None:

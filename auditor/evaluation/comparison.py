@@ -16,6 +16,7 @@ from auditor.stats.tests import mean_is_positive
 
 LEVEL = 0.05
 _WORTHWHILE = 0.01  # a smaller saving does not pay for a more complex model
+_ON_EARLIER_ROWS = " That was judged on the earlier rows; the later ones, in the table, choose nothing."
 _AS_CHEAP = 0.05
 _SMALLER_GAP = 0.03
 
@@ -72,7 +73,8 @@ def recommend(
 ) -> Recommendation:
     return Recommendation(
         strategy=chosen,
-        reason=_reason(chosen, trials, better, skill, fixed_threshold),
+        reason=_reason(chosen, trials, better, skill, fixed_threshold)
+        + (_ON_EARLIER_ROWS if trials[chosen].holdout and skill else ""),
         cheaper_beyond_noise=better if skill else [],
         smaller_gap=_with_smaller_gap(chosen, trials, table) if skill else [],
     )
@@ -105,8 +107,8 @@ def _reason(chosen: str, trials: dict[str, Trial], better: list[str], skill: boo
         )
     if better:
         return f"On the sample, {words.listing(better)} cost less, but that did not hold when trained on all rows."
-    if cheapest == simplest:
-        return "With every strategy at its own tuned threshold, none costs less."
+    if costs[cheapest] >= 0.999 * costs[simplest]:
+        return "With every strategy at its own tuned threshold, none is cheaper."
     return (
         f"With every strategy at its own tuned threshold, none is cheaper beyond noise. The lowest, {cheapest}, "
         f"costs {saving(cheapest)} less, which chance can explain."

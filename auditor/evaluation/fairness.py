@@ -51,7 +51,7 @@ def describe_fairness(
     for family in (counts.pooled_groups, _intersections(counts)):
         single = family is counts.pooled_groups
         tables = [rate_groups(counts, grouping, trial.flagged, has_scores, trial.probabilities) for grouping in family]
-        comparisons = sum(table.rates[metric].pairs for table in tables for metric in spec.metric)
+        comparisons = sum(table.rates[metric].pairs for table in tables for metric in spec.judged_metrics)
         for column, (grouping, table) in enumerate(zip(family, tables, strict=True)):
             attribute = _attribute(grouping, table.groups, spec, background)
             gaps = [_explained(gap, attribute) for gap in _gaps(table, spec, comparisons, obstacle)]
@@ -92,7 +92,7 @@ def _attribute(grouping: Grouping, groups: list[Group], spec: Spec, background: 
 def _gaps(table: GroupTable, spec: Spec, comparisons: int, obstacle: str | None) -> list[Gap]:
     return [
         judge_gap(rates, spec.tolerance_for(metric), comparisons, spec.favourable, obstacle)
-        if metric in spec.metric
+        if metric in spec.judged_metrics
         else describe_gap(rates)
         for metric, rates in table.rates.items()
     ]

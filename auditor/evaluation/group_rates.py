@@ -71,6 +71,7 @@ def rate_groups(counts: Counts, grouping: Grouping, flagged: Array, ranked: bool
         grouping.sum(counts.cost * (flagged != counts.positive)),
         grouping.sum(counts.rows * counts.typical_score),
     )
+    expected = grouping.sum(counts.rows * _rate_at_score(counts))
     largest = set(np.argsort(-rows, kind="stable")[:_MOST_GROUPS_RANKED]) if ranked else set()
     for position, at in enumerate(shown):
         details: dict[str, Any] = {name: round(values[at]) for name, values in cells.items()}
@@ -81,11 +82,19 @@ def rate_groups(counts: Counts, grouping: Grouping, flagged: Array, ranked: bool
             "cost_per_row": float(costs[at] / rows[at]),
             "mean_score": float(scores[at] / rows[at]) if probabilities else None,
         }
+        details["expected_rate"] = float(expected[at] / rows[at]) if ranked else None
         if at in largest and groups[at].imbalance_ratio:
             details["roc_auc"] = estimates.roc_auc(counts.where(grouping.codes == at))
         groups[at] = groups[at].model_copy(update=details)
     odds = [differences[metric] for metric in ("recall", "fpr") if metric in differences]
     return GroupTable(groups, rates, differences.get("selection"), max(odds, default=None))
+
+
+def _rate_at_score(counts: Counts) -> Array:
+    """For each cell, the outcome rate of all rows with about its score. This needs no probabilities."""
+    mass = counts.by_level(counts.rows / counts.rows.sum() + counts.positives / counts.positives.sum()) / 2
+    band = (50 * (np.cumsum(mass) - mass / 2)).astype(np.intp)[counts.level]
+    return np.asarray(np.bincount(band, counts.positives)[band] / np.bincount(band, counts.rows)[band])
 
 
 def _fairlearn_rates(confusions: Array) -> tuple[dict[Metric, Array], dict[str, float]]:

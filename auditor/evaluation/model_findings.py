@@ -5,6 +5,8 @@ from auditor.evaluation.skill import LEAST_ROC_AUC
 from auditor.results.basics import Finding
 from auditor.results.model import Calibration, Costs, Economics, OperatingPoint, Ranking
 
+NEAR_PERFECT = 0.998
+
 
 def skill_finding(point: OperatingPoint, ranking: Ranking) -> Finding:
     roc = ranking.roc_auc
@@ -172,3 +174,39 @@ def learner_warning_finding(kinds: set[str]) -> Finding:
         action="Review its settings; for a ConvergenceWarning, allow more iterations.",
         section="strategies",
     )
+
+
+def too_good_findings(ranking: Ranking, point: OperatingPoint) -> list[Finding]:
+    if not ranking.skill or ranking.roc_auc.value < NEAR_PERFECT or (point.auc_pr and point.auc_pr.value < 0.98):
+        return []
+    title = "The model is almost never wrong, which is seldom honest."
+    evidence = f"{'ROC AUC' if point.auc_pr else 'Balanced accuracy'} is {ranking.roc_auc.value:.4f}."
+    action = (
+        "Confirm that it is judged on rows it never saw, and that no input, or pair of inputs, gives the outcome away."
+    )
+    return [
+        Finding(
+            code="too-good",
+            status="review",
+            title=title,
+            message=f"{title} {evidence}",
+            action=action,
+            section="ranking",
+        )
+    ]
+
+
+def missed_aim_findings(point: OperatingPoint) -> list[Finding]:
+    """A threshold that was set on earlier rows need not keep its promise on later ones."""
+    aim, flagged, recall = point.rule_value or 0, point.intervals["selection"], point.intervals["recall"]
+    if point.rule == "capacity" and flagged.low > aim:
+        title = (
+            f"The model flags {words.percent(flagged.value)} of later rows, beyond the capacity of "
+            f"{words.percent(aim)}."
+        )
+    elif point.rule == "target_recall" and recall.high < aim:
+        title = f"Recall on later rows is {words.percent(recall.value)}, short of the target of {words.percent(aim)}."
+    else:
+        return []
+    action = "The scores have shifted since the threshold was set. Set it on more recent rows, and keep watching it."
+    return [Finding(code="missed-aim", status="review", title=title, message=title, action=action, section="cost")]

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from auditor import words
 from auditor.data.dataset import Dataset
 from auditor.errors import InputError
 from auditor.evaluation import estimates, model_findings
@@ -55,6 +56,11 @@ def judge(
     other_strategies: dict[str, Trial] | None = None,
 ) -> Judgement:
     spec, counts = data.spec, trial.judged
+    if trial.probabilities and spec.threshold is not None and not 0 <= spec.threshold <= 2:
+        raise InputError(
+            f"--threshold {words.exact(spec.threshold)} is outside the scores, which run from 0 to 1. For 20%, write "
+            "0.2."
+        )
     has_scores = bool(spec.score or not spec.prediction)
     point = OperatingPoint(
         **dict(point_at("As audited", trial, trial.threshold)),
@@ -75,6 +81,8 @@ def judge(
     set_by_user = spec.supplied and (spec.rule != "lowest_cost" or not costs.assumed)
     findings = [
         model_findings.skill_finding(point, ranking),
+        *model_findings.too_good_findings(ranking, point),
+        *model_findings.missed_aim_findings(point),
         *gap_findings(fairness, may_fail=set_by_user),
         model_findings.benefit_finding(point, ranking, economics, costs, spec.currency),
         *([model_findings.calibration_finding(ranking.calibration)] if ranking.calibration else []),

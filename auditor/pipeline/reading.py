@@ -66,6 +66,7 @@ def _read_large(table: LargeTable, spec: Spec, with_model: bool, trains: bool) -
         positives=positives if target else None,
         rows_left_out=selection.left_out,
         unlabelled=selection.unlabelled,
+        unscored=selection.unscored,
     )
     left_out = {name: reason for name, reason in dataset.left_out.items() if name != spec.target}
     if dataset.units is not None:  # as if each person's rows were all alike, which can only widen an interval

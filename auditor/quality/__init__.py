@@ -2,6 +2,7 @@
 
 from auditor.data.dataset import Dataset
 from auditor.quality import (
+    banded_groups,
     conflicting_labels,
     constants,
     duplicate_rows,
@@ -16,6 +17,7 @@ from auditor.quality import (
     missing_by_group,
     missing_labels,
     missing_values,
+    mixed_negatives,
     model_output,
     near_copy_columns,
     near_perfect_predictor,
@@ -39,6 +41,7 @@ CHECKS = [
     near_perfect_predictor.CHECK,
     model_output.CHECK,
     missing_labels.CHECK,
+    mixed_negatives.CHECK,
     rows_left_out.CHECK,
     duplicate_rows.CHECK,
     conflicting_labels.CHECK,
@@ -58,6 +61,7 @@ CHECKS = [
     outcome_rates.CHECK,
     proxies.CHECK,
     small_groups.CHECK,
+    banded_groups.CHECK,
     identifiers.CHECK,
     free_text.CHECK,
     constants.CHECK,

@@ -9,7 +9,8 @@ import numpy as np
 from auditor import words
 from auditor.arrays import Array
 from auditor.data.column import Column
-from auditor.data.dataset import Dataset
+from auditor.data.dataset import ByGroup, Dataset
+from auditor.quality.check import LEVEL
 from auditor.results.basics import SMALLEST_SHOWN
 from auditor.stats.intervals import wilson
 from auditor.stats.tests import rates_differ
@@ -88,3 +89,20 @@ def uneven_absence(data: Dataset, group: Array, names: list[str], level: float) 
         and spread.width >= _LEAST_SPREAD
     }
     return dict(sorted(found.items(), key=lambda item: -item[1].width))
+
+
+def left_out_by_group(by_column: ByGroup) -> tuple[str, bool]:
+    """A sentence for each group column, and whether any group lost more rows than chance explains."""
+    evidence, uneven = [], False
+    for column, groups in by_column.items():
+        shown = {name: counts for name, counts in groups.items() if counts[1] >= SMALLEST_SHOWN}
+        without, rows = np.array(list(shown.values()), int).reshape(-1, 2).T
+        differs = rates_differ(without, rows) < LEVEL / len(by_column)
+        uneven |= differs
+        worst_first = dict(
+            sorted(((name, c) for name, c in shown.items() if c[0]), key=lambda item: -item[1][0] / item[1][1])
+        )
+        if worst_first:
+            by_group = each(worst_first, lambda counts: f"{counts[0]:,} of {counts[1]:,}")
+            evidence.append(f"By {words.short(column)}{', unevenly beyond chance' if differs else ''}: {by_group}.")
+    return " ".join(evidence), uneven

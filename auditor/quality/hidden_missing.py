@@ -7,17 +7,16 @@ import numpy as np
 from auditor import words
 from auditor.data.column import Column
 from auditor.data.dataset import Dataset
+from auditor.data.sentinels import find_sentinels
 from auditor.quality.check import Check, Problem
 from auditor.quality.evidence import each
 from auditor.results.basics import SMALLEST_SHOWN
 
-_SENTINELS = {sign * nines for sign in (1, -1) for nines in (99, 999, 9_999, 99_999, 999_999, 9_999_999)} | {-1, -9}
-
 
 def find(data: Dataset) -> Iterator[Problem]:
     found: dict[str, tuple[int, str]] = {}
-    for column in data.features + data.columns_left_out("group"):
-        codes = _sentinels(column) if column.kind == "number" else _placeholders(column)
+    for column in data.features + data.columns_left_out("group", "score"):
+        codes = find_sentinels(column.values, column.counts) if column.kind == "number" else _placeholders(column)
         if codes:
             rows, commonest = (int(column.counts[codes].sum()), max(codes, key=lambda code: column.counts[code]))
             named = len(codes) == 1 and rows >= SMALLEST_SHOWN
@@ -25,7 +24,7 @@ def find(data: Dataset) -> Iterator[Problem]:
             found[column.name] = rows, f"{value} in {words.counted(rows, 'row')}"
     if found := dict(sorted(found.items(), key=lambda item: -item[1][0])):
         yield Problem(
-            "note",
+            "review" if data.spec.score in found else "note",
             list(found),
             f"{words.counted(len(found), 'column')} "
             f"{words.agree(len(found), 'has a value that probably stands', 'have values that probably stand')} for "
@@ -44,19 +43,6 @@ def _placeholders(column: Column) -> list[int]:
     return [
         int(code) for code in np.flatnonzero(column.placeholders) if not (short_codes and column.values[code] == "NA")
     ]
-
-
-def _sentinels(column: Column) -> list[int]:
-    values = column.values
-    if len(values) < 4:
-        return []
-    found = []
-    for end, inner, other in ((0, 1, -1), (len(values) - 1, -2, 0)):
-        if values[end] in _SENTINELS and column.counts[end] >= 3:
-            apart = abs(values[end] - values[inner]) > abs(values[inner] - values[other]) / 2
-            if apart or (end == 0 and values[0] < 0 <= values[1]):
-                found.append(end)
-    return found
 
 
 CHECK = Check("hidden-missing", "hidden missing values", "No value looks like a stand-in for “missing”.", find)

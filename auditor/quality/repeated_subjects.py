@@ -8,6 +8,15 @@ from auditor.quality.check import Check, Problem
 
 
 def find(data: Dataset) -> Iterator[Problem]:
+    if data.twins is not None:
+        yield Problem(
+            "note",
+            [],
+            "Most rows repeat others in all but their finest measurements.",
+            "Each such set is taken to be one person or machine: it stays in one fold, and intervals count it as "
+            "one unit.",
+            "Add the column that marks a person, and name it with --id.",
+        )
     column = data.subject_column
     if column is None or len(column.values) == column.present:
         return

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from auditor import words
 from auditor.data.dataset import Dataset
 from auditor.quality.check import Check, Problem
+from auditor.quality.evidence import left_out_by_group
 
 MANY = 0.01
 
@@ -12,11 +13,12 @@ MANY = 0.01
 def find(data: Dataset) -> Iterator[Problem]:
     reasons = {reason: rows for reason, rows in data.census.rows_left_out.items() if reason != "no label"}
     if rows := sum(reasons.values()):
+        by_group, uneven = left_out_by_group(data.census.unscored)
         yield Problem(
-            "review" if rows > MANY * data.census.rows_audited else "note",
+            "review" if uneven or rows > MANY * data.census.rows_audited else "note",
             [],
             f"{words.counted(rows, 'row')} could not be audited and {words.agree(rows, 'was', 'were')} left out.",
-            f"By reason: {'; '.join(f'{reason}, {count:,}' for reason, count in reasons.items())}.",
+            f"By reason: {'; '.join(f'{reason}, {count:,}' for reason, count in reasons.items())}. {by_group}",
             "Fill in what is missing, or confirm that these rows are like the rest.",
         )
 

@@ -58,8 +58,8 @@ def operating_point(result: Result) -> str:
     return {
         "lowest_cost": "At the cheapest threshold",
         "best_f1": "At the threshold with the best F1",
-        "target_recall": f"At the threshold for {words.percent(point.rule_value)} recall",
-        "capacity": f"At a capacity of {words.percent(point.rule_value)} of rows",
+        "target_recall": f"At the threshold set for {words.percent(point.rule_value)} recall",
+        "capacity": f"At the threshold set for a capacity of {words.percent(point.rule_value)}",
         "threshold": f"At your threshold of {words.exact(point.threshold)}",
         "decisions": "With the decisions as supplied",
     }[point.rule]

@@ -28,6 +28,9 @@ class Group(Record):
     selection: Estimate | None = None
     cost_per_row: float | None = None
     mean_score: float | None = Field(default=None, description="Only for probabilities; compare with the outcome rate.")
+    expected_rate: float | None = Field(
+        default=None, description="The outcome rate that all rows have at this group's scores."
+    )
     roc_auc: Estimate | None = None
     missing_share: float | None = Field(
         default=None, description="Share of the group's feature values that are missing."

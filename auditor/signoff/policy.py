@@ -13,6 +13,8 @@ _MINIMUMS = {"min-recall": "Recall", "min-precision": "Precision", "min-auc-pr":
 CODES = [
     "no-skill",
     "no-benefit",
+    "too-good",
+    "missed-aim",
     "no-features",
     "miscalibration",
     "assumed-costs",
@@ -96,14 +98,16 @@ def _looser(result: Result, spec: Spec, findings: list[Finding]) -> list[str]:
     """The ways in which this audit asks less than the default does."""
     ways = []
     if result.operating_point and spec.groups:
-        for metric in spec.metric:
+        for metric in spec.judged_metrics:
             if (tolerance := spec.tolerance_for(metric)) > DEFAULT_TOLERANCE:
                 ways.append(
                     f"the tolerance for {METRIC_NAMES[metric]} is {words.points(tolerance)}, not "
                     f"{words.in_points(DEFAULT_TOLERANCE)}"
                 )
         ways += [
-            f"gaps in {METRIC_NAMES[metric]} get no verdict" for metric in Spec().metric if metric not in spec.metric
+            f"gaps in {METRIC_NAMES[metric]} get no verdict"
+            for metric in Spec().metric
+            if metric not in spec.judged_metrics
         ]
     lowered = [
         f for f in findings if f.default_status and WORST_FIRST.index(f.status) > WORST_FIRST.index(f.default_status)

@@ -74,7 +74,7 @@ def _command(spec: Spec, data_name: str, with_model: bool) -> str:
             parts.append(spellings[0 if value else -1])
             continue
         if isinstance(value, dict):
-            value = [f"{column}={','.join(map(words.exact, edges))}" for column, edges in value.items()]
+            value = [f"{column}={','.join(map(words.exact, edges)) or 'none'}" for column, edges in value.items()]
         for item in value if isinstance(value, list) else [value]:
             parts += [spellings[0], words.exact(item) if isinstance(item, float) else str(item)]
     if changed.keys() - FLAGS.keys():

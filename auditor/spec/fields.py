@@ -57,8 +57,10 @@ def _as_bins(value: Any) -> Any:
         if not all(column for column, _, _ in pairs):
             raise ValueError("write the column and its edges, as in age=25,45,65")
         value = {column: edges.split(",") for column, _, edges in pairs}
-    bins = {column: sorted({float(edge) for edge in _as_list(edges)}) for column, edges in value.items()}
-    if not all(edges and all(map(math.isfinite, edges)) for edges in bins.values()):
+    bins = {
+        column: sorted({float(edge) for edge in _as_list(edges) if edge != "none"}) for column, edges in value.items()
+    }
+    if not all(all(map(math.isfinite, edges)) for edges in bins.values()):
         raise ValueError("edges must be numbers, as in age=25,45,65")
     return bins
 

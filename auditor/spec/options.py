@@ -89,7 +89,9 @@ class Spec(Review):
     favourable: Annotated[
         Side | None, Flag(GROUPS, "SIDE", "The outcome a person would want: positive or negative.")
     ] = None
-    bins: Annotated[Bins, Flag(GROUPS, "COL=25,45", "Band edges for a numeric group column.", repeatable=True)] = {}
+    bins: Annotated[
+        Bins, Flag(GROUPS, "COL=25,45", "Band edges for a numeric group column, or COL=none.", repeatable=True)
+    ] = {}
 
     sheet: Annotated[Text | None, Flag(READING, "NAME", "The workbook sheet, or the file in a zip archive.")] = None
     encoding: Annotated[str | None, Flag(READING, "NAME", "Text encoding, if not UTF-8, UTF-16 or Windows-1252.")] = (
@@ -190,6 +192,11 @@ class Spec(Review):
         """The columns that the header row must hold."""
         single = (self.target, self.score, self.prediction, self.id, self.time)
         return [*filter(None, single), *self.groups, *self.cost_columns]
+
+    @property
+    def judged_metrics(self) -> list[Metric]:
+        """A tolerance in the policy asks for a verdict too."""
+        return list(dict.fromkeys([*self.metric, *self.policy.tolerance]))
 
     def tolerance_for(self, metric: Metric) -> float:
         return self.policy.tolerance.get(metric) or self.tolerance or DEFAULT_TOLERANCE

@@ -32,13 +32,15 @@ class Bins:
         low, middle, high = np.quantile(distinct, [0.01, 0.5, 0.99])
         scale: Literal["log-odds", "log", "plain"] = "plain"
         if distinct.min() >= 0 and distinct.max() <= 1:
-            scale, (low, high) = (
-                "log-odds",
-                np.log(np.array([low, high]) + 1e-15) - np.log(1 + 1e-15 - np.array([low, high])),
-            )
-        elif high - middle > 10 * (middle - low) and low >= 0:
-            scale, (low, high) = "log", np.log1p([low, high])
-        step = 2.0 ** math.floor(math.log2((high - low) / _ACROSS_THE_BULK))
+            scale, distinct = "log-odds", np.log((distinct + 1e-15) / (1 + 1e-15 - distinct))
+        elif high - middle > 10 * (middle - low) and distinct.min() >= 0:
+            scale, distinct = "log", np.log1p(distinct)
+        low, high = np.quantile(distinct, [0.01, 0.99])
+        step = 2.0 ** math.floor(math.log2(max(high - low, 1e-12) / _ACROSS_THE_BULK))
+        for _ in range(40):  # scores in tight, distant clusters need finer steps than their range suggests
+            if np.unique(np.floor(distinct / step), return_counts=True)[1].max() <= max(0.02 * len(distinct), 1):
+                break
+            step /= 2
         return cls(scale, step, max(abs(low), abs(high)) + 50 * (high - low))
 
     def finer(self) -> "Bins":

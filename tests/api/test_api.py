@@ -57,3 +57,7 @@ def test_tables_and_the_notebook_view(full):
     assert full.table("strategies").tuned_tp[0] == confusion(full.operating_point)[0]
     assert "Data quality and fairness audit" in full._repr_html_()
     assert "Sign-off" not in full._repr_html_().replace("/* Sign-off */", "")
+
+
+def test_a_column_of_bytes():
+    assert "blob" in auditor.check(loans(200).assign(blob=[b"a", b"\xff"] * 100), "y").data.features

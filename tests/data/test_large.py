@@ -190,7 +190,7 @@ def test_a_class_too_rare_for_the_sample_is_still_counted(lowered):
 
 def test_check_counts_the_whole_table(lowered):
     assert auditor.check(table()).data.rows == 30_000
-    assert auditor.check(table(), "y", groups="g").data.rows_left_out == {"no label": 59}
+    assert auditor.check(table(), "y", groups="g").data.rows_left_out == {"no label": (table().y == "NA").sum()}
 
 
 @pytest.mark.parametrize(("line", "message"), [("0.5,a,1,extra", "Line 20002 has 4 fields"), ("high,a,1", "“high”")])

@@ -230,3 +230,43 @@ def test_groups_get_bands_a_pool_and_a_place_for_the_missing():
         [("0", 100), ("1", 100)],
         [("big", 170), ("(missing)", 15), ("(small groups)", 15)],
     ]
+
+
+def test_two_stray_quotes_cannot_swallow_the_rows_between_them():
+    Path("data").write_text('a\tnote\ty\n1\t"big\t0\n2\tok\t1\n3\ttv 32"\t0\n4\tok\t1\n')
+    with pytest.raises(auditor.InputError, match=r"Line 2 .* next 2 rows"):
+        auditor.check("data", "y")
+
+
+def test_a_row_of_totals_is_left_out():
+    Path("data").write_text("name,y\na,0\nb,1\nc,1\nTotal,2\n,\n")
+    assert auditor.check("data", "y").data.rows_left_out == {"a row of totals": 1}
+
+
+def test_percentages_with_and_without_their_sign():
+    assert column(["20%", "30", "0.5"]).numbers.tolist() == [0.2, 0.3, 0.005]
+    assert column(["20%", "0.3"]).numbers.tolist() == [0.2, 0.3]
+
+
+@pytest.mark.parametrize(
+    ("years", "expected"),
+    [
+        (["40", "68", "99"], [1940, 1968, 1999]),
+        (["35", "60", "85", "05"], [1935, 1960, 1985, 2005]),
+        (["19", "26"], [2019, 2026]),
+    ],
+)
+def test_two_digit_years(years, expected):
+    read = column([f"25/03/{year}" for year in years])
+    assert [read.spell(code) for code in read.codes] == [f"{year}-03-25" for year in expected]
+
+
+def test_a_stand_in_for_missing_is_a_group_apart_from_the_bands():
+    table = pd.DataFrame({"age": [*range(20, 80)] * 10 + [999] * 200, "unit": np.arange(800) % 20})
+    age, unit, _ = auditor.check(table, groups=["age", "unit"], bins="unit=none").fairness
+    assert (len(age.groups), age.groups[-1].name, age.groups[-1].n, len(unit.groups)) == (5, "999", 200, 20)
+
+
+def test_people_are_never_groups():
+    with pytest.raises(auditor.InputError, match="--id"):
+        auditor.check(pd.DataFrame({"g": ["a@example.org", "b@example.org"] * 20}), groups="g")

@@ -75,3 +75,14 @@ def test_without_a_target_the_checks_that_need_one_are_skipped():
     result = auditor.check(clean())
     assert (result.subject, result.data.positives, result.operating_point) == ("data_only", None, None)
     assert next(f.status for f in result.findings if f.code == "target-leak") == "skipped"
+
+
+def test_a_group_without_scores_is_named():
+    table = clean().assign(s=lambda t: -t.income.mask(t.index < 20), g=lambda t: t.g.mask(t.index < 20, "isles"))
+    finding = raised(auditor.audit(table, "y", score="s", groups="g"), "rows-left-out")[0]
+    assert (finding.status, "“isles” (20 of 20)" in finding.message) == ("review", True)
+
+
+def test_a_code_for_no_score_needs_review():
+    table = clean().assign(s=lambda t: t.income.mask(t.index < 100, 9_999))
+    assert raised(auditor.audit(table, "y", score="s", lower_is_positive=True), "hidden-missing")[0].status == "review"

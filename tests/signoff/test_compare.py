@@ -58,3 +58,15 @@ def test_a_short_simulation(setup):
     random = np.random.default_rng(0)
     assert sum(regressions.regresses(random, setup, drop=0) for _ in range(20)) <= 2
     assert regressions.regresses(random, setup, drop=0.15, rows=10_000)
+
+
+def test_dropping_a_failed_check_is_a_regression():
+    table = from_confusions(a=USUAL, b=(600, 400, 800, 3_200))
+    assert (
+        auditor.compare(audit(b=(600, 400, 800, 3_200)), auditor.audit(table, "y", prediction="flag")).verdict == "fail"
+    )
+
+
+def test_another_outcome_cannot_be_compared():
+    with pytest.raises(auditor.InputError, match="different outcomes"):
+        auditor.compare(auditor.check(loans(), "y"), auditor.check(loans(), "y", positive=0))

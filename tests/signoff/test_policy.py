@@ -125,3 +125,7 @@ def test_init_writes_a_config_that_runs_once_the_target_is_named(run):
     everything = tomllib.loads(re.sub(r"^# (?=\w+ = |\[)", "", text, flags=re.MULTILINE))
     assert set(everything) == set(Spec.model_fields)
     assert build_spec({"policy": everything["policy"]}).policy.min_recall == 0.7
+
+
+def test_a_tolerance_in_the_policy_asks_for_that_verdict():
+    assert audit("[policy]\ntolerance = { precision = 0.01 }").fairness[0].gap("precision").verdict == "fail"

@@ -89,3 +89,22 @@ def test_a_leak_is_left_out_unless_kept():
     assert quick(table).operating_point.auc_pr.value < 0.8
     kept = quick(table, keep="written_off")
     assert (kept.operating_point.auc_pr.value, raised(kept, "target-leak")[0].status) == (1, "review")
+
+
+@pytest.mark.parametrize("marked", [True, False])
+def test_repeated_people_are_found_without_a_telling_name(marked):
+    table = noise(300).round(2).assign(q=np.arange(300)).loc[lambda t: t.index.repeat(10)]
+    table = table.assign(reading=np.random.default_rng(0).normal(size=3_000))
+    result = quick(table if marked else table.drop(columns="q"))
+    assert (result.ranking.skill, len(raised(result, "repeated-subjects"))) == (False, 1)
+
+
+def test_a_leak_through_two_columns_is_too_good():
+    table = loans(4_000).assign(billed=lambda t: t.index % 10 * 50).assign(paid=lambda t: t.billed - 20 * t.y)
+    assert raised(quick(table), "too-good")[0].status == "review"
+
+
+def test_a_capacity_that_later_rows_overrun(dated):
+    table = dated.assign(s=(100 - dated.income) * np.where(dated.day < "2021", 1, 1.5))
+    result = auditor.audit(table, "y", score="s", time="day", test_from="2021-01-01", capacity=0.1)
+    assert "beyond the capacity of 10%" in raised(result, "missed-aim")[0].title

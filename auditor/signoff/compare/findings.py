@@ -32,14 +32,23 @@ def finding_changes(old: Result, new: Result, measured: list[Change]) -> Iterato
             continue
         worse = _rank(second) < _rank(first)
         reading: Reading = "worse" if worse else "better"
-        if (second and second.accepted) or (
-            not worse and (not second or second.status == "skipped") and shown.section != "data"
-        ):
+        unchecked = _checks_less(key, second, new)
+        if unchecked:  # dropping a check is no way to close its finding
+            reading, now = "worse", "not checked"
+        elif second and second.accepted:
             reading = "changed"
         elif _rests_on_noise(shown, first, second, measured, "worse" if worse else "better", old, new):
             reading = "noise"
-        severity: Verdict = "pass" if reading != "worse" else "fail" if now == "fail" else "review"
+        severity: Verdict = (
+            "pass" if reading != "worse" else "fail" if (was if unchecked else now) == "fail" else "review"
+        )
         yield Change(section="findings", name=shown.title, old=was, new=now, reading=reading, severity=severity)
+
+
+def _checks_less(key: tuple[str, ...], second: Finding | None, new: Result) -> bool:
+    if second:
+        return second.status == "skipped" and second.code != "no-benefit"
+    return key[0].endswith("-gap") or key[0].startswith("min-") or (key[0] in _MODEL_CODES and not new.operating_point)
 
 
 def _standing(finding: Finding | None) -> str:
