@@ -4,8 +4,8 @@ import os
 from typing import Any
 
 from auditor.api.followups import compare, verify
-from auditor.api.outputs import Outputs
 from auditor.api.result import Audit
+from auditor.api.running import run_and_write
 from auditor.signoff.provenance import SCORE_ARRAY
 from auditor.signoff.stored import read_report
 from auditor.spec import build_spec
@@ -47,13 +47,9 @@ def load(path: str | os.PathLike[str]) -> Audit:
 
 
 def _run(data: Any, options: dict[str, Any], with_model: bool) -> Audit:
-    from auditor import pipeline
-
     scores = (
         options["score"] if hasattr(options.get("score"), "__len__") and not isinstance(options["score"], str) else None
     )
     spec = build_spec(options if scores is None else options | {"score": SCORE_ARRAY})
-    outputs = Outputs.plan(data, spec, with_model, spec.out)
-    outcome = pipeline.run(data, spec, with_model, lambda *_: None, scores)
-    outputs.write(outcome.result, outcome.scores_csv)
-    return Audit(**dict(outcome.result))
+    result, _ = run_and_write(data, spec, with_model, spec.out, lambda *_: None, scores)
+    return Audit(**dict(result))

@@ -9,7 +9,7 @@ from typing import Any
 
 from auditor.errors import InputError, MachineError
 from auditor.files import write_together
-from auditor.report import render
+from auditor.report.ahead import Renderer
 from auditor.results import Result
 from auditor.spec import Spec
 
@@ -51,7 +51,7 @@ class Outputs:
     def paths(self) -> list[Path]:
         return [*self.reports.values(), *filter(None, [self.scores])]
 
-    def write(self, result: Result, scores_csv: bytes | None) -> None:
+    def write(self, result: Result, scores_csv: bytes | None, render: Renderer) -> None:
         scores = {self.scores: scores_csv} if self.scores and scores_csv else {}
         write_formats(self.reports, lambda kinds: render(result, kinds), scores)
 

@@ -1,5 +1,7 @@
 """The command line: the only place that prints or exits."""
 
+import atexit
+import gc
 import sys
 import traceback
 
@@ -10,6 +12,7 @@ from auditor.errors import InputError, MachineError
 def main() -> None:
     from auditor.cli.commands import app
 
+    atexit.register(gc.freeze)  # or Python spends a third of a second collecting on its way out
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")  # a group's name must not crash a terminal that lacks its letters

@@ -164,17 +164,12 @@ def _gate(verdict: Verdict, spec: Spec) -> None:
 
 
 def _run(data: str, options: dict[str, Any], with_model: bool) -> None:
-    from auditor.api.outputs import Outputs
+    from auditor.api.running import run_and_write
     from auditor.cli import terminal
 
     spec = build_spec(options)
-    outputs = Outputs.plan(data, spec, with_model, spec.out or Path())
     with terminal.progress_bar(spec.quiet) as progress:
-        from auditor import pipeline
-
-        outcome = pipeline.run(data, spec, with_model, progress)
-        progress("Writing the report", 0.82)
-        outputs.write(outcome.result, outcome.scores_csv)
+        result, written = run_and_write(data, spec, with_model, spec.out or Path(), progress)
     if not spec.quiet:
-        terminal.print_summary(outcome.result, outputs.paths)
-    _gate(outcome.result.verdict, spec)
+        terminal.print_summary(result, written)
+    _gate(result.verdict, spec)

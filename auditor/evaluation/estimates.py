@@ -53,7 +53,10 @@ def overall_rates(counts: Counts, flagged: Array) -> dict[Metric, Estimate]:
 
 def auc_pr(counts: Counts) -> Estimate:
     return _area(
-        counts, ranking.average_precision(counts.by_level(counts.positives), counts.by_level(counts.negatives))
+        counts,
+        ranking.average_precision(
+            counts.by_level(counts.positives), counts.by_level(counts.negatives), counts.tops > counts.scores
+        ),
     )
 
 

@@ -1,5 +1,7 @@
 """From whatever the user passed to a dataset; for large data, a sample of it and counts of the whole."""
 
+import importlib
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
@@ -31,7 +33,14 @@ def read(data: Any, spec: Spec, with_model: bool, score_array: Any = None) -> tu
         raise InputError(
             "--save-scores, and --test-from with your own scores, need every row in memory. Filter the table first."
         )
-    return _read_large(table, spec, with_model, trains)
+    if not (with_model and spec.groups):
+        return _read_large(table, spec, with_model, trains)
+    importlib.import_module("pandas")  # first, as both threads need it
+    with ThreadPoolExecutor(1) as pool:  # fairlearn takes a second to load, and the engine leaves Python idle
+        loading = pool.submit(importlib.import_module, "fairlearn.metrics")
+        counted = _read_large(table, spec, with_model, trains)
+        loading.result()
+    return counted
 
 
 def data_hash(data: Any, spec: Spec) -> str:

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable
 
 from auditor.results import Result
 from auditor.results.followups import Comparison
+from auditor.runtime import fewer_collections
 
 
+@fewer_collections()
 def render(result: Result, formats: Iterable[str]) -> dict[str, bytes]:
     """Each format's file content. The libraries that a format needs are loaded only for it."""
     wanted = set(formats)

@@ -49,6 +49,13 @@ def draw_charts(result: Result) -> dict[str, Markup]:
         return {name: _as_svg(name, draw, result) for name, draw in wanted.items()}
 
 
+def warm_up() -> None:
+    """Loads what the first chart would: the SVG backend and a font."""
+    figure = Figure()
+    figure.text(0, 0, "0")
+    figure.savefig(io.StringIO(), format="svg")
+
+
 def _as_svg(name: str, draw: Callable[[Axes, Result], str], result: Result) -> Markup:
     figure = Figure(figsize=(3.4, 2.3))
     description = draw(figure.add_axes((0.15, 0.17, 0.80, 0.79)), result)

@@ -60,6 +60,11 @@ def fill(template: str, **values: Any) -> str:
     return _environment().get_template(template).render(values)
 
 
+def compile_templates() -> None:
+    for name in _environment().list_templates(extensions=["html", "css", "js"]):
+        _environment().get_template(name)
+
+
 def _context(result: Result) -> dict[str, Any]:
     return {
         "r": result,

@@ -23,10 +23,19 @@ class Area(NamedTuple):
         return clopper_pearson(self.value, min(rows, self.most_rows) / design_effect)
 
 
-def average_precision(positives: Array, negatives: Array) -> Area:
+def average_precision(positives: Array, negatives: Array, binned: Array | None = None) -> Area:
+    """Rows in a `binned` level are taken to be evenly mixed over many scores, not tied."""
     caught, flagged = np.cumsum(positives), np.maximum(np.cumsum(positives + negatives), 1)
     total, precision = caught[-1], caught / flagged
-    value = min(float((positives * precision).sum() / total), 1.0)
+    mean_precision = precision
+    if binned is not None and binned.any():
+        rows = np.maximum(positives + negatives, 1)
+        own, before = positives / rows, flagged - rows
+        surplus = caught - positives - own * before
+        mean_precision = np.where(
+            binned, own + surplus / rows * np.log((before + rows + 0.5) / (np.maximum(before, 0) + 0.5)), precision
+        )
+    value = min(float((positives * mean_precision).sum() / total), 1.0)
     raised = np.cumsum((positives * (1 - precision) / flagged)[::-1])[::-1]
     lowered = np.cumsum((positives * precision / flagged)[::-1])[::-1]
     return _area(value, positives, negatives, (precision - value + raised) / total, -lowered / total, float(total))

@@ -24,7 +24,7 @@ from auditor.data.raw import Cells, RawTable
 from auditor.errors import InputError
 from auditor.spec import Spec
 from auditor.tally.aggregate import count_by
-from auditor.tally.bins import AUC_PR_ERROR, Bins, auc_pr_error
+from auditor.tally.bins import Bins, too_coarse
 from auditor.tally.counts import Counts
 
 _NUMBER = r"^\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*$"
@@ -42,7 +42,7 @@ def count_whole(table: LargeTable, sample: Parser, with_model: bool) -> tuple[Se
     bins = Bins.for_sample(sample.parse(sampled[spec.score], must_be="number").numbers) if spec.score else None
     for _ in range(3):
         selection, counts = _count(table, spec, typed, bins)
-        if bins is None or len(counts.rows) > _MOST_CELLS or auc_pr_error(counts.curve()) <= AUC_PR_ERROR:
+        if bins is None or len(counts.rows) > _MOST_CELLS or not too_coarse(counts.curve()):
             break
         bins = bins.finer()
     return selection, counts
@@ -72,14 +72,14 @@ def _count(table: LargeTable, spec: Spec, typed: dict[str, Column], bins: Bins |
             amounts[f"{alias}_square"] = amounts[f"{alias}_number"] ** 2
             summaries |= {f"{alias}_sum": number.sum(), f"{alias}_squares": nw.col(f"{alias}_square").sum()}
     frame = table.frame.select(**keys, **amounts) if keys else table.frame.select(nw.col("c0").is_null().alias("any"))
-    derived = {}
+    names = list(keys) or ["any"]
     if spec.score and bins:
         score = nw.col(f"{table.alias(spec.score)}_number")
-        derived["bin"] = bins.of(score)
+        frame, names = bins.added(frame, score), [*names, "bin"]
         if spec.threshold is not None:  # the threshold is an edge, so the counts at it are exact
-            derived["side"] = score > spec.threshold if spec.lower_is_positive else score >= spec.threshold
-    names = [*keys, *derived] or ["any"]
-    counted = table.collect(count_by(frame.with_columns(**derived) if derived else frame, names, summaries))
+            side = score > spec.threshold if spec.lower_is_positive else score >= spec.threshold
+            frame, names = frame.with_columns(side=side), [*names, "side"]
+    counted = table.collect(count_by(frame, names, summaries))
     counted = pa.table({name: frames.plain(counted[name]) for name in counted.column_names})
     return _read(
         table, spec.model_copy(update={"bins": edges}), counted.sort_by([(name, "ascending") for name in names])

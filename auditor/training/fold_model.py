@@ -8,7 +8,7 @@ import numpy as np
 from auditor.arrays import Array
 from auditor.data.dataset import Dataset
 from auditor.training.encode import as_frame, encode
-from auditor.training.learners import Learner, Scorer
+from auditor.training.learners import Fitter, Learner, Scorer
 from auditor.training.neighbours import nearest
 from auditor.training.strategies import Lesson, NotApplicable, Strategy, TrainingSet
 
@@ -24,6 +24,7 @@ class Fold:
     sample: TrainingSet
     test_rows: Array
     test_inputs: Any
+    fitter: Fitter
 
     @classmethod
     def prepare(
@@ -36,7 +37,7 @@ class Fold:
         whole = TrainingSet(train, matrix[: len(train)], labels, costs[train], layout, data.spec.seed)
         sample = _sampled(whole, sample_rows, bool(learner.weight_parameter)) if sample_rows else whole
         inputs = as_frame(data.features, test) if learner.encodes_for_itself else matrix[len(train) :]
-        return cls(data, learner, whole, sample, test, inputs)
+        return cls(data, learner, whole, sample, test, inputs, learner.fitter(whole))
 
     def fit(self, strategy: Strategy, train: TrainingSet, threads: int) -> Scorer:
         if strategy.needs_weights and not self.learner.weight_parameter:
@@ -56,7 +57,7 @@ class Fold:
             untouched = len(kept) == len(labels) and np.array_equal(kept, train.everyone)
             inputs = train.matrix if untouched else np.vstack([train.matrix[kept], synthetic])
         each = None if np.all(weights == 1) else np.full(len(labels), weights)
-        return self.learner.fit(inputs, labels, each, train.layout, train.seed, threads)
+        return self.fitter(inputs, labels, each, threads)
 
     def _frame(self, train: TrainingSet, lesson: Lesson) -> Any:
         """A made-up row has its own numbers, and everything else from the nearest real row."""

@@ -1,8 +1,10 @@
 """The kinds of model that can serve as the reference, and the user's own estimator as one more."""
 
 import importlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,8 +18,10 @@ from auditor.arrays import Array
 from auditor.errors import InputError
 from auditor.spec import Spec
 from auditor.training.encode import Layout
+from auditor.training.strategies import TrainingSet
 
 Scorer = Callable[[Any], Array]
+Fitter = Callable[[Any, Array, Array | None, int], Scorer]  # inputs, labels, weights and threads
 _ENCODERS = {"ColumnTransformer", "OneHotEncoder", "OrdinalEncoder", "TargetEncoder", "TableVectorizer"}
 
 
@@ -57,39 +61,48 @@ class Learner:
     def reads_category_codes(self) -> bool:
         return self.name == "xgboost" and self.own is None
 
-    def fit(self, inputs: Any, labels: Array, weights: Array | None, layout: Layout, seed: int, threads: int) -> Scorer:
+    def fitter(self, train: TrainingSet) -> Fitter:
+        """What trains a model on any selection of these rows."""
+        with self._refusing():
+            if self.reads_category_codes:
+                from auditor.training.boosted import Booster
+
+                fit: Fitter = Booster.binned_on(self.build(train.seed), train.matrix, train.labels, train.layout).fit
+            else:
+                fit = partial(self._fit_estimator, train.layout, train.seed)
+        return self._refusing()(fit)
+
+    def _fit_estimator(
+        self, layout: Layout, seed: int, inputs: Any, labels: Array, weights: Array | None, _: int
+    ) -> Scorer:
         model = self.build(seed)
-        if self.reads_category_codes:
-            # Splitting on one category at a time is the same as one-hot encoding, without the width.
-            types = ["c" if slot.categories else "q" for slot in layout.slots]
-            model.set_params(enable_categorical=True, feature_types=types, max_cat_to_onehot=64, n_jobs=threads)
+        readable = (lambda given: given) if self.encodes_for_itself else layout.one_hot
+        model.fit(readable(inputs), labels, **({} if weights is None else {str(self.weight_parameter): weights}))
 
-        def readable(given: Any) -> Any:
-            return given if self.reads_category_codes or self.encodes_for_itself else layout.one_hot(given)
-
+        @self._refusing()
         def score(given: Any) -> Array:
-            try:
-                if hasattr(model, "predict_proba"):
-                    return np.asarray(model.predict_proba(readable(given))[:, 1], float)
-                return np.asarray(expit(model.decision_function(readable(given))), float)
-            except (ValueError, TypeError) as error:
-                raise self._refusal(error) from error
+            if hasattr(model, "predict_proba"):
+                return np.asarray(model.predict_proba(readable(given))[:, 1], float)
+            return np.asarray(expit(model.decision_function(readable(given))), float)
 
-        try:
-            model.fit(readable(inputs), labels, **({} if weights is None else {str(self.weight_parameter): weights}))
-        except (ValueError, TypeError) as error:
-            raise self._refusal(error) from error
         return score
 
-    def _refusal(self, error: Exception) -> InputError:
-        fix = (
-            "Check its steps against the features; `keep=` puts a column back."
-            if self.own
-            else "Check [learner_settings]."
-        )
-        return InputError(
-            f"The learner {self.name} failed on this data: {str(error).strip().splitlines()[0][:300]} {fix}"
-        )
+    @contextmanager
+    def _refusing(self) -> Iterator[None]:
+        """What the user set up wrongly is bad input. A built-in learner that fails by itself is our fault."""
+        try:
+            yield
+        except (ValueError, TypeError) as error:
+            if self.own is None and self.settings == LEARNERS[self.name].settings:
+                raise
+            fix = (
+                "Check [learner_settings]."
+                if self.own is None
+                else "Check its steps against the features; `keep=` puts a column back."
+            )
+            raise InputError(
+                f"The learner {self.name} failed on this data: {str(error).strip().splitlines()[0][:300]} {fix}"
+            ) from error
 
 
 LEARNERS = {

@@ -14,7 +14,7 @@ def nearest(queries: Array, points: Array, exclude: Array | None = None) -> Arra
     # |q - p|² without the |q|² that all points share, as one matrix product.
     targets = np.vstack([-2 * points.T, np.einsum("ij,ij->i", points, points)]).astype(np.float32)
     padded = np.column_stack([queries, np.ones(len(queries))]).astype(np.float32)
-    found, step = np.empty(len(queries), np.intp), 128
+    found, step = np.empty(len(queries), np.intp), 48
     for start in range(0, len(queries), step):
         distances = padded[start : start + step] @ targets
         if exclude is not None:

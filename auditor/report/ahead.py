@@ -1,0 +1,55 @@
+"""Drawing in a second process, which loads the drawing libraries while the first one audits."""
+
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+
+from auditor.errors import MachineError
+from auditor.report import render
+from auditor.results import Result
+from auditor.runtime import fewer_collections
+
+Renderer = Callable[[Result, Iterable[str]], dict[str, bytes]]
+
+
+@contextmanager
+def renderer(worthwhile: bool) -> Iterator[Renderer]:
+    """The same as `render`, only sooner."""
+    if not worthwhile or "weasyprint" in sys.modules or not sys.executable:
+        yield render
+        return
+    # In a session of its own, so that Ctrl-C reaches only this process.
+    start = f"import sys; sys.path[:] = {sys.path!r}; from {__name__} import serve; serve()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([sys.executable, "-c", start], start_new_session=True, **pipes) as helper:  # type: ignore[call-overload]
+
+        def render_there(result: Result, formats: Iterable[str]) -> dict[str, bytes]:
+            wanted = set(formats)
+            if helper.returncode is None:
+                answer, _ = helper.communicate(pickle.dumps((result, wanted)))
+                if helper.returncode == 0:
+                    files: dict[str, bytes] = pickle.loads(answer)
+                    return files
+            return render(result, wanted)  # whatever stopped the helper is then raised here, where it can be told
+
+        try:
+            yield render_there
+        finally:
+            helper.kill()
+
+
+def serve() -> None:
+    with fewer_collections():
+        from auditor.report import charts, pages, pdf
+
+        answer, sys.stdout = sys.stdout.buffer, sys.stderr
+        pages.compile_templates()
+        charts.warm_up()
+        with suppress(MachineError):  # raised again when the PDF is asked for
+            pdf.plain_pdf("<title>Fonts</title>are found once")
+        answer.write(pickle.dumps(render(*pickle.load(sys.stdin.buffer))))
+        answer.flush()
+        os._exit(0)  # taking the objects apart would only keep the user waiting
