@@ -77,7 +77,9 @@ def read_delimited(content: bytes, encoding: str, wanted: list[str]) -> RawTable
     except pa.ArrowInvalid as error:
         refuse_malformed(pa.BufferReader(body), layout)
         raise InputError(f"The file cannot be read as a table: {str(error).splitlines()[0][:200]}") from None
-    columns = [Cells.of(name, table[name]) for name in layout.names]
+    arrays = table.columns
+    del table  # so that each column's text is freed once it is encoded
+    columns = [Cells.of(name, arrays.pop(0)) for name in layout.names]
     # A stray quote swallows the lines after it, and only a strict reading tells that from a real line break.
     if b'"' in content and any(pc.any(pc.match_substring_regex(c.values, "[\r\n]")).as_py() for c in columns):
         refuse_malformed(pa.BufferReader(body), layout)

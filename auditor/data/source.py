@@ -93,7 +93,8 @@ def _read(content: bytes, spec: Spec) -> RawTable:
     if content.startswith(_PARQUET):
         return frames.read_parquet(content)
     encoding = spec.encoding or encoding_of(content)
-    content = as_utf8(content, encoding)
+    if spec.encoding or encoding not in ("ascii", "utf-8"):
+        content = as_utf8(content, encoding)
     if b"".join(content[:200].split()).startswith((b'{"', b'[{"')):
         return frames.read_json_lines(content)
     return delimited.read_delimited(content, encoding, spec.named_columns)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+import pyarrow as pa
+
 from auditor.errors import InputError
 from auditor.evaluation.checklist import walk_checklist
 from auditor.pipeline.describe import describe_data
@@ -30,6 +32,8 @@ def run(data: Any, spec: Spec, with_model: bool, progress: Progress, score_array
     frameworks = frameworks_named(spec.framework)
     progress("Reading", 0.0)
     dataset, whole = read(data, spec, with_model, score_array)
+
+    pa.default_memory_pool().release_unused()  # the text of a large file, which Arrow would hold on to
 
     progress("Checking the data", 0.08)
     data_findings = run_checks(dataset)

@@ -66,8 +66,7 @@ class Trainer:
                 score = fold.fit(run.strategy, fold.sample if run.on_sample else fold.whole, threads)
             except NotApplicable as reason:
                 return str(reason)
-            # Nine decimals survive any CSV reader, so saved scores give the same decisions.
-            run.scores[fold.test_rows] = score(fold.test_inputs).round(9)
+            run.scores[fold.test_rows] = _rounded(score(fold.test_inputs), len(self.data))
             if is_last and run.strategy is PLAIN and not run.on_sample:
                 run.reliance = reliance(fold, score)
             return None
@@ -90,3 +89,11 @@ class Trainer:
             run.refusal = run.refusal or task.result()
         self.warned |= {warning.category.__name__ for warning in caught}
         return runs
+
+
+def _rounded(scores: Array, rows: int) -> Array:
+    """Nine decimals survive any CSV reader. With many rows, fewer digits keep the count tables small."""
+    if rows > 50_000:
+        unit = 10.0 ** (np.floor(np.log10(np.maximum(np.minimum(scores, 1 - scores), 1e-9))) - 3)
+        scores = np.round(scores / unit) * unit
+    return np.asarray(scores.round(9))
