@@ -1,7 +1,7 @@
 """Data quality, class imbalance and fairness audits, as a report that a reviewer can sign.
 
 Example:
-    result = auditor.audit("data.csv", target="y", groups=["insurance"])
+    result = auditor.audit("readmission.csv", target="readmitted", groups=["insurance"])
     result.save("review.pdf")
 """
 

@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.text import Text
 
 from auditor import words
-from auditor.report import layout, sentences
+from auditor.report import layout, page_one, sentences
 from auditor.results import Result
 from auditor.results.followups import Comparison, Verification
 
@@ -58,11 +58,11 @@ def print_summary(result: Result, written: list[Path]) -> None:
         Text.assemble(
             (sentences.VERDICTS[result.verdict].upper(), _STYLES[result.verdict]),
             "  ",
-            words.printable(sentences.subject(result)),
+            words.printable(page_one.subject(result)),
         )
     )
     if result.looser_policy:
-        out.print(words.printable(sentences.looser_policy(result)))
+        out.print(words.printable(page_one.looser_policy(result)))
     if result.operating_point:
         for step in result.checklist:
             out.print(line(step.status, f"{step.number} {step.name:<26}{step.figure}", sentences.step_status(step)))

@@ -75,7 +75,7 @@ def recommend(
         strategy=chosen,
         reason=_reason(chosen, trials, better, skill, fixed_threshold)
         + (_ON_EARLIER_ROWS if trials[chosen].holdout and skill else ""),
-        cheaper_beyond_noise=better if skill else [],
+        cheaper_beyond_noise=better if skill and (fixed_threshold or chosen in better) else [],
         smaller_gap=_with_smaller_gap(chosen, trials, table) if skill else [],
     )
 

@@ -53,6 +53,8 @@ def judge_reference(data: Dataset, progress: Progress) -> Judgement:
     if sample_rows:
         chosen = plain if name == "plain" else trainer.run([chosen.strategy], on_sample=[])[0]
         trial = plain_trial if chosen is plain or chosen.refusal else trial_of(chosen)
+        if chosen.refusal and "plain" not in trials:
+            raise InputError(f"{name} cannot run on all rows. {chosen.refusal} Add --strategy plain.")
         # A win on the sample must hold on the whole.
         if chosen.refusal or (simplest == "plain" and not comparison.beats(trial, plain_trial)):
             name, chosen, trial = "plain", plain, plain_trial

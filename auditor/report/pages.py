@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescap
 from markupsafe import Markup
 
 from auditor import words
-from auditor.report import layout, sentences
+from auditor.report import layout, page_one, sentences
 from auditor.report.explorer import explorer_states
 from auditor.results import Result
 from auditor.results.basics import METRIC_NAMES, SMALLEST_SHOWN
@@ -105,6 +105,7 @@ def _environment() -> Environment:
     environment.globals |= {
         "say": sentences,
         "layout": layout,
+        "page_one": page_one,
         "explorer_states": explorer_states,
         "fonts": _font_sources,
         "METRIC_NAMES": METRIC_NAMES,

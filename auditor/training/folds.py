@@ -24,6 +24,7 @@ class Folds:
     scheme: Literal["shuffled", "forward", "split"]
     of_row: Array  # from 1; 0 for rows that only ever train
     order: Array  # the rows in an order that does not depend on the file's
+    period: Array | None = None  # with time: a fold trains on the periods before its own
 
     @property
     def count(self) -> int:
@@ -41,8 +42,9 @@ class Folds:
     def splits(self) -> Iterator[tuple[Array, Array]]:
         in_order = self.of_row[self.order]
         for fold in range(1, self.count + 1):
-            trains = in_order != fold if self.scheme == "shuffled" else in_order < fold
-            yield self.order[trains], self.order[in_order == fold]
+            tested = self.order[in_order == fold]
+            trains = in_order != fold if self.period is None else self.period[self.order] < self.period[tested[0]]
+            yield self.order[trains], tested
 
 
 def make_folds(data: Dataset) -> Folds:
@@ -59,8 +61,12 @@ def make_folds(data: Dataset) -> Folds:
                     f"{words.quoted(time.name)} runs from {time.spell(0)} to {time.spell(-1)}: choose a point between."
                 )
     of_row[earlier] = _periods(time.codes[earlier], data.labels[earlier], trains=not data.spec.supplied)
+    period = np.where(earlier, of_row, of_row.max() + 1)
+    if of_row.max() == 1:  # a lone period would judge the threshold that it chose, so its rows are dealt out
+        lone = np.random.default_rng(data.spec.seed).permutation(order[of_row[order] == 1])
+        of_row[lone] = 1 + np.arange(len(lone)) % FOLDS
     of_row[~earlier] = of_row.max() + 1
-    return Folds("split" if data.spec.test_from else "forward", of_row, order)
+    return Folds("split" if data.spec.test_from else "forward", of_row, order, period)
 
 
 def split_moment(spec: Spec, time: Column) -> float:

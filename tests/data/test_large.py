@@ -2,6 +2,7 @@
 
 import gzip
 import importlib.util
+import os
 import shutil
 from pathlib import Path
 
@@ -102,14 +103,14 @@ def test_every_engine_gives_the_same_counts_and_verdicts(source, setup, in_memor
     assert auditor.verify(result.save("report.json"), data, rerun=True).ok
 
 
-@pytest.fixture(scope="module", params=["local[2]"])
-def spark(request):
+@pytest.fixture
+def spark():
     if not (importlib.util.find_spec("pyspark") and shutil.which("java")):
         pytest.skip("needs the spark extra and Java")
     from pyspark.sql import SparkSession
 
     session = (
-        SparkSession.builder.master(request.param)
+        SparkSession.builder.master(os.environ.get("AUDITOR_SPARK_MASTER", "local[2]"))
         .config("spark.ui.enabled", False)
         .config("spark.driver.host", "127.0.0.1")
         .config("spark.sql.shuffle.partitions", 2)

@@ -108,3 +108,12 @@ def test_a_capacity_that_later_rows_overrun(dated):
     table = dated.assign(s=(100 - dated.income) * np.where(dated.day < "2021", 1, 1.5))
     result = auditor.audit(table, "y", score="s", time="day", test_from="2021-01-01", capacity=0.1)
     assert "beyond the capacity of 10%" in raised(result, "missed-aim")[0].title
+
+
+def test_with_two_periods_the_threshold_is_still_judged_on_other_rows():
+    table = loans(1_200).assign(year=[2023, 2024] * 600)
+    quick(table, time="year", save_scores="a.csv")
+    quick(table.assign(y=table.y.where(table.year == 2023, 1 - table.y)), time="year", save_scores="b.csv")
+    scores = pd.read_csv("a.csv")
+    assert (len(scores), scores.fold.nunique()) == (600, 5)
+    assert scores.score.equals(pd.read_csv("b.csv").score)

@@ -1,0 +1,159 @@
+"""What page 1 says. It must stand alone, and be true for every result."""
+
+from typing import NamedTuple
+
+from auditor import words
+from auditor.report import sentences
+from auditor.results import Result
+from auditor.results.basics import METRIC_NAMES, Metric
+from auditor.results.groups import Attribute
+
+
+class KeyFigure(NamedTuple):
+    value: str
+    label: str
+    note: str
+
+
+def subject(result: Result) -> str:
+    options = result.provenance.options
+    score, decisions = (words.quoted(str(options.get(name))) for name in ("score", "prediction"))
+    return {
+        "reference_model": "Audited: a reference model trained on this data. It is not your production model.",
+        "supplied_scores": f"Audited: your own model, from its scores in {score}.",
+        "supplied_predictions": f"Audited: your own model, from its decisions in {decisions}"
+        + (f" and its scores in {score}." if options.get("score") else "."),
+        "data_only": "Checked: the data alone. No model was trained or audited.",
+    }[result.subject]
+
+
+def positives(result: Result) -> str:
+    values = words.listing(map(words.quoted, result.data.positive_values), 4, "or")
+    return f"A positive is a row where {words.quoted(result.data.target)} is {values}." if result.data.target else ""
+
+
+def headline(result: Result) -> list[str]:
+    point, ranking = result.operating_point, result.ranking
+    if point is None or ranking is None:
+        return [sentences.data(result)]
+    if not ranking.skill:
+        return [sentences.no_skill(result), "Its threshold, costs and rates by group should not be relied on."]
+    outcome = result.review.outcome
+    if point.selection in (0, 1):
+        found = (
+            f"flags {'every row' if point.selection else 'no row'}, so it finds "
+            f"{'all' if point.selection else 'none'} of the {outcome}"
+        )
+    else:
+        found = (
+            f"finds {words.percent(point.recall)} of {outcome} (recall), and {words.percent(point.precision)} of its "
+            "flags are right"
+        )
+    return [f"{sentences.operating_point(result)} the model {found}.", sentences.groups(result)]
+
+
+def caveats(result: Result) -> list[str]:
+    """What a reader of page 1 alone must not miss."""
+    notes = [result.review.data_note] if result.review.data_note else []
+    if result.costs and result.costs.assumed:
+        notes.append(
+            "Costs are an assumption: none were given, so a miss against a false alarm is taken as "
+            f"{words.ratio(result.costs.fn / result.costs.fp)}."
+        )
+    if (
+        (validation := result.validation)
+        and validation.rows_judged < result.data.rows_audited
+        and validation.time_column
+    ):
+        notes.append(
+            f"The model's figures are for the {validation.rows_judged:,} latest rows; the earlier ones "
+            f"{'trained it' if validation.learner else 'chose the threshold'}."
+        )
+    if result.data.sample_rows:
+        notes.append(sentences.sample(result))
+    if left_out := sum(result.data.rows_left_out.values()):
+        notes.append(
+            f"{words.counted(left_out, 'row')} of {result.data.rows:,} {words.agree(left_out, 'was', 'were')} left out."
+        )
+    unassessed = {
+        name: None
+        for attribute in result.fairness
+        if len(attribute.columns) == 1
+        for gap in attribute.gaps
+        for name in gap.not_assessed + [g.name for g in attribute.groups if g.positives is None]
+    }
+    if unassessed:
+        notes.append(f"Too small to assess: {words.names(unassessed, 6)}.")
+    return notes
+
+
+def looser_policy(result: Result) -> str:
+    return (
+        f"The policy is looser than the default: {words.listing(result.looser_policy, 4)}."
+        if result.looser_policy
+        else ""
+    )
+
+
+def key_figures(result: Result) -> list[KeyFigure]:
+    data, imbalance, point = result.data, result.imbalance, result.operating_point
+    width = (
+        words.counted(len(data.features), "feature")
+        if result.subject == "reference_model"
+        else words.counted(len(data.columns), "column")
+    )
+    figures = [KeyFigure(words.count(data.rows_audited), "rows", width)]
+    if imbalance:
+        figures.append(
+            KeyFigure(
+                words.percent(imbalance.positive_rate),
+                "positive",
+                f"{words.ratio(imbalance.ratio)}, {imbalance.severity}",
+            )
+        )
+    if not (point and result.ranking and result.economics and result.costs):
+        counted = [sum(f.status == status for f in result.findings) for status in ("note", "pass")]
+        return [
+            *figures,
+            KeyFigure(words.count(len(result.open_findings)), "open findings", words.counted(counted[0], "note")),
+            KeyFigure(words.count(counted[1]), "checks passed", "listed under Data"),
+        ]
+    if point.auc_pr:
+        figures.append(
+            KeyFigure(words.figure(point.auc_pr.value), "AUC-PR", f"chance: {words.figure(result.ranking.chance)}")
+        )
+    else:
+        figures.append(KeyFigure(words.percent(point.recall), "recall", f"false alarms: {words.percent(point.fpr)}"))
+    if point.threshold is not None:
+        costs = "costs assumed" if result.costs.assumed else f"costs {words.ratio(result.costs.fn / result.costs.fp)}"
+        figures.append(
+            KeyFigure(words.exact(point.threshold), "or lower" if point.lower_is_positive else "threshold", costs)
+        )
+    rows = point.tp + point.fp + point.fn + point.tn
+    base = next((base for base in (100, 1_000) if base * point.tp >= 3 * rows or not point.tp), 10_000)
+    figures.append(
+        KeyFigure(
+            f"{base * point.selection:,.0f}", f"flags in {base:,}", f"{base * point.tp / rows:,.0f} of them right"
+        )
+    )
+    if (saving := result.economics.saving) and result.ranking.skill:
+        figures.append(
+            KeyFigure(
+                sentences.rounded(abs(saving.value), sentences.currency(result)),
+                "saved" if saving.value >= 0 else "lost",
+                "against no model",
+            )
+        )
+    return figures
+
+
+def group_chart(attribute: Attribute, metric: Metric | None) -> str:
+    column, gap = words.short(attribute.attribute), attribute.gap(metric) if metric else None
+    if metric is None:
+        return f"Outcome rate by {column}"
+    if gap and gap.verdict in ("fail", "gap_detected"):
+        name, direction = (gap.higher_group, "higher") if metric == "fpr" else (gap.lower_group, "lower")
+        return f"{METRIC_NAMES[metric].capitalize()} by {column} is {direction} for {words.quoted(str(name))}"
+    return f"{METRIC_NAMES[metric].capitalize()} by {column}" + (
+        f": {sentences.GAP_VERDICTS[gap.verdict]}" if gap and gap.verdict else ""
+    )

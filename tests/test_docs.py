@@ -1,0 +1,103 @@
+"""The manual's examples run, and its lists are complete."""
+
+import importlib.util
+import inspect
+import json
+import re
+import shlex
+import shutil
+import textwrap
+from pathlib import Path
+
+import numpy as np
+import pytest
+from auditor.scenarios import readmission
+
+import auditor
+from auditor.results import Result
+from auditor.signoff.policy import CODES
+from auditor.spec import Spec
+from auditor.spec.options import FLAGS, flag_name
+
+ROOT = Path(__file__).parents[1]
+PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+BLOCK = re.compile(r"```(console|python|toml)\n(.*?)```", re.DOTALL)
+
+
+def text(name):
+    return PAGES[name].read_text("utf-8")
+
+
+@pytest.fixture
+def example_files():
+    table = readmission.build(0)
+    table.to_csv("readmission.csv", index=False)
+    risk = 1 / (1 + np.exp(4.6 - 0.9 * table.prior_admissions - 0.6 * table.comorbidity_index))
+    table.assign(risk=risk.round(4), flag=(risk >= 0.2).astype(int)).to_csv("scored.csv", index=False)
+
+
+@pytest.mark.parametrize("name", [name for name in PAGES if BLOCK.search(text(name))])
+def test_the_examples_run(name, example_files, run):
+    names = {}
+    for language, code in BLOCK.findall(text(name)):
+        if language == "toml":
+            Path("audit.toml").write_text(code)
+        elif language == "console":
+            for line in code.splitlines():
+                done = run(*shlex.split(line, comments=True)[2:])
+                assert (done.returncode, done.stderr) == (int(line.endswith("# exits 1")), "")
+        elif "pyspark" not in code or (importlib.util.find_spec("pyspark") and shutil.which("java")):
+            exec(code, names)
+
+
+def test_the_docstrings_examples_run(example_files):
+    auditor.audit("readmission.csv", "readmitted", groups="insurance", strategy="plain", out=".", format="json")
+    public = [
+        auditor,
+        auditor.audit,
+        auditor.check,
+        auditor.load,
+        auditor.verify,
+        auditor.compare,
+        auditor.InputError,
+        auditor.MachineError,
+        auditor.Audit,
+        auditor.Audit.save,
+        auditor.Audit.table,
+    ]
+    for thing in public:
+        example = textwrap.dedent(inspect.getdoc(thing).partition("Example:\n")[2])
+        assert "auditor." in example
+        exec(example, {"auditor": auditor})
+
+
+def test_every_code_and_option_is_listed():
+    assert [code for code in CODES if f"`{code}`" not in text("checks.md")] == []
+    spellings = [flag_name(name) if name in FLAGS else f"`{name}`" for name in Spec.model_fields if name != "policy"]
+    assert [spelling for spelling in spellings if spelling not in text("options.md")] == []
+    assert [key for key in Result.model_fields if f"`{key}`" not in text("json.md")] == []
+
+
+def test_links_lead_somewhere():
+    for name, path in PAGES.items():
+        for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text(name)):
+            target = path.parent / file if file else path
+            assert target.exists()
+            if anchor:
+                assert anchor in [
+                    h.lower().replace(" ", "-")
+                    for h in re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+                ]
+
+
+def test_the_schema_is_current():
+    def keys(schema):
+        return {
+            name: list(part["properties"])
+            for name, part in (schema["$defs"] | {"": schema}).items()
+            if "properties" in part
+        }
+
+    assert keys(json.loads((ROOT / "docs/schema.json").read_text())) == keys(
+        Result.model_json_schema(mode="serialization")
+    )
