@@ -160,7 +160,7 @@ def _costs(parser: Parser, cells: Cells, needed: Array, option: str) -> Array:
         option,
         "is no cost. Give a number that is zero or more",
     )
-    if needed.any() and not costs[needed].any():
+    if needed.any() and costs[needed].max() < 1e-100:
         raise InputError(
             f"{option} {words.quoted(cells.name)} is zero wherever it applies. Some errors must have a cost."
         )

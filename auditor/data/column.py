@@ -50,9 +50,11 @@ class Column:
         """Whether single values mean something, as opposed to points on a scale."""
         return not self.is_ordered or len(self.values) <= FEW_VALUES
 
-    @property
+    @cached_property
     def is_whole(self) -> bool:
-        return self.kind == "number" and bool((self.values == np.floor(self.values)).all())
+        return self.kind == "number" and bool(
+            ((self.values == np.floor(self.values)) & (abs(self.values) < 2**63)).all()
+        )
 
     @cached_property
     def counts(self) -> Array:
@@ -69,7 +71,7 @@ class Column:
 
     @property
     def numbers(self) -> Array:
-        return np.append(self.values, np.nan)[self.codes]
+        return np.append(self.values.astype(float), np.nan)[self.codes]
 
     @cached_property
     def placeholders(self) -> Array:

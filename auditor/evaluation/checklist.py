@@ -107,11 +107,7 @@ def _tried(result: Result, wanted: Callable[[str], bool], kind: str, need: str) 
     asked = [strategy for strategy in result.strategies if wanted(strategy.name)]
     ran = [(strategy.expected_cost.value, strategy.name) for strategy in asked if strategy.expected_cost]
     if not ran:
-        return (
-            "skipped",
-            words.UNDEFINED,
-            f"{need} {asked[0].reason if asked else 'None was among the strategies asked for.'}",
-        )
+        return ("skipped", words.UNDEFINED, f"{need} {asked[0].reason if asked else 'No such strategy was asked for.'}")
     plain = next((s.expected_cost.value for s in result.strategies if s.name == "plain" and s.expected_cost), None)
     if plain is None:
         return ("note", words.UNDEFINED, f"{need} The plain model was not among the strategies to compare with.")

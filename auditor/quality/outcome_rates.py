@@ -48,7 +48,7 @@ def find(data: Dataset) -> Iterator[Problem]:
 CHECK = Check(
     "outcome-rates-differ",
     "outcome rates by group",
-    "Outcome rates do not differ between groups beyond chance.",
+    "No group's outcome rate stands clearly apart from the rest.",
     find,
     ("target", "groups"),
 )

@@ -141,3 +141,11 @@ def sections(result: Result) -> dict[str, str]:
         "frameworks": result.frameworks,
     }
     return {anchor: title for anchor, title in _SECTIONS.items() if present.get(anchor, True)}
+
+
+def anchor(result: Result, finding: Finding) -> str:
+    """Where a finding is set out in full."""
+    columns = [attribute.columns for attribute in result.fairness]
+    if finding.section == "groups" and finding.columns in columns:
+        return f"groups-{columns.index(finding.columns) + 1}"
+    return finding.section if finding.section in sections(result) else "method"
