@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -153,7 +154,7 @@ def time_jobs(jobs, arguments, with_python):
         "\n| Job | Command line "
         f"|{' Python | Against | We are faster by (goal) |' * with_python}\n|---|---|{'---|' * 3 * with_python}"
     )
-    for job in jobs:
+    for job in (job for job in jobs if re.search(arguments.only, job.name)):
         path, target, positive, group = data_for(job, arguments)
         options = {"target": target, "positive": positive, "group": group, "out": "out"} | job.options
         if path.name == "compas.csv":
@@ -214,6 +215,7 @@ def main():
     parser.add_argument("--real", type=Path, help="a folder with telco.csv, diabetes.csv.gz and compas.csv")
     parser.add_argument("--folder", type=Path, default=Path("out/speed"), help="keeps inputs and peers between runs")
     parser.add_argument("--skip", action="append", default=[], help="a baseline not to run")
+    parser.add_argument("--only", default="", help="a pattern that the names of the jobs must match")
     arguments = parser.parse_args()
     arguments.folder = arguments.folder.resolve()
     arguments.folder.mkdir(parents=True, exist_ok=True)

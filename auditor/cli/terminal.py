@@ -117,7 +117,7 @@ def print_comparison(comparison: Comparison, written: list[Path]) -> None:
     shown = layout.shown_changes(changes, 18)
     for change in shown:
         status = change.severity if change.reading == "worse" else "pass" if change.reading == "better" else "note"
-        out.print(line(status, f"{change.name.rstrip('.')}: {change.old} to {change.new}", change.reading))
+        out.print(line(status, f"{change.name.rstrip('.')}: {change.old} -> {change.new}", change.reading))
     if len(changes) > len(shown):
         out.print(f"{'':9}and {len(changes) - len(shown)} more in the report")
     _print_written(out, written)

@@ -20,11 +20,13 @@ def calibration(counts: Counts, with_bins: bool = False) -> Calibration:
     mean_score = float((counts.rows * score).sum() / rows)
     slope, slope_error = _slope(counts)
     rate_error = float(np.sqrt(rate * (1 - rate) / effective_trials(counts, counts.positives, counts.rows)[0]))
-    assessment: Literal["close", "too_high", "too_low", "too_extreme", "too_timid"] = "close"
+    assessment: Literal["close", "unclear", "too_high", "too_low", "too_extreme", "too_timid"] = "close"
     if abs(mean_score - rate) > max(3 * rate_error, 0.1 * min(rate, 1 - rate)):
         assessment = "too_high" if mean_score > rate else "too_low"
     elif slope is not None and abs(slope - 1) > max(3 * slope_error, 0.2):
         assessment = "too_extreme" if slope < 1 else "too_timid"
+    elif slope is not None and abs(slope - 1) > 0.3:
+        assessment = "unclear"
     result = Calibration(
         brier=float((counts.rows * (score - counts.positive) ** 2).sum() / rows),
         brier_without_model=rate * (1 - rate),

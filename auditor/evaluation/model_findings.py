@@ -115,6 +115,7 @@ def benefit_finding(
 def calibration_finding(calibration: Calibration) -> Finding:
     title = {
         "close": "The scores show no clear miscalibration.",
+        "unclear": "The scores may be miscalibrated; these rows cannot settle it.",
         "too_high": "The scores overstate the chance of the outcome.",
         "too_low": "The scores understate the chance of the outcome.",
         "too_extreme": "The scores are more confident than the outcomes bear out.",

@@ -188,7 +188,10 @@ def _cost(axes: Axes, result: Result) -> str:
         if (level := mark.cost / unit) <= top:
             _dot(axes, mark.selection, level, filled)
             _label(axes, name, mark.selection, level, above=level < 0.12 * top or (filled and len(marks) > 1))
-    return f"Cost against the share of rows flagged. It is lowest at {words.percent(cheapest.selection)} flagged."
+    return (
+        "Cost against the share of rows flagged. The threshold chosen as cheapest flags "
+        f"{words.percent(cheapest.selection)}."
+    )
 
 
 def _strategies(axes: Axes, result: Result) -> str:

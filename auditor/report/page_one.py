@@ -7,6 +7,7 @@ from auditor.report import sentences
 from auditor.results import Result
 from auditor.results.basics import METRIC_NAMES, Metric
 from auditor.results.groups import Attribute
+from auditor.results.model import Point
 
 
 class KeyFigure(NamedTuple):
@@ -37,7 +38,11 @@ def headline(result: Result) -> list[str]:
     if point is None or ranking is None:
         return [sentences.data(result)]
     if not ranking.skill:
-        return [sentences.no_skill(result), "Its threshold, costs and rates by group should not be relied on."]
+        return [
+            sentences.no_skill(result),
+            *_one_answer(ranking.plain_at_half or point),
+            "Its threshold, costs and rates by group should not be relied on.",
+        ]
     outcome = result.review.outcome
     if point.selection in (0, 1):
         found = (
@@ -50,6 +55,19 @@ def headline(result: Result) -> list[str]:
             "flags are right"
         )
     return [f"{sentences.operating_point(result)} the model {found}.", sentences.groups(result)]
+
+
+def _one_answer(point: Point) -> list[str]:
+    if (share := max(point.selection, 1 - point.selection)) < 0.8:
+        return []
+    answer = "positive" if point.selection > 0.5 else "negative"
+    at = "" if point.threshold is None else f" at threshold {words.exact(point.threshold)}"
+    return [
+        (
+            f"Its accuracy of {words.percent(point.accuracy)}{at} comes from calling {words.percent(share)} of rows "
+            f"{answer}."
+        )
+    ]
 
 
 def caveats(result: Result) -> list[str]:

@@ -71,7 +71,7 @@ class Calibration(Record):
     slope: float | None
     mean_score: float
     outcome_rate: float
-    assessment: Literal["close", "too_high", "too_low", "too_extreme", "too_timid"]
+    assessment: Literal["close", "unclear", "too_high", "too_low", "too_extreme", "too_timid"]
     bin_scores: list[float] = []
     bin_rates: list[Estimate] = []
 
