@@ -35,13 +35,9 @@ class Booster:
         every_category = np.minimum(
             np.arange(MOST_CATEGORIES + 1)[:, None], [max(slot.categories - 1, 0) for slot in layout.slots]
         )
-        rows = np.vstack([matrix[np.concatenate(classes)], every_category]).astype(np.float32)
-        return cls(
-            parameters,
-            booster.rounds,
-            layout,
-            booster._matrix(rows, None, np.append(weights, np.ones(len(every_category))), 1),
-        )
+        rows = np.vstack([matrix[np.concatenate(classes)], every_category, _between_classes(matrix, labels, layout)])
+        weights = np.concatenate([weights, np.ones(len(every_category)), [3 * weights.sum() / _BINS]])
+        return cls(parameters, booster.rounds, layout, booster._matrix(rows.astype(np.float32), None, weights, 1))
 
     def fit(self, matrix: Array, labels: Array, weights: Array | None, threads: int) -> Callable[[Array], Array]:
         model = xgboost.train(
@@ -61,3 +57,12 @@ class Booster:
             ref=self.bins,
             nthread=threads,
         )
+
+
+def _between_classes(matrix: Array, labels: Array, layout: Layout) -> Array:
+    """Where a number parts the classes, the middle of the gap, so that an edge falls there. Elsewhere NaN."""
+    sides = [(labels == label)[:, None] for label in (0, 1)]
+    lower_top = np.minimum(*(matrix.max(axis=0, where=side, initial=-np.inf) for side in sides))
+    upper_bottom = np.maximum(*(matrix.min(axis=0, where=side, initial=np.inf) for side in sides))
+    parted = (lower_top < upper_bottom) & np.array([not slot.categories for slot in layout.slots])
+    return np.where(parted, (lower_top + upper_bottom) / 2, np.nan)

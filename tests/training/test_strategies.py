@@ -185,10 +185,9 @@ def test_one_feature_and_all_text(columns):
 
 
 def test_a_separable_table():
-    table = loans(600).assign(y=lambda t: t.income < 40)
+    table = loans(600).query("not 39.5 < income < 40.5").assign(y=lambda t: t.income < 40)
     result = auditor.audit(table, "y")
-    assert result.operating_point.auc_pr.value > 0.98
-    assert result.operating_point.fn + result.operating_point.fp <= 3
+    assert (result.operating_point.cost, result.operating_point.auc_pr.value) == (0, 1)
     assert raised(result, "near-perfect-predictor")[0].status == "review"
 
 
