@@ -111,9 +111,12 @@ def _encoding(data: Dataset) -> list[str]:
     parts = ["(make_pipeline(impute.SimpleImputer(strategy='median', add_indicator=True), scale()), numbers)"]
     if any(size <= MOST_CATEGORIES for size in sizes):
         parts.append("(preprocessing.OneHotEncoder(handle_unknown='ignore', sparse_output=False), categories)")
+    seeding = []
     if any(size > MOST_CATEGORIES for size in sizes):
+        seeding = ["from numpy import random", f"random.seed({data.spec.seed})  # for the target encoder's folds"]
         parts.append(f"(make_pipeline(preprocessing.TargetEncoder(smooth={RATE_SMOOTHING}), scale()), codes)")
     return [
+        *seeding,
         "scale = preprocessing.StandardScaler",
         "encode = compose.make_column_transformer(",
         *(f"    {part}," for part in parts),

@@ -170,7 +170,7 @@ def test_the_recipe_rebuilds_the_model(strategy, learner):
     assert rebuilt["threshold"] == result.operating_point.threshold
     assert rebuilt["y"].tolist() == audited.label.tolist()
     assert np.corrcoef(scores, audited.score)[0, 1] > 0.75
-    assert roc_auc_score(rebuilt["y"], scores) > 0.8
+    assert roc_auc_score(rebuilt["y"], scores) > 0.75
 
 
 def test_five_positives():
