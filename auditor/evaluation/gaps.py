@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from auditor.arrays import Array
-from auditor.results.basics import Estimate, Metric
+from auditor.results.basics import FOUR_FIFTHS, Estimate, Metric
 from auditor.results.groups import Gap, GapVerdict, Side
 from auditor.stats import intervals
 from auditor.stats.intervals import Interval
@@ -15,7 +15,6 @@ from auditor.stats.intervals import Interval
 SMALL_SHARE = 0.02
 ASSESSED_SHARE = 0.90
 FPR_RATIO = 2.0
-FOUR_FIFTHS = 0.8
 _LARGEST_RATIO = 1e6  # stands in for the ratio to a rate of zero, since JSON has no infinity
 
 

@@ -1,6 +1,6 @@
 """Comparisons and phrases that several checks share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -10,7 +10,7 @@ from auditor import words
 from auditor.arrays import Array
 from auditor.data.column import Column
 from auditor.data.dataset import ByGroup, Dataset
-from auditor.quality.check import LEVEL
+from auditor.quality.check import LEVEL, Problem
 from auditor.results.basics import SMALLEST_SHOWN
 from auditor.stats.intervals import wilson
 from auditor.stats.tests import rates_differ
@@ -106,3 +106,15 @@ def left_out_by_group(by_column: ByGroup) -> tuple[str, bool]:
             by_group = each(worst_first, lambda counts: f"{counts[0]:,} of {counts[1]:,}")
             evidence.append(f"By {words.short(column)}{', unevenly beyond chance' if differs else ''}: {by_group}.")
     return " ".join(evidence), uneven
+
+
+def left_out_as(
+    reason: str, verbs: tuple[str, str], evidence: str, action: str
+) -> Callable[[Dataset], Iterator[Problem]]:
+    """A note on the columns left out for one reason. `verbs` follow one name, and several."""
+
+    def find(data: Dataset) -> Iterator[Problem]:
+        if found := [column.name for column in data.columns_left_out(reason) if column.name != data.spec.id]:
+            yield Problem("note", found, f"{words.names(found)} {words.agree(len(found), *verbs)}.", evidence, action)
+
+    return find

@@ -8,10 +8,8 @@ from auditor import words
 from auditor.data.dataset import Dataset
 from auditor.quality.check import Check, Problem
 from auditor.quality.evidence import extremes, rate_test
-from auditor.results.basics import Status
+from auditor.results.basics import FOUR_FIFTHS, Status
 from auditor.stats import intervals
-
-FOUR_FIFTHS = 0.8
 
 
 def find(data: Dataset) -> Iterator[Problem]:

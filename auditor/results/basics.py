@@ -19,6 +19,7 @@ METRIC_NAMES: dict[Metric, str] = {
 }
 # Fewer rows than this could point to a person, so no such category is ever named.
 SMALLEST_SHOWN = 11
+FOUR_FIFTHS = 0.8
 
 
 def worst(statuses: Iterable[Status]) -> Status:

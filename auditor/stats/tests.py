@@ -10,7 +10,7 @@ def binomial_at_most(successes: int, trials: int, rate: float) -> float:
     return float(special.bdtr(int(successes), int(trials), rate)) if trials else 1.0
 
 
-def rates_differ(successes: Array, trials: Array, design_effect: float = 1.0) -> float:
+def rates_differ(successes: Array, trials: Array) -> float:
     """Whether several rates differ: each against the rest, by an exact tail, corrected for their number.
 
     Unlike chi-square, this holds its level when a count is tiny.
@@ -20,7 +20,7 @@ def rates_differ(successes: Array, trials: Array, design_effect: float = 1.0) ->
         return 1.0
     rate = successes.sum() / trials.sum()
     # Scaling the counts stands in for sampling without replacement, which has less variance.
-    scale = 1 / design_effect / np.maximum(1 - trials / trials.sum(), 0.5)
+    scale = 1 / np.maximum(1 - trials / trials.sum(), 0.5)
     hits, misses = successes * scale, (trials - successes) * scale
     at_least = np.where(hits > 0, special.betainc(np.maximum(hits, 1e-9), misses + 1, rate), 1)
     at_most = np.where(misses > 0, special.betainc(np.maximum(misses, 1e-9), hits + 1, 1 - rate), 1)
@@ -36,7 +36,3 @@ def mean_is_positive(differences: Array) -> float:
     if not error:
         return float(differences.mean() < 0)
     return float(special.stdtr(len(differences) - 1, -differences.mean() / error))
-
-
-def two_sided_normal(z: float) -> float:
-    return float(2 * special.ndtr(-abs(z)))
