@@ -88,6 +88,17 @@ class Column:
     def count_where(self, rows: Array) -> Array:
         return np.bincount(self.codes[rows] + 1, minlength=len(self.values) + 1)[1:]
 
+    def bands(self, count: int) -> Array:
+        """Each row's band, from 0, or -1 if missing: quantiles of a scale, or the commonest categories and the rest."""
+        if not self.is_ordered:
+            of_value = np.minimum(np.argsort(np.argsort(-self.counts, kind="stable")), 4 * count)
+        elif len(self.values) <= count:
+            of_value = np.arange(len(self.values))
+        else:
+            quantiles = (np.cumsum(self.counts) - self.counts / 2) * count // self.present
+            of_value = np.cumsum(np.diff(quantiles, prepend=quantiles[0]) > 0)
+        return np.asarray(np.append(of_value, -1)[self.codes])
+
     def spell(self, code: int) -> str:
         return self.spell_value(self.values[code])
 

@@ -10,7 +10,9 @@ from auditor.data.column import Column
 from auditor.data.copies import Matches, find_matches, join_sets
 from auditor.data.groups import Grouping
 from auditor.data.leaks import Leak
+from auditor.data.proxies import find_proxies
 from auditor.data.target import Target
+from auditor.results.groups import Proxy
 from auditor.spec import Spec
 
 # For each group column and group: the rows that were left out, and all rows.
@@ -128,3 +130,9 @@ class Dataset:
         chosen = np.zeros(len(self), bool)
         chosen[shuffled[np.unique(self.units[shuffled], return_index=True)[1]]] = True
         return chosen
+
+    @cached_property
+    def proxies(self) -> dict[str, list[Proxy]]:
+        """By group column."""
+        rows = np.random.default_rng(self.spec.seed).permutation(np.flatnonzero(self.independent_rows))
+        return {grouping.attribute: find_proxies(self.features, grouping, rows) for grouping in self.pooled_groups}

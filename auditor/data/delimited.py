@@ -15,7 +15,7 @@ import pyarrow.csv
 from auditor import words
 from auditor.data import limits
 from auditor.data.header import ROWS_SEARCHED, find_header, unique_names
-from auditor.data.raw import Cells, RawTable
+from auditor.data.raw import RawTable, encoded_columns
 from auditor.errors import InputError
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "pipes"}
@@ -78,8 +78,8 @@ def read_delimited(content: bytes, encoding: str, wanted: list[str]) -> RawTable
         refuse_malformed(pa.BufferReader(body), layout)
         raise InputError(f"The file cannot be read as a table: {str(error).splitlines()[0][:200]}") from None
     arrays = table.columns
-    del table  # so that each column's text is freed once it is encoded
-    columns = [Cells.of(name, arrays.pop(0)) for name in layout.names]
+    del table
+    columns = encoded_columns(layout.names, arrays)
     # A stray quote swallows the lines after it, and only a strict reading tells that from a real line break.
     if b'"' in content and any(pc.any(pc.match_substring_regex(c.values, "[\r\n]")).as_py() for c in columns):
         refuse_malformed(pa.BufferReader(body), layout)

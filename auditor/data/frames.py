@@ -1,9 +1,7 @@
-"""Sources that have types of their own: Parquet, JSON Lines and tables in memory."""
+"""Sources that have types of their own: Parquet and tables in memory."""
 
 import hashlib
-import io
-import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +12,7 @@ import pyarrow as pa
 
 from auditor.data import limits
 from auditor.data.header import unique_names
-from auditor.data.raw import Cells, RawTable
+from auditor.data.raw import Cells, RawTable, encoded_columns
 from auditor.errors import InputError
 
 
@@ -92,48 +90,9 @@ def _parquet(source: Any) -> Iterator[Any]:
         raise InputError(f"The Parquet file is damaged ({error}). Export it again.") from None
 
 
-def read_json_lines(content: bytes) -> RawTable:
-    """One object a line, or one array of objects. Numbers keep their spelling."""
-    decoder = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
-    text = content.decode()
-    is_array = text.lstrip().startswith("[")
-    records: list[Any] = []
-    lines: list[int] = []
-    for number, line in enumerate([text] if is_array else io.StringIO(text, newline=None), start=1):
-        if not line.strip():
-            continue
-        try:
-            parsed = decoder.decode(line.strip())
-        except json.JSONDecodeError as error:
-            raise InputError(
-                f"Line {number + error.lineno - 1} is not valid JSON: {error.msg}. Mend or remove it."
-            ) from None
-        records += parsed if is_array else [parsed]
-        lines.append(number)
-
-    def locate(row: int) -> str:
-        return f"record {row + 1}" if is_array else f"line {lines[row]}"
-
-    for row, record in enumerate(records):
-        if not isinstance(record, dict):
-            raise InputError(
-                f"{locate(row).capitalize()} is not a JSON object. Each case needs one, with columns as keys."
-            )
-    keys = list(dict.fromkeys(key for record in records for key in record))
-    limits.check_width(len(keys))
-    columns = [
-        Cells.of(name, _texts(r.get(key) for r in records)) for key, name in zip(keys, unique_names(keys), strict=True)
-    ]
-    loader = f"pd.read_json({{path}}, lines={not is_array}, dtype=False)"
-    return RawTable(columns, ["Read as JSON records."], loader, locate=locate)
-
-
 def arrow_cells(table: pa.Table) -> list[Cells]:
     limits.check_width(table.num_columns)
-    return [
-        Cells.of(name, plain(array))
-        for name, array in zip(unique_names(table.column_names), table.columns, strict=True)
-    ]
+    return encoded_columns(unique_names(table.column_names), list(map(plain, table.columns)))
 
 
 def plain(array: Any) -> Any:
@@ -152,14 +111,10 @@ def plain(array: Any) -> Any:
     if pa.types.is_duration(kind):
         return array.cast(pa.int64())
     if pa.types.is_nested(kind) or "binary" in str(kind) or isinstance(kind, pa.BaseExtensionType):
-        return _texts(array.to_pylist())
+        return pa.array([None if value is None else str(value) for value in array.to_pylist()], pa.string())
     if pa.types.is_null(kind) or pa.types.is_string_view(kind):
         return array.cast(pa.string())
     return array
-
-
-def _texts(values: Iterable[object]) -> pa.Array:
-    return pa.array([None if value is None else str(value) for value in values], pa.string())
 
 
 def content_hash(columns: list[Cells]) -> str:

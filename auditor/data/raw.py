@@ -1,7 +1,9 @@
 """A table as its source spells it, before any value has a type."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -72,6 +74,17 @@ class Cells:
     def spread(self, per_value: Array, empty: object) -> Array:
         """One entry a row, from one entry a value."""
         return np.append(per_value, np.array([empty], dtype=per_value.dtype))[self.codes]
+
+
+def encoded_columns(names: list[str], arrays: list[Any]) -> list[Cells]:
+    """Empties `arrays`, so that each column's text is freed once it is encoded."""
+
+    def encode(at: int) -> Cells:
+        array, arrays[at] = arrays[at], None
+        return Cells.of(names[at], array)
+
+    with ThreadPoolExecutor(min(pa.cpu_count(), 4)) as pool:  # more threads would mostly add memory
+        return list(pool.map(encode, range(len(names))))
 
 
 @dataclass(frozen=True)

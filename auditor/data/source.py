@@ -13,7 +13,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from auditor import words
-from auditor.data import delimited, frames, limits, workbook
+from auditor.data import delimited, frames, json_lines, limits, workbook
 from auditor.data.raw import RawTable
 from auditor.errors import InputError
 from auditor.files import encoding_of, read_file
@@ -96,7 +96,7 @@ def _read(content: bytes, spec: Spec) -> RawTable:
     if spec.encoding or encoding not in ("ascii", "utf-8"):
         content = as_utf8(content, encoding)
     if b"".join(content[:200].split()).startswith((b'{"', b'[{"')):
-        return frames.read_json_lines(content)
+        return json_lines.read_json_lines(content)
     return delimited.read_delimited(content, encoding, spec.named_columns)
 
 

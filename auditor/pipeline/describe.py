@@ -7,7 +7,6 @@ import numpy as np
 from auditor.data.dataset import Dataset
 from auditor.evaluation.fairness import Background
 from auditor.evaluation.imbalance import describe_imbalance
-from auditor.quality.proxies import find_proxies
 from auditor.results.data import ColumnSummary, DataSummary
 
 
@@ -27,7 +26,13 @@ def describe_data(data: Dataset) -> dict[str, Any]:
         features=[column.name for column in data.features],
         left_out=data.left_out,
         columns=[
-            ColumnSummary(name=c.name, kind=c.kind, distinct=len(c.values), missing_share=1 - c.present / len(data))
+            ColumnSummary(
+                name=c.name,
+                kind=c.kind,
+                distinct=len(c.values),
+                missing_share=1 - c.present / len(data),
+                placeholder_share=float(c.counts[c.placeholders].sum() / len(data)) or None,
+            )
             for c in data.columns
         ],
         reading=census.notes,
@@ -50,5 +55,5 @@ def group_background(data: Dataset) -> Background:
             g.attribute: dict(zip(g.names, (g.sum(absent) / g.sum() / len(data.features)).tolist(), strict=True))
             for g in data.pooled_groups
         },
-        proxies={grouping.attribute: find_proxies(data, grouping) for grouping in data.pooled_groups},
+        proxies=data.proxies,
     )

@@ -8,7 +8,6 @@ import numpy as np
 
 from auditor import words
 from auditor.arrays import Array
-from auditor.data.column import Column
 from auditor.data.dataset import ByGroup, Dataset
 from auditor.quality.check import LEVEL, Problem
 from auditor.results.basics import SMALLEST_SHOWN
@@ -22,19 +21,6 @@ LARGE_SPREAD = 0.20
 
 def each(details: Mapping[str, Detail], spell: Callable[[Detail], str], most: int = 5) -> str:
     return words.listing((f"{words.quoted(name)} ({spell(detail)})" for name, detail in details.items()), most)
-
-
-def bands(column: Column, count: int) -> Array:
-    """Each row's band, from 0, or -1 if missing: quantiles of a scale, or the commonest categories and the rest."""
-    if not column.is_ordered:
-        of_value = np.minimum(np.argsort(np.argsort(-column.counts, kind="stable")), 4 * count)
-    elif len(column.values) <= count:
-        of_value = np.arange(len(column.values))
-    else:
-        of_value = np.unique(
-            (np.cumsum(column.counts) - column.counts / 2) * count // column.present, return_inverse=True
-        )[1]
-    return np.asarray(np.append(of_value, -1)[column.codes])
 
 
 def rate_test(data: Dataset, hits: Array, group: Array) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 from auditor import words
 from auditor.data.dataset import Dataset
 from auditor.quality.check import LEVEL, Check, Problem
-from auditor.quality.evidence import bands, each
+from auditor.quality.evidence import each
 from auditor.stats.tests import rates_differ
 
 NOTICEABLE = 0.15
@@ -16,12 +16,12 @@ LARGE = 0.30
 
 def find(data: Dataset) -> Iterator[Problem]:
     assert data.cases.time
-    period = bands(data.cases.time, 3)
+    period = data.cases.time.bands(3)
     early, late = (data.independent_rows & (period == at) for at in (0, period.max()))
     columns = [column for column in data.features if column.kind != "date"]
     shifts = {}
     for column in columns if period.max() and early.any() and late.any() else []:
-        band = bands(column, 8) + 1
+        band = column.bands(8) + 1
         before, after = (np.bincount(band[rows], minlength=band.max() + 1) for rows in (early, late))
         shift = float(np.abs(before / before.sum() - after / after.sum()).sum() / 2)
         if shift >= NOTICEABLE and rates_differ(after, before + after) < LEVEL / len(columns):

@@ -24,4 +24,4 @@ def find(data: Dataset) -> Iterator[Problem]:
         )
 
 
-CHECK = Check("missing-values", "missing values", "No feature or group value is missing.", find)
+CHECK = Check("missing-values", "missing values", "No feature or group cell is empty.", find)

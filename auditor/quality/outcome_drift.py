@@ -8,7 +8,7 @@ from auditor.data import names
 from auditor.data.column import Column
 from auditor.data.dataset import Dataset
 from auditor.quality.check import LEVEL, Check, Problem
-from auditor.quality.evidence import bands, extremes, rate_test
+from auditor.quality.evidence import extremes, rate_test
 
 PERIODS = 5
 LEAST_CHANGE = 0.2  # of the rarer class's rate
@@ -19,7 +19,7 @@ def find(data: Dataset) -> Iterator[Problem]:
     timelines = [declared] if declared else [c for c in data.columns if _looks_like_time(c, data)]
     rate = data.labels.mean()
     for column in timelines:
-        period = bands(column, PERIODS)
+        period = column.bands(PERIODS)
         spread = extremes(data.labels, period, [_span(column, period == at) for at in range(period.max() + 1)])
         if (
             not spread

@@ -15,6 +15,7 @@ class ColumnSummary(Record):
     kind: Kind
     distinct: int
     missing_share: float
+    placeholder_share: float | None = Field(default=None, description="Text such as “?”, which was kept as a value.")
 
 
 class DataSummary(Record):

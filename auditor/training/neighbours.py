@@ -7,6 +7,7 @@ from auditor.arrays import Array
 
 # Search time grows with the square of the rows, so beyond this links are sought within random blocks.
 BLOCK_ROWS = 60_000
+_ROUNDING = 0.01  # in standard deviations: more than single precision can be off by
 
 
 def nearest(queries: Array, points: Array, exclude: Array | None = None) -> Array:
@@ -23,21 +24,44 @@ def nearest(queries: Array, points: Array, exclude: Array | None = None) -> Arra
     return found
 
 
-def tomek_links(points: Array, labels: Array, classes: list[int], seed: int) -> Array:
-    """Which rows of these classes are each other's nearest neighbour with a row of the other class."""
+def tomek_links(points: Array, labels: Array, classes: list[int], seed: int, made_up: int = 0) -> Array:
+    """Which rows of these classes are each other's nearest neighbour with a row of the other class.
+
+    The last `made_up` rows were made from real rows of their class. Knowing that only saves time.
+    """
     blocks = -(-len(labels) // BLOCK_ROWS)
     block_of = np.random.default_rng(seed).integers(blocks, size=len(labels))
     linked = np.zeros(len(labels), bool)
+    searched_class = labels[-1] if made_up else int(labels.mean() <= 0.5)
     for rows in (np.flatnonzero(block_of == block) for block in range(blocks)):
-        linked[rows] = _links(points[rows], labels[rows], classes)
+        block, of_class = points[rows], labels[rows] == searched_class
+        searched = of_class & ~_sheltered(block, of_class, rows >= len(labels) - made_up)
+        linked[rows] = TomekLinks.is_tomek(labels[rows], _neighbours(block, np.flatnonzero(searched)), classes)
     return linked
 
 
-def _links(points: Array, labels: Array, classes: list[int]) -> Array:
-    # A link has one end in each class: search from the smaller, then only from the rows that it reached.
-    neighbour = np.arange(len(labels))
-    smaller = np.flatnonzero(labels == (labels.mean() <= 0.5))
-    neighbour[smaller] = nearest(points[smaller], points, smaller)
-    reached = np.setdiff1d(neighbour[smaller], smaller)
+def _neighbours(points: Array, searched: Array) -> Array:
+    """A link has one end in each class: search from one, then only from the rows reached. The rest name themselves."""
+    neighbour = np.arange(len(points))
+    neighbour[searched] = nearest(points[searched], points, searched)
+    reached = np.setdiff1d(neighbour[searched], searched)
     neighbour[reached] = nearest(points[reached], points, reached)
-    return np.asarray(TomekLinks.is_tomek(labels, neighbour, classes))
+    return neighbour
+
+
+def _sheltered(points: Array, of_class: Array, made_up: Array) -> Array:
+    """Made-up rows that are nearer to a real row of their class than to any of the other, and so are in no link."""
+    sheltered = np.zeros(len(points), bool)
+    real, made, others = points[of_class & ~made_up], points[made_up], points[~of_class]
+    if not (len(real) and len(made) and len(others)):
+        return sheltered
+
+    def to_others(rows: Array) -> Array:
+        return np.asarray(np.linalg.norm(rows - others[nearest(rows, others)], axis=1))
+
+    parent = nearest(made, real)
+    to_parent = _ROUNDING + np.linalg.norm(made - real[parent], axis=1)
+    is_nearer = 2 * to_parent < to_others(real)[parent]  # the triangle inequality settles most without a search
+    is_nearer[~is_nearer] = to_parent[~is_nearer] < to_others(made[~is_nearer])
+    sheltered[made_up] = is_nearer
+    return sheltered

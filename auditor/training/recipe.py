@@ -28,6 +28,8 @@ def write_recipe(data: Dataset, learner: Learner, strategy: Strategy, threshold:
     encoding = []
     if not learner.encodes_for_itself:
         imports.append("from sklearn import compose, impute, preprocessing")
+        if any(not column.is_ordered and len(column.values) > MOST_CATEGORIES for column in data.features):
+            imports.append("from numpy import random")
         encoding, steps = _encoding(data), ["encode", *steps]
     weights, fit_options = _weights(data, strategy), ""
     if weights:
@@ -113,7 +115,7 @@ def _encoding(data: Dataset) -> list[str]:
         parts.append("(preprocessing.OneHotEncoder(handle_unknown='ignore', sparse_output=False), categories)")
     seeding = []
     if any(size > MOST_CATEGORIES for size in sizes):
-        seeding = ["from numpy import random", f"random.seed({data.spec.seed})  # for the target encoder's folds"]
+        seeding = [f"random.seed({data.spec.seed})  # for the target encoder's folds"]
         parts.append(f"(make_pipeline(preprocessing.TargetEncoder(smooth={RATE_SMOOTHING}), scale()), codes)")
     return [
         *seeding,

@@ -142,7 +142,8 @@ def _smote_tomek(train: TrainingSet) -> Lesson:
     synthetic = _smote(train).synthetic
     assert synthetic is not None
     points = train.layout.one_hot(np.vstack([train.matrix, synthetic]))
-    kept = ~tomek_links(points, np.append(train.labels, np.full(len(synthetic), train.rare)), [0, 1], train.seed)
+    labels = np.append(train.labels, np.full(len(synthetic), train.rare))
+    kept = ~tomek_links(points, labels, [0, 1], train.seed, made_up=len(synthetic))
     real = len(train.labels)
     return Lesson(train.everyone[kept[:real]], train.common_weight, synthetic[kept[real:]])
 

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from imblearn.combine import SMOTETomek
+from imblearn.over_sampling import SMOTE
 from imblearn.under_sampling import TomekLinks
 from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LogisticRegression
@@ -14,6 +15,7 @@ from sklearn.svm import LinearSVC
 import auditor
 from auditor.training import crossval
 from auditor.training.encode import Layout, Slot
+from auditor.training.neighbours import tomek_links
 from auditor.training.strategies import STRATEGIES, TrainingSet
 from tests.tables import loans, quick, raised
 
@@ -71,6 +73,17 @@ def test_tomek_links_are_those_of_imbalanced_learn():
     lesson = STRATEGIES["smote-tomek"].prepare(train)
     expected, _ = SMOTETomek(random_state=0).fit_resample(train.matrix, train.labels)
     np.testing.assert_allclose(np.vstack([train.matrix[lesson.kept], lesson.synthetic]), expected, atol=1e-6)
+
+
+@pytest.mark.parametrize(("columns", "rate"), [(2, 0.1), (8, 0.05), (30, 0.2), (5, 0.9)])
+def test_skipping_searches_loses_no_tomek_link(columns, rate):
+    random = np.random.default_rng(columns)
+    points, labels = random.normal(size=(1_500, columns)), (random.random(1_500) < rate).astype(int)
+    points, labels = SMOTE(random_state=0).fit_resample(points, labels)
+    theirs = TomekLinks(sampling_strategy="all")
+    theirs.fit_resample(points, labels)
+    linked = tomek_links(points, labels, [0, 1], seed=0, made_up=len(labels) - 1_500)
+    assert np.flatnonzero(~linked).tolist() == theirs.sample_indices_.tolist()
 
 
 @pytest.mark.parametrize("name", ["smote", "borderline-smote", "smote-tomek"])

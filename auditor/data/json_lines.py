@@ -1,0 +1,52 @@
+"""JSON records."""
+
+import io
+import json
+from typing import Any
+
+import pyarrow as pa
+
+from auditor.data import limits
+from auditor.data.header import unique_names
+from auditor.data.raw import RawTable, encoded_columns
+from auditor.errors import InputError
+
+
+def read_json_lines(content: bytes) -> RawTable:
+    """One object a line, or one array of objects. Numbers keep their spelling."""
+    decoder = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
+    text = content.decode()
+    is_array = text.lstrip().startswith("[")
+    records: list[Any] = []
+    lines: list[int] = []
+    for number, line in enumerate([text] if is_array else io.StringIO(text, newline=None), start=1):
+        if not line.strip():
+            continue
+        try:
+            parsed = decoder.decode(line.strip())
+        except json.JSONDecodeError as error:
+            raise InputError(
+                f"Line {number + error.lineno - 1} is not valid JSON: {error.msg}. Mend or remove it."
+            ) from None
+        records += parsed if is_array else [parsed]
+        lines.append(number)
+
+    def locate(row: int) -> str:
+        return f"record {row + 1}" if is_array else f"line {lines[row]}"
+
+    for row, record in enumerate(records):
+        if not isinstance(record, dict):
+            raise InputError(
+                f"{locate(row).capitalize()} is not a JSON object. Each case needs one, with columns as keys."
+            )
+    keys = list(dict.fromkeys(key for record in records for key in record))
+    limits.check_width(len(keys))
+    columns = encoded_columns(unique_names(keys), [_texts([record.get(key) for record in records]) for key in keys])
+    loader = f"pd.read_json({{path}}, lines={not is_array}, dtype=False)"
+    return RawTable(columns, ["Read as JSON records."], loader, locate=locate)
+
+
+def _texts(values: list[object]) -> pa.Array:
+    if not set(map(type, values)) <= {str, type(None)}:
+        values = [None if value is None else str(value) for value in values]
+    return pa.array(values, pa.string())
