@@ -16,8 +16,8 @@ def write_starter(data: str, spec: Spec) -> Path:
         raise InputError(f"{path} exists already. Move it, or choose another folder with --out.")
     dataset = read(data, spec, with_model=False)[0]
     summary = describe_data(dataset)["data"]
-    two_valued = [column.name for column in summary.columns if column.distinct == 2]
-    guess = two_valued[-1] if two_valued else summary.columns[-1].name
+    # Only an example for the commented line. The outcome is most often the last column with few values.
+    guess = [c for c in summary.columns if 2 <= c.distinct <= 3 or c is summary.columns[0]][-1].name
     text = fill(
         "starter.toml",
         name=summary.name,

@@ -42,7 +42,7 @@ def _show_version(wanted: bool) -> None:
 @app.callback(epilog=_examples("auditor scenario readmission", "auditor audit data.csv --target y --group insurance"))
 def _options(
     version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+        bool, typer.Option("--version", metavar="", callback=_show_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
     """Audit data quality, class imbalance and gaps between groups, in a report that can be signed."""
@@ -119,7 +119,9 @@ def init(data: Data, **options: Any) -> None:
 def verify(
     report: Annotated[Path, typer.Argument(metavar="REPORT", help="The PDF or JSON report.")],
     data: Annotated[Path | None, typer.Argument(metavar="[DATA]", help="The data that it should be about.")] = None,
-    rerun: Annotated[bool, typer.Option("--rerun", help="Also run the audit again and compare the figures.")] = False,
+    rerun: Annotated[
+        bool, typer.Option("--rerun", metavar="", help="Also run the audit again and compare the figures.")
+    ] = False,
 ) -> None:
     """Is this report intact, and is this its data? Exits 1 on a mismatch."""
     from auditor.api import followups
@@ -160,6 +162,8 @@ def compare(
 
 def _gate(verdict: Verdict, spec: Spec) -> None:
     if spec.fail_on and WORST_FIRST.index(verdict) <= WORST_FIRST.index(spec.fail_on):
+        if not spec.quiet:
+            typer.echo(f"Exit 1, because of --fail-on {spec.fail_on}.")
         raise typer.Exit(1)
 
 

@@ -35,7 +35,7 @@ def _parameter(name: str, flag: Flag) -> inspect.Parameter:
     repeats = " Repeatable." if flag.repeatable and name != "format" else ""
     option = typer.Option(
         flag.name or flag_name(name),
-        metavar=flag.metavar,
+        metavar=flag.metavar or "",  # or a switch would seem to take a value
         help=flag.help + repeats,
         rich_help_panel=flag.panel,
         show_default=False,

@@ -85,6 +85,8 @@ def _group_lines(result: Result) -> list[str]:
     attribute, modelled = chart[0], result.operating_point is not None
     groups = layout.shown_groups(attribute, _MOST_GROUPS)
     some = f", {len(groups)} of {len(attribute.groups):,} groups" if len(groups) < len(attribute.groups) else ""
+    recall = attribute.gap("recall")
+    some += f"; tolerance {words.points(recall.tolerance)}" if recall and recall.verdict else ""
     lines = [f"{'Recall' if modelled else 'Outcome rate'} by {words.short(attribute.attribute)} (95% interval){some}"]
     width = max(len(words.short(group.name, 34)) for group in groups)
     for group in groups:

@@ -94,11 +94,13 @@ def _threshold(result: Result) -> Line:
         f"It flags {words.percent(cheapest.selection)} of rows and finds {words.percent(cheapest.recall)} of "
         f"positives. {break_even}"
     )
+    figure = words.exact(cheapest.threshold)
     if point.rule != "lowest_cost":
+        figure += "" if point.threshold is None else f", audited at {words.exact(point.threshold)}"
         sentence += (
             f" The audit uses {'your decisions' if point.threshold is None else words.exact(point.threshold)} instead."
         )
-    return "note", words.exact(cheapest.threshold), sentence
+    return "note", figure, sentence
 
 
 def _tried(result: Result, wanted: Callable[[str], bool], kind: str, need: str) -> Line:
@@ -153,13 +155,9 @@ def _groups(result: Result) -> Line:
     figure = f"Recall gap {words.points(max(gaps))}" if gaps else words.UNDEFINED
     if status == "pass":
         return status, figure, "Every gap that was judged is within the tolerance."
-    return (
-        status,
-        figure,
-        next(
-            finding.message if status == "skipped" else finding.title for finding in counted if finding.status == status
-        ),
-    )
+    texts = [f.message if status == "skipped" else f.title for f in counted if f.status == status]
+    more = f" And {len(texts) - 2} more." if len(texts) > 2 else ""
+    return status, figure, " ".join(texts[:2]) + more
 
 
 def _cost(result: Result) -> Line:
@@ -168,7 +166,7 @@ def _cost(result: Result) -> Line:
     if economics.saving is None:
         status = "note" if benefit.status == "pass" else benefit.status
         return status, "Costs assumed", f"{benefit.message} No saving is stated without real costs."
-    saving = economics.saving.value
+    saving = (economics.saving_within_capacity or economics.saving).value
     figure = f"{'Saves' if saving >= 0 else 'Loses'} {words.amount(abs(saving), result.review.currency)}"
     return benefit.status, words.UNDEFINED if benefit.status == "skipped" else figure, benefit.message
 

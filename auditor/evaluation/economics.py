@@ -17,11 +17,18 @@ def describe_economics(trial: Trial, costs: Costs, has_scores: bool) -> Economic
     counts = trial.judged
     nobody, everybody = float(counts.cost[counts.positive].sum()), float(counts.cost[~counts.positive].sum())
     without_model = np.full(len(counts.rows), everybody < nobody)
+    saving = None if costs.assumed else estimates.cost_saved(counts, trial.flagged_unseen, without_model)
+    within_capacity = None
+    # A team with a capacity cannot flag everybody. Without a model, it would fill its places blindly.
+    if trial.policy.rule == "capacity" and everybody < nobody and saving and saving.value < 0:
+        at_random = np.full(len(counts.rows), trial.policy.value)
+        within_capacity = estimates.cost_saved(counts, trial.flagged_unseen, at_random)
     economics = Economics(
         cost_flag_nobody=nobody,
         cost_flag_everybody=everybody,
         expected_cost=estimates.total_cost(counts, trial.flagged_unseen),
-        saving=None if costs.assumed else estimates.cost_saved(counts, trial.flagged_unseen, without_model),
+        saving=saving,
+        saving_within_capacity=within_capacity,
     )
     if not has_scores:
         return economics

@@ -87,8 +87,8 @@ def total_cost(counts: Counts, flagged: Array) -> Estimate:
 
 
 def cost_saved(counts: Counts, flagged: Array, instead_of: Array) -> Estimate:
-    """Paired: only the rows on which the two differ add noise."""
-    signs = (instead_of != counts.positive).astype(float) - (flagged != counts.positive)
+    """Paired: only the rows on which the two differ add noise. `instead_of` may be chances of a flag."""
+    signs = np.abs(instead_of.astype(float) - counts.positive) - (flagged != counts.positive)
     total, variance = _total_and_variance(counts, signs)
     return Estimate(value=total, low=total - _Z * variance**0.5, high=total + _Z * variance**0.5)
 

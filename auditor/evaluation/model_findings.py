@@ -95,21 +95,17 @@ def benefit_finding(
             message=message,
             section="cost",
         )
+    title = f"The model is no cheaper than {alternative}."
     action = "Check the costs. If they are right, the model does not pay at this operating point."
-    if point.rule == "capacity" and alternative == "flagging everybody":
-        message += (
-            " Flagging everybody is beyond the stated capacity; flagging nobody costs "
-            f"{words.amount(economics.cost_flag_nobody, currency)}."
+    if within := economics.saving_within_capacity:
+        title = "Flagging everybody would cost less, but is beyond the capacity."
+        message = (
+            f"{title} The model is expected to cost {words.amount(cost, currency)}, against "
+            f"{words.amount(cost + within.value, currency)} for flagging {words.percent(point.rule_value)} at random "
+            f"and {words.amount(without, currency)} for flagging everybody."
         )
         action = "At these costs it pays to flag many more rows. Raise the capacity, or accept the difference."
-    return Finding(
-        code="no-benefit",
-        status="review",
-        title=f"The model is no cheaper than {alternative}.",
-        message=message,
-        action=action,
-        section="cost",
-    )
+    return Finding(code="no-benefit", status="review", title=title, message=message, action=action, section="cost")
 
 
 def calibration_finding(calibration: Calibration) -> Finding:

@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from auditor import words
+from auditor.report.labels import Labels
 from auditor.results import Result
 
 ACCENT, INK, MUTED, RULE = "#1b4f8a", "#1c2430", "#5b6572", "#c9cfd6"
@@ -57,7 +58,7 @@ def warm_up() -> None:
 
 
 def _as_svg(name: str, draw: Callable[[Axes, Result], str], result: Result) -> Markup:
-    figure = Figure(figsize=(3.4, 2.3))
+    figure = Figure(figsize=(3.4, 2.3), dpi=72)
     description = draw(figure.add_axes((0.15, 0.17, 0.80, 0.79)), result)
     written = io.StringIO()
     figure.savefig(written, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
@@ -80,22 +81,6 @@ def _percent_axes(axes: Axes, x_label: str, y_label: str, x_ticks: list[float], 
     axes.set(xlabel=x_label, ylabel=y_label, xlim=(x_ticks[0], x_ticks[-1]), ylim=(y_ticks[0], y_ticks[-1]))
     axes.xaxis.set_label_coords(0.5, -0.13)
     axes.yaxis.set_label_coords(-0.135, 0.5)
-
-
-def _label(axes: Axes, text: str, x: float, y: float, above: bool = True, color: str = INK) -> None:
-    """Beside a point, on the side that has room."""
-    left, right = axes.get_xlim()
-    leftward = x > left + 0.6 * (right - left)
-    axes.annotate(
-        text,
-        (x, y),
-        (-4 if leftward else 4, 4 if above else -4),
-        textcoords="offset points",
-        ha="right" if leftward else "left",
-        va="bottom" if above else "top",
-        color=color,
-        annotation_clip=False,
-    )
 
 
 def _dot(axes: Axes, x: Any, y: Any, filled: bool = True) -> None:
@@ -121,19 +106,11 @@ def _precision_recall(axes: Axes, result: Result) -> str:
         clip_on=False,
     )
     axes.axhline(ranking.chance, **_GUIDE)
-    _label(axes, "Chance", 0, ranking.chance, above=ranking.chance < 0.1, color=MUTED)
+    labels = Labels(axes)
     if point.precision is not None:
         _dot(axes, point.recall, point.precision)
-        crowded = point.precision - ranking.chance < 0.12 and ranking.chance <= 0.8
-        if point.recall > 0.2:
-            axes.annotate(
-                "Audited",
-                (point.recall, point.precision),
-                (0, 8) if crowded else (-5, -5),
-                textcoords="offset points",
-                ha="right" if point.recall > 0.9 or not crowded else "left",
-                va="bottom" if crowded else "top",
-            )
+        labels.at_dot("Audited", point.recall, point.precision, INK)
+    labels.along_level("Chance", ranking.chance, MUTED)
     return (
         f"Precision against recall. At the audited point recall is {words.percent(point.recall)} and precision "
         f"{words.percent(point.precision)}; chance is {words.percent(ranking.chance)}."
@@ -171,23 +148,20 @@ def _cost(axes: Axes, result: Result) -> str:
         [round(step * at, 1) for at in range(round(top / step) + 1)],
     )
     axes.plot(economics.curve_flagged, [cost / unit for cost in economics.curve_cost], color=ACCENT)
-    for name, level, x in (("Flag nobody", nobody, 0.04), ("Flag everybody", everybody, 0.96)):
-        if level <= top:
-            axes.axhline(level, **_GUIDE)
-            under_the_other = 0.02 * top < max(nobody, everybody) - level < 0.12 * top
-            _label(axes, name, 0.38 if under_the_other else x, level, above=not under_the_other, color=MUTED)
-        else:
-            _label(axes, f"{name}: {level:,.0%}, off the chart", 0.3 if x < 0.5 else 0.7, top, above=False, color=MUTED)
     cheapest = economics.alternatives[0]
-    marks = (
-        [("Lowest cost", cheapest, False), ("Audited", point, True)]
-        if cheapest.threshold != point.threshold
-        else [("Lowest cost", point, True)]
-    )
-    for name, mark, filled in marks:
-        if (level := mark.cost / unit) <= top:
-            _dot(axes, mark.selection, level, filled)
-            _label(axes, name, mark.selection, level, above=level < 0.12 * top or (filled and len(marks) > 1))
+    marks = {"Lowest cost": cheapest} | ({} if cheapest.threshold == point.threshold else {"Audited": point})
+    dots = {name: (mark.selection, mark.cost / unit) for name, mark in marks.items() if mark.cost / unit <= top}
+    levels = {"Flag nobody": nobody, "Flag everybody": everybody}
+    for name, place in dots.items():
+        _dot(axes, *place, filled=name == list(marks)[-1])
+    for level in levels.values():
+        axes.axhline(level, **_GUIDE)
+    labels = Labels(axes)
+    for name, place in dots.items():
+        labels.at_dot(name, *place, INK)
+    for name, level in levels.items():
+        text = name if level <= top else f"{name}: {level:,.0%}, off the chart"
+        labels.along_level(text, min(level, top), MUTED, from_right=name == "Flag everybody")
     return (
         "Cost against the share of rows flagged. The threshold chosen as cheapest flags "
         f"{words.percent(cheapest.selection)}."

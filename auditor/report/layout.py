@@ -95,6 +95,9 @@ def attention(result: Result, most: int = 5) -> list[Finding]:
     candidates = [f for f in result.findings if f.is_open or f.accepted] or [
         f for f in result.findings if f.status == "note" and not f.unsettled
     ][:3]
+    if leading := leading_gap(result):  # the gap that the headline speaks of comes before others of its status
+        headline = (f"{leading[1].metric}-gap", leading[0].columns)
+        candidates.sort(key=lambda f: (WORST_FIRST.index(f.status), f.unsettled or (f.code, f.columns) != headline))
     seen: dict[str, int] = {}
     ranks = []
     for finding in candidates:
@@ -124,10 +127,10 @@ def shown_what_ifs(attribute: Attribute) -> list[WhatIf]:
 
 
 def shown_changes(changes: list[Change], most: int = 24) -> list[Change]:
-    """Every regression, and as many of the rest as fit, in their own order."""
+    """Every regression, and as many of the rest as fit: the worse first, and the noise last."""
     order = ("worse", "better", "changed", "noise", "same")
-    ranked = sorted(range(len(changes)), key=lambda at: order.index(changes[at].reading))
-    return [changes[at] for at in sorted(ranked[: max(most, sum(c.reading == "worse" for c in changes))])]
+    ranked = sorted(changes, key=lambda change: order.index(change.reading))
+    return ranked[: max(most, sum(change.reading == "worse" for change in changes))]
 
 
 def sections(result: Result) -> dict[str, str]:

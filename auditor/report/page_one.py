@@ -93,16 +93,19 @@ def caveats(result: Result) -> list[str]:
         notes.append(
             f"{words.counted(left_out, 'row')} of {result.data.rows:,} {words.agree(left_out, 'was', 'were')} left out."
         )
-    unassessed = {
-        name: None
+    unassessed = [
+        f"{words.names(names, 4)} ({words.short(attribute.attribute)})"
         for attribute in result.fairness
-        if len(attribute.columns) == 1
-        for gap in attribute.gaps
-        for name in gap.not_assessed + [g.name for g in attribute.groups if g.positives is None]
-    }
+        if len(attribute.columns) == 1 and (names := _unassessed(attribute))
+    ]
     if unassessed:
-        notes.append(f"Too small to assess: {words.names(unassessed, 6)}.")
+        notes.append(f"Too small to assess in full: {'; '.join(unassessed)}.")
     return notes
+
+
+def _unassessed(attribute: Attribute) -> list[str]:
+    named = {name for gap in attribute.gaps for name in gap.not_assessed}
+    return [g.name for g in attribute.groups if attribute.gaps and (g.name in named or g.positives is None)]
 
 
 def looser_policy(result: Result) -> str:
@@ -144,9 +147,7 @@ def key_figures(result: Result) -> list[KeyFigure]:
         figures.append(KeyFigure(words.percent(point.recall), "recall", f"false alarms: {words.percent(point.fpr)}"))
     if point.threshold is not None:
         costs = "costs assumed" if result.costs.assumed else f"costs {words.ratio(result.costs.fn / result.costs.fp)}"
-        figures.append(
-            KeyFigure(words.exact(point.threshold), "or lower" if point.lower_is_positive else "threshold", costs)
-        )
+        figures.append(KeyFigure("≤ " * point.lower_is_positive + words.exact(point.threshold), "threshold", costs))
     rows = point.tp + point.fp + point.fn + point.tn
     base = next((base for base in (100, 1_000) if base * point.tp >= 3 * rows or not point.tp), 10_000)
     figures.append(
@@ -154,12 +155,13 @@ def key_figures(result: Result) -> list[KeyFigure]:
             f"{base * point.selection:,.0f}", f"flags in {base:,}", f"{base * point.tp / rows:,.0f} of them right"
         )
     )
-    if (saving := result.economics.saving) and result.ranking.skill:
+    within_capacity = result.economics.saving_within_capacity
+    if (saving := within_capacity or result.economics.saving) and result.ranking.skill:
         figures.append(
             KeyFigure(
                 sentences.rounded(abs(saving.value), sentences.currency(result)),
                 "saved" if saving.value >= 0 else "lost",
-                "against no model",
+                "against random flags" if within_capacity else "against no model",
             )
         )
     return figures

@@ -32,7 +32,7 @@ _FILTERS = (
     "ratio",
     "short",
 )
-_MARKDOWN = re.compile(r"([\\`*_\[\]<>|#~$&!@:])")
+_MARKDOWN = re.compile(r"([\\`*_\[\]<>|#~$&!@]|:(?=//|\S+:))")
 
 
 def figures(result: Result) -> dict[str, Markup]:

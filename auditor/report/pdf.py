@@ -111,7 +111,7 @@ def _declare_accessible(metadata: Any) -> None:
 
 def _drawable(html: str) -> str:
     """Draws the unusual characters alone first, to learn which of them no font can."""
-    unusual = sorted({character for character in html if character > "\u017f"} - set("–—“”’…−"))
+    unusual = sorted({character for character in html if character > "\u017f"} - set("–—“”’…−≤€"))
     if not unusual:
         return html
     with _missing_glyphs() as missing:

@@ -148,7 +148,7 @@ def cost(result: Result) -> str:
     flags = f"{operating_point(result)} the model flags {words.percent(point.selection)} of rows"
     if not result.ranking.skill:
         return f"{flags}. Without skill, any saving against no model is luck."
-    if not (saving := economics.saving):
+    if not (saving := economics.saving_within_capacity or economics.saving):
         return f"{flags}. The costs are assumed, so no saving is stated."
     low, high = (
         ("−" if value < 0 else "") + rounded(abs(value), currency(result))
@@ -158,7 +158,8 @@ def cost(result: Result) -> str:
         f"{'save' if saving.value >= 0 else 'lose'} {rounded(abs(saving.value), currency(result))} (95% interval "
         f"{low} to {high})"
     )
-    return f"{flags}. On as many new rows it is expected to {change} against the cheaper way to use no model."
+    other = "flagging as many at random" if economics.saving_within_capacity else "the cheaper way to use no model"
+    return f"{flags}. On as many new rows it is expected to {change} against {other}."
 
 
 def cheapest_threshold(result: Result) -> str:
@@ -173,7 +174,7 @@ def cheapest_threshold(result: Result) -> str:
             f"Under the assumed costs, {threshold} would cost "
             f"{words.percent(saving.value / economics.expected_cost.value)} less."
         )
-    return f"Moving to {threshold} would save a further {rounded(saving.value, currency(result))}."
+    return f"Moving to {threshold} would cost {rounded(saving.value, currency(result))} less."
 
 
 def strategies(result: Result) -> str:

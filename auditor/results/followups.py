@@ -3,7 +3,7 @@
 from typing import Literal
 
 from auditor.results import Result
-from auditor.results.basics import Record, Verdict
+from auditor.results.basics import Metric, Record, Verdict
 
 Reading = Literal["worse", "better", "changed", "noise", "same"]
 
@@ -31,6 +31,8 @@ class Change(Record):
     new: str
     reading: Reading
     severity: Verdict = "pass"
+    column: str | None = None  # these two say which rate a group's change is of
+    metric: Metric | None = None
 
 
 class Comparison(Record):

@@ -88,6 +88,7 @@ class WhatIf(Record):
     name: str
     cost: float
     recall: float
+    selection: float | None = None
     recall_gap: float
     fpr_gap: float | None
 

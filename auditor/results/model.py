@@ -101,6 +101,10 @@ class Economics(Record):
     cost_flag_everybody: float
     expected_cost: Estimate = Field(description="For as many new rows, judged on rows that chose no threshold.")
     saving: Estimate | None = Field(description="Against the cheaper way to use no model. Null under assumed costs.")
+    saving_within_capacity: Estimate | None = Field(
+        default=None,
+        description="Against filling the capacity at random. Set where only flagging everybody would cost less.",
+    )
     cheapest_saving: Estimate | None = Field(default=None, description="What the cheapest threshold would save on top.")
     curve_flagged: list[float] = []
     curve_cost: list[float] = []

@@ -146,6 +146,15 @@ def test_causes_and_what_ifs(underscored):
     assert by_group.cost < audited.cost  # the true probabilities are the cheapest, and these thresholds restore them
 
 
+@pytest.mark.parametrize("rule", [{"capacity": 0.1}, {"threshold": 0.4}, {"target_recall": 0.6}])
+def test_thresholds_by_group_stay_near_a_point_that_the_user_fixed(underscored, rule):
+    result = auditor.audit(underscored, "y", score="p", groups="g", metric="recall", cost_fn=40, cost_fp=1, **rule)
+    audited, *_, by_group = result.fairness[0].what_ifs
+    kept = "recall" if "target_recall" in rule else "selection"
+    assert getattr(by_group, kept) == pytest.approx(getattr(audited, kept), rel=0.2)
+    assert by_group.recall_gap < audited.recall_gap / 2
+
+
 def test_names_order_and_scale_change_no_count_and_no_verdict(underscored):
     def essentials(table, **options):
         result = auditor.audit(table, "y", score="p", groups="g", cost_fn=4, cost_fp=1, **options)

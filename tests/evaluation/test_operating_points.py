@@ -112,3 +112,15 @@ def test_inflated_scores_are_called_so():
 )
 def test_severity(negatives, severity):
     assert auditor.check(pd.DataFrame({"y": [1] + [0] * negatives}), "y").imbalance.severity == severity
+
+
+def test_under_a_capacity_the_saving_is_against_what_the_team_could_do():
+    table = scored()
+    result = audit(capacity=0.1, cost_fn=30, cost_fp=1)
+    at_random = 0.9 * 30 * table.y.sum() + 0.1 * (1 - table.y).sum()
+    economics = result.economics
+    assert economics.saving_within_capacity.value == pytest.approx(at_random - economics.expected_cost.value)
+    assert economics.saving.value < 0 < economics.saving_within_capacity.low
+    assert "beyond the capacity" in raised(result, "no-benefit")[0].title
+    assert result.checklist[7].figure.startswith("Saves")
+    assert audit(capacity=0.1, cost_fn=2, cost_fp=1).economics.saving_within_capacity is None

@@ -6,7 +6,7 @@ import pytest
 
 import auditor
 from benchmarks import regressions
-from tests.tables import from_confusions, loans
+from tests.tables import from_confusions, loans, scored
 
 USUAL = (800, 200, 800, 3_200)
 
@@ -29,6 +29,16 @@ def test_a_verdict_that_flips_on_noise_is_no_regression():
     old, new = audit(b=(740, 260, 800, 3_200)), audit(b=(695, 305, 800, 3_200))
     assert (old.verdict, new.verdict) == ("pass", "review")
     assert auditor.compare(old, new).regressions == []
+
+
+def test_swapping_the_reports_turns_worse_into_better():
+    table = scored(20_000)
+    lifted = table.assign(p=table.p.mask(table.g == "a", table.p * 1.25))
+    old, new = (auditor.audit(rows, "y", score="p", groups="g", capacity=0.2) for rows in (table, lifted))
+    there, back = readings(auditor.compare(old, new)), readings(auditor.compare(new, old))
+    opposite = {"worse": "better", "better": "worse"}
+    assert there["False-positive rate, g: a"] == "worse"
+    assert [name for name in there if ", g: " in name and back[name] != opposite.get(there[name], there[name])] == []
 
 
 def test_a_new_leak_is_a_regression():

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from auditor import words
 from auditor.results import Result
 from auditor.results.followups import Change
-from auditor.signoff.compare.shifts import Shift, change_of, percents, positive_rates, rate_of, reading_of
+from auditor.signoff.compare.shifts import change_of, percents, positive_rates, reading_of, share_shift
 
 
 def data_changes(old: Result, new: Result) -> Iterator[Change]:
@@ -35,10 +35,7 @@ def data_changes(old: Result, new: Result) -> Iterator[Change]:
         if uses[0] != uses[1]:
             yield change_of("data", f"Column {words.short(name)}", uses[0], uses[1], "changed")
         elif first and second and abs(first.missing_share - second.missing_share) >= 0.02:
-            missing = Shift(
-                rate_of(first.missing_share, old.data.rows_audited),
-                rate_of(second.missing_share, new.data.rows_audited),
-            )
+            missing = share_shift(old, new, (first.missing_share, second.missing_share))
             if missing.direction(0.01 / len(after_columns)):
                 yield change_of("data", f"Missing in {words.short(name)}", *percents(missing), "changed")
     for name, value in new.provenance.options.items():

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from auditor import words
 from auditor.results import Result
-from auditor.results.basics import METRIC_NAMES, WORST_FIRST, Finding, Verdict
+from auditor.results.basics import WORST_FIRST, Finding, Verdict
 from auditor.results.followups import Change, Reading
 
 _MODEL_CODES = {"no-skill", "no-benefit", "miscalibration", "min-recall", "min-precision", "min-auc-pr"}
@@ -82,9 +81,10 @@ def _rests_on_noise(
     ):
         return False
     if shown.section == "groups":
-        metric = METRIC_NAMES[shown.code.removesuffix("-gap")].capitalize()  # type: ignore[index]
-        about = tuple(f"{metric}, {words.short(column)}: " for column in shown.columns)
-        return not any(c.reading in ("worse", "better") and c.name.startswith(about) for c in measured)
+        about = [
+            change for change in measured if change.column in shown.columns and f"{change.metric}-gap" == shown.code
+        ]
+        return not any(change.reading in ("worse", "better") for change in about)
     if shown.code in _MODEL_CODES:
         return not any(change.reading == way and change.section == "figures" for change in measured)
     return "note" in (first.status, second.status) and not (first.accepted or second.accepted)

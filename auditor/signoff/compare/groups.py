@@ -38,16 +38,13 @@ def group_changes(old: Result, new: Result, retuned: bool) -> Iterator[Change]:
         for name, shift in shifts.items():
             good = 1 if metric == "recall" else -1
             direction = shift.direction(level)
-            if retuned and not _stands_out(name, shifts, direction or -good):
+            if retuned and not direction:
+                direction = next((way for way in (1, -1) if _stands_out(name, shifts, way, level)), 0)
+            elif retuned and not _stands_out(name, shifts, direction):
                 good = 0
-            elif retuned and not direction and _stands_out(name, shifts, -good, level):
-                direction = -good
-            yield change_of(
-                "groups",
-                f"{METRIC_NAMES[metric].capitalize()}, {words.short(column)}: {words.short(name)}",
-                *percents(shift),
-                reading_of(direction, good),
-            )
+            title = f"{METRIC_NAMES[metric].capitalize()}, {words.short(column)}: {words.short(name)}"
+            change = change_of("groups", title, *percents(shift), reading_of(direction, good))
+            yield change.model_copy(update={"column": column, "metric": metric})
     for before, after in pairs:
         names = [{group.name for group in attribute.groups} for attribute in (before, after)]
         if names[0] != names[1]:

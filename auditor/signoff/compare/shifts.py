@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from auditor import words
+from auditor.evaluation.estimates import as_estimate
 from auditor.results import Result
 from auditor.results.basics import Estimate
 from auditor.results.followups import Change, Reading
@@ -77,9 +78,11 @@ def reading_of(direction: int, good: int) -> Reading:
     return "noise" if not direction else "changed" if not good else "better" if direction == good else "worse"
 
 
-def rate_of(rate: float, rows: int) -> Estimate:
-    _, low, high = intervals.wilson(rate, rows)
-    return Estimate(value=rate, low=float(low), high=float(high))
+def share_shift(old: Result, new: Result, shares: tuple[float, float]) -> Shift:
+    """For a share of each audit's rows."""
+    pairs = zip(shares, (old, new), strict=True)
+    before, after = (as_estimate(intervals.wilson(share, result.data.rows_audited)) for share, result in pairs)
+    return Shift(before, after)
 
 
 def percents(shift: Shift) -> tuple[str, str]:
@@ -89,7 +92,4 @@ def percents(shift: Shift) -> tuple[str, str]:
 def positive_rates(old: Result, new: Result) -> Shift | None:
     if not (old.imbalance and new.imbalance):
         return None
-    return Shift(
-        rate_of(old.imbalance.positive_rate, old.data.rows_audited),
-        rate_of(new.imbalance.positive_rate, new.data.rows_audited),
-    )
+    return share_shift(old, new, (old.imbalance.positive_rate, new.imbalance.positive_rate))
