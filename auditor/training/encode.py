@@ -21,6 +21,8 @@ class Slot:
     categories: int = 0
     centre: float = 0.0
     scale: float | None = None  # set where the slot is the feature's own number
+    is_whole: bool = False
+    is_rate: bool = False  # stands in for a category with many values
 
 
 @dataclass(frozen=True)
@@ -65,9 +67,9 @@ def encode(features: list[Column], train: Array, test: Array, labels: Array, uni
     most_slots = sum(4 if column.kind == "date" else 1 + (column.present < len(column.codes)) for column in features)
     matrix = np.empty((most_slots, len(rows)), np.float32)
 
-    def add_number(name: str, values: Array, own: bool = False) -> None:
+    def add_number(name: str, values: Array, own: bool = False, **kind: bool) -> None:
         matrix[len(slots)], centre, scale = _standardised(values, len(train))
-        slots.append(Slot(name, 0, centre, scale if own else None))
+        slots.append(Slot(name, 0, centre, scale if own else None, **kind))
 
     def add_category(name: str, codes: Array, categories: int) -> None:
         matrix[len(slots)] = codes
@@ -77,17 +79,17 @@ def encode(features: list[Column], train: Array, test: Array, labels: Array, uni
         codes = column.codes[rows]
         if column.is_ordered:
             values = np.append(column.values, np.nan)[codes]
-            add_number(column.name, values, own=column.kind == "number")
+            add_number(column.name, values, own=column.kind == "number", is_whole=column.is_whole)
             if column.kind == "date":
                 for part in calendar_parts(values):
-                    add_number(column.name, part)
+                    add_number(column.name, part, is_whole=True)
             if (codes[: len(train)] < 0).any():
                 add_category(column.name, codes < 0, 2)
         elif len(column.values) <= MOST_CATEGORIES:
             has_gaps = column.present < len(column.codes)
             add_category(column.name, codes + has_gaps, len(column.values) + has_gaps)
         else:
-            add_number(column.name, _outcome_rates(codes + 1, labels, units % _INNER_FOLDS))
+            add_number(column.name, _outcome_rates(codes + 1, labels, units % _INNER_FOLDS), is_rate=True)
     return Layout(slots), np.ascontiguousarray(matrix[: len(slots)].T)
 
 

@@ -14,7 +14,7 @@ from auditor import words
 from auditor.arrays import Array
 from auditor.errors import InputError
 from auditor.training.encode import Layout
-from auditor.training.neighbours import tomek_links
+from auditor.training.neighbours import nearest, tomek_links
 
 NEIGHBOURS = 5
 
@@ -108,8 +108,21 @@ def _synthesised(sampler: Any, train: TrainingSet) -> Lesson:
             f"It needs {NEIGHBOURS + 1} rows of the rarer class in each training fold, and one has {rare_rows}."
         )
     sampler.set_params(random_state=train.seed)
-    points = sampler.fit_resample(train.layout.one_hot(train.matrix), train.labels)[0]
-    return Lesson(train.everyone, train.common_weight, train.layout.from_one_hot(points[len(train.labels) :]))
+    points = train.layout.one_hot(train.matrix)
+    blends = sampler.fit_resample(points, train.labels)[0][len(points) :]
+    return Lesson(train.everyone, train.common_weight, _realistic(blends, points, train))
+
+
+def _realistic(blends: Array, points: Array, train: TrainingSet) -> Array:
+    """Made-up rows with only values that real ones can have, or a model would learn to tell the two apart."""
+    made = train.layout.from_one_hot(blends)
+    if rates := [at for at, slot in enumerate(train.layout.slots) if slot.is_rate]:
+        rare = np.flatnonzero(train.labels == train.rare)
+        made[:, rates] = train.matrix[:, rates][rare[nearest(blends, points[rare])]]
+    for at in (at for at, slot in enumerate(train.layout.slots) if slot.is_whole):
+        seen = np.unique(train.matrix[:, at])
+        made[:, at] = seen[np.searchsorted(seen[:-1] / 2 + seen[1:] / 2, made[:, at])]
+    return made
 
 
 def _smote(train: TrainingSet) -> Lesson:

@@ -93,6 +93,24 @@ def test_made_up_rows_have_real_categories(name):
     assert set(STRATEGIES[name].prepare(train).synthetic[:, 2]) <= {0, 4}
 
 
+def test_a_column_with_many_categories_does_not_handicap_smote():
+    # Blended outcome rates would be values that only made-up rows and test rows have.
+    table, random = loans(4_000), np.random.default_rng(1)
+    country = np.where(
+        random.random(4_000) < 0.9, "home", np.char.add("c", random.integers(40, size=4_000).astype(str))
+    )
+    without, with_it = (quick(t, strategy="smote").strategies[0] for t in (table, table.assign(country=country)))
+    assert with_it.auc_pr.value == pytest.approx(without.auc_pr.value, abs=0.015)
+    assert with_it.calibration.mean_score == pytest.approx(without.calibration.mean_score, abs=0.015)
+
+
+def test_made_up_whole_numbers_are_ones_that_occur():
+    train = training_set()
+    train.matrix[:, 0] = train.matrix[:, 0].round()
+    train.layout.slots[0] = Slot("count", is_whole=True)
+    assert set(STRATEGIES["smote"].prepare(train).synthetic[:, 0]) <= set(train.matrix[:, 0])
+
+
 def test_a_strategy_that_is_clearly_cheaper_is_recommended():
     # One split cannot serve both signs. Unweighted it takes the small pure one; weighted, the one that finds more.
     random = np.random.default_rng(0)
