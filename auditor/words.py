@@ -66,6 +66,12 @@ def percent(share: float | None, decimals: int | None = None) -> str:
     return f"{100 * share:.{decimals}f}%"
 
 
+def change(share: float) -> str:
+    """A relative change, with its sign."""
+    text = f"{share:+.{1 if abs(share) < 0.0995 else 0}%}".replace("-", "−")
+    return "±0%" if text[1:] == "0.0%" else text
+
+
 def in_points(difference: float | None) -> str:
     if difference is None:
         return UNDEFINED
@@ -113,6 +119,13 @@ def ratio(value: float) -> str:
     if value < 1:
         return "1:" + ratio(1 / value).removesuffix(":1") if value else "0:1"
     return f"{value:,.0f}:1" if value >= 19.95 else f"{value:.1f}".removesuffix(".0") + ":1"
+
+
+def dearer(ratio_of_costs: float) -> str:
+    """A miss against a false alarm, in words."""
+    more, less = ("a miss", "a false alarm")[:: 1 if ratio_of_costs >= 1 else -1]
+    times = ratio(max(ratio_of_costs, 1 / ratio_of_costs)).removesuffix(":1")
+    return f"{more} costs {'' if times == '1' else f'{times} times '}as much as {less}"
 
 
 def nearest(word: str, choices: Iterable[str]) -> str:

@@ -34,11 +34,8 @@ def _ratios(result: Result) -> Line:
     figure = f"{words.ratio(imbalance.ratio)}, {imbalance.severity}"
     sentence = f"{words.percent(imbalance.positive_rate, 1)} of rows are positive."
     if costs:
-        assumed = " (assumed)" if costs.assumed else ""
-        sentence += (
-            f" A miss against a false alarm costs {words.ratio(costs.fn / costs.fp)}{assumed}, which calls first for "
-            f"{costs.first_move}."
-        )
+        source = "It is assumed that" if costs.assumed else "As given,"
+        sentence += f" {source} {words.dearer(costs.fn / costs.fp)}, which calls first for {costs.first_move}."
     return "note", figure, sentence
 
 
@@ -115,7 +112,7 @@ def _tried(result: Result, wanted: Callable[[str], bool], kind: str, need: str) 
         return ("note", words.UNDEFINED, f"{need} The plain model was not among the strategies to compare with.")
     helped = [name for name in result.recommendation.cheaper_beyond_noise if wanted(name)]
     cost, _ = min(entry for entry in ran if entry[1] in helped or not helped)
-    figure = f"Cost {'+' if cost >= plain else '−'}{words.percent(abs(cost / plain - 1))}" if plain else words.UNDEFINED
+    figure = f"Cost {words.change(cost / plain - 1)}" if plain else words.UNDEFINED
     outcome = f"cost less, beyond noise, with {words.listing(helped)}" if helped else "saved nothing beyond noise"
     return "note", figure, f"{need} Against a tuned threshold alone, {kind} {outcome}."
 

@@ -55,7 +55,7 @@ def describe_fairness(
         for column, (grouping, table) in enumerate(zip(family, tables, strict=True)):
             attribute = _attribute(grouping, table.groups, spec, background)
             gaps = [_explained(gap, attribute) for gap in _gaps(table, spec, comparisons, obstacle)]
-            detected = {gap.metric for gap in gaps if gap.verdict in ("gap_detected", "fail")}
+            detected = {gap.metric for gap in gaps if gap.is_detected}
             update = {
                 "gaps": gaps,
                 "demographic_parity_difference": table.demographic_parity_difference,
@@ -99,7 +99,7 @@ def _gaps(table: GroupTable, spec: Spec, comparisons: int, obstacle: str | None)
 
 
 def _explained(gap: Gap, attribute: Attribute) -> Gap:
-    if gap.verdict not in ("gap_detected", "fail"):
+    if not gap.is_detected:
         return gap
     return gap.model_copy(
         update={"causes": explain_gap(gap, attribute.group(gap.lower_group), attribute.group(gap.higher_group))}

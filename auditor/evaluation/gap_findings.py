@@ -32,13 +32,11 @@ def gap_findings(attributes: list[Attribute], may_fail: bool) -> list[Finding]:
 def _finding(attribute: Attribute, gap: Gap, may_fail: bool) -> Finding:
     status: Status
     action = None
-    if gap.verdict in ("fail", "gap_detected"):
+    if gap.is_detected:
         status = "fail" if gap.verdict == "fail" and may_fail else "review"
         title, message = _detected(attribute, gap)
-        action = (
-            "Look at the likely causes and at what closing the gap would cost; then fix it or record why it is "
-            "acceptable."
-        )
+        price = " and at what closing the gap would cost" if attribute.what_ifs else ""
+        action = f"Look at the likely causes{price}; then fix it or record why it is acceptable."
         if len(attribute.columns) > 1:
             action = "Check whether the single columns already explain it, or this combination is treated differently."
     elif gap.verdict == "pass":

@@ -40,7 +40,7 @@ def skill_finding(point: OperatingPoint, ranking: Ranking) -> Finding:
             f"{words.percent(max(shown.selection, 1 - shown.selection))} of rows {answer}; always giving the "
             f"commoner answer scores {words.percent(ranking.dummy.accuracy)}."
         )
-    action = "Do not act on its decisions. It needs features that carry signal, or more rows of the rarer class."
+    action = "Do not act on its decisions. It needs features that carry signal, or more cases to show that they do."
     return Finding(
         code="no-skill",
         status="fail",
@@ -139,7 +139,7 @@ def assumed_costs_finding(costs: Costs) -> Finding:
         title="The costs are an assumption.",
         message=(
             "No costs were given, so all misses together are taken to cost as much as all false alarms together: "
-            f"{words.ratio(costs.fn / costs.fp)} for one of each."
+            f"{words.dearer(costs.fn / costs.fp)}."
         ),
         action="Give the real ones with --cost-fn and --cost-fp.",
         section="cost",

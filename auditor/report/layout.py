@@ -71,7 +71,7 @@ def leading_gap(result: Result) -> tuple[Attribute, Gap] | None:
         (attribute, gap)
         for attribute in result.fairness
         for gap in attribute.gaps
-        if gap.verdict and (len(attribute.columns) == 1 or gap.verdict in ("fail", "gap_detected"))
+        if gap.verdict and (len(attribute.columns) == 1 or gap.is_detected)
     ]
 
     def rank(entry: tuple[Attribute, Gap]) -> tuple[int, int, bool, int, float]:
@@ -86,7 +86,7 @@ def leading_chart(result: Result) -> tuple[Attribute, Metric | None] | None:
     """Page 1's chart. Without a metric, it shows outcome rates."""
     if leading := leading_gap(result):
         attribute, gap = leading
-        return attribute, gap.metric if gap.verdict in ("fail", "gap_detected") else "recall"
+        return attribute, gap.metric if gap.is_detected else "recall"
     return (result.fairness[0], None) if result.fairness and result.imbalance else None
 
 
@@ -111,7 +111,10 @@ def first_page_has_room(result: Result) -> bool:
     chart = leading_chart(result)
     lines = min(len(chart[0].groups), FIRST_PAGE_GROUPS) if chart else 0
     lines += sum(1 + len(finding.title + (finding.action or "")) // 95 for finding in attention(result))
-    return lines + 3 * bool(result.looser_policy) + 2 * (result.review.paper == "letter") <= 13
+    return (
+        lines + 3 * bool(result.looser_policy) + 2 * (result.review.paper == "letter") + 2 * bool(result.recommendation)
+        <= 13
+    )
 
 
 def findings_about(result: Result, attribute: Attribute) -> list[Finding]:
@@ -120,7 +123,7 @@ def findings_about(result: Result, attribute: Attribute) -> list[Finding]:
 
 def shown_what_ifs(attribute: Attribute) -> list[WhatIf]:
     """Of the other strategies, only the two with the narrowest gap: the rest would say the same."""
-    by_fpr = (recall := attribute.gap("recall")) is None or recall.verdict not in ("fail", "gap_detected")
+    by_fpr = (recall := attribute.gap("recall")) is None or not recall.is_detected
     strategies = [option for option in attribute.what_ifs if option.kind == "strategy"]
     best = sorted(strategies, key=lambda option: (option.fpr_gap or 0) if by_fpr else option.recall_gap)[:2]
     return [option for option in attribute.what_ifs if option.kind != "strategy" or option in best]

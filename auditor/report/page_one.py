@@ -5,7 +5,7 @@ from typing import NamedTuple
 from auditor import words
 from auditor.report import sentences
 from auditor.results import Result
-from auditor.results.basics import METRIC_NAMES, Metric
+from auditor.results.basics import METRIC_NAMES, Finding, Metric
 from auditor.results.groups import Attribute
 from auditor.results.model import Point
 
@@ -54,6 +54,11 @@ def headline(result: Result) -> list[str]:
             f"finds {words.percent(point.recall)} of {outcome} (recall), and {words.percent(point.precision)} of its "
             "flags are right"
         )
+        if ranking.chance > 0.5:  # most flags would be right whatever the model did
+            found += (
+                f" (guessing gives {words.percent(ranking.chance)}). It clears {words.percent(point.specificity)} of "
+                "negatives"
+            )
     return [f"{sentences.operating_point(result)} the model {found}.", sentences.groups(result)]
 
 
@@ -74,10 +79,8 @@ def caveats(result: Result) -> list[str]:
     """What a reader of page 1 alone must not miss."""
     notes = [result.review.data_note] if result.review.data_note else []
     if result.costs and result.costs.assumed:
-        notes.append(
-            "Costs are an assumption: none were given, so a miss against a false alarm is taken as "
-            f"{words.ratio(result.costs.fn / result.costs.fp)}."
-        )
+        ratio = words.dearer(result.costs.fn / result.costs.fp)
+        notes.append(f"Costs are an assumption: none were given, so the audit takes it that {ratio}.")
     if (
         (validation := result.validation)
         and validation.rows_judged < result.data.rows_audited
@@ -106,6 +109,28 @@ def caveats(result: Result) -> list[str]:
 def _unassessed(attribute: Attribute) -> list[str]:
     named = {name for gap in attribute.gaps for name in gap.not_assessed}
     return [g.name for g in attribute.groups if attribute.gaps and (g.name in named or g.positives is None)]
+
+
+def leaned_on(result: Result) -> str:
+    """The one question about a reference model that no check can answer."""
+    if not (result.ranking and result.ranking.skill and result.ranking.reliance):
+        return ""
+    leading = list(result.ranking.reliance)[:3]
+    return (
+        f"The model leans most on {words.names(leading)}. Is {words.agree(len(leading), 'it', 'each')} known at the "
+        "moment of decision? If not, these figures are too good."
+    )
+
+
+def rates_behind(result: Result, finding: Finding) -> str:
+    """For a detected gap, its two rates in the order of the finding's title."""
+    for attribute in result.fairness:
+        for gap in attribute.gaps:
+            if (finding.code, finding.columns) == (f"{gap.metric}-gap", attribute.columns) and gap.is_detected:
+                names = (gap.lower_group, gap.higher_group)[:: -1 if gap.metric == "fpr" else 1]
+                rates = (attribute.group(name).rate(gap.metric) for name in names)
+                return " against ".join(words.percent(rate.value) for rate in rates if rate) + ". "
+    return ""
 
 
 def looser_policy(result: Result) -> str:
@@ -171,7 +196,7 @@ def group_chart(attribute: Attribute, metric: Metric | None) -> str:
     column, gap = words.short(attribute.attribute), attribute.gap(metric) if metric else None
     if metric is None:
         return f"Outcome rate by {column}"
-    if gap and gap.verdict in ("fail", "gap_detected"):
+    if gap and gap.is_detected:
         name, direction = (gap.higher_group, "higher") if metric == "fpr" else (gap.lower_group, "lower")
         return f"{METRIC_NAMES[metric].capitalize()} by {column} is {direction} for {words.quoted(str(name))}"
     return f"{METRIC_NAMES[metric].capitalize()} by {column}" + (

@@ -19,6 +19,7 @@ from auditor.results.basics import METRIC_NAMES, SMALLEST_SHOWN
 
 _FILTERS = (
     "amount",
+    "change",
     "count",
     "counted",
     "exact",

@@ -73,7 +73,7 @@ def _gap(attribute: Attribute, gap: Gap) -> str:
         if (rate := group.rate(gap.metric))
     )
     verb, of = {
-        "recall": ("finds", ""),
+        "recall": ("finds", " of positives"),
         "fpr": ("wrongly flags", " of negatives"),
         "precision": ("is right in", " of its flags"),
         "selection": ("flags", " of rows"),
@@ -100,7 +100,7 @@ def rounded(value: float, symbol: str) -> str:
     size, suffix = next(((size, suffix) for size, suffix in ((1e9, "bn"), (1e6, "m")) if size <= value < 1e15), (1, ""))
     figure = float(f"{value / size:.3g}")
     if not suffix:
-        return words.amount(figure, symbol)
+        return words.amount(round(figure) if figure >= 10 else figure, symbol)
     digits = f"{figure:,.{2 if figure < 10 else 1 if figure < 100 else 0}f}{suffix}"
     return f"{digits} {symbol}" if symbol[-1:].isalpha() else f"{symbol}{digits}"
 
@@ -121,9 +121,12 @@ def no_skill(result: Result) -> str:
     point, ranked = result.operating_point, result.ranking
     assert point and ranked
     against = f"its balanced accuracy is {ranked.roc_auc.value:.2f} where guessing scores 0.50"
-    if point.auc_pr:
-        against = f"AUC-PR is {words.figure(point.auc_pr.value)} where guessing scores {words.figure(ranked.chance)}"
-    return f"The model is not shown to do better than chance: {against}."
+    if area := point.auc_pr:
+        against = (
+            f"AUC-PR is {words.figure(area.value)} (95% interval {words.figure(area.low)} to "
+            f"{words.figure(area.high)}) where guessing scores {words.figure(ranked.chance)}"
+        )
+    return f"The model is not shown to do usefully better than chance: {against}."
 
 
 def ranking(result: Result) -> str:

@@ -65,6 +65,10 @@ class Gap(Record):
     obstacle: str | None = Field(default=None, description="Why no amount of data would give a pass.")
     causes: list[str] = []
 
+    @property
+    def is_detected(self) -> bool:
+        return self.verdict in ("fail", "gap_detected")
+
 
 class FourFifths(Record):
     """Each group's rate of the favourable side, over that of the group that gets most of it."""

@@ -31,6 +31,18 @@ def test_page_one_stands_alone(filed, full):
         assert expected in first
 
 
+def test_page_one_asks_whether_the_leading_features_are_known_in_time(filed):
+    assert re.search("leans most on “income”.*known at the moment of decision", pages(filed / "loans-audit.pdf")[0])
+
+
+def test_page_one_gives_a_gaps_two_rates_and_does_not_flatter_a_common_outcome():
+    table = from_confusions(a=(720, 80, 40, 60), b=(400, 400, 40, 60))
+    first = pages(auditor.audit(table, "y", prediction="flag", groups="g").save("a.pdf"))[0]
+    assert "lower for “b” than for “a” (g). 50% against 90%." in first
+    assert "93% of its flags are right (guessing gives 89%). It clears 60% of negatives." in first
+    assert "what closing the gap would cost" not in first  # decisions alone have no what-ifs
+
+
 def test_every_page_is_numbered_and_names_the_data(filed, full):
     texts = pages(filed / "loans-audit.pdf")
     for number, text in enumerate(texts, start=1):
