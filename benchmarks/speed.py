@@ -10,6 +10,7 @@ import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import duckdb
 import psutil
 
 from benchmarks import inputs
@@ -28,6 +29,7 @@ TABLES = {
     "large-mixed": lambda seed: inputs.mixed(seed, 101_766, 48, 0.11),
     "20k": lambda seed: inputs.numeric(seed, 20_000, 20, 0.082),
     "rare": lambda seed: inputs.numeric(seed, 100_000, 25, 0.004),
+    "10k": lambda seed: inputs.numeric(seed, 10_000, 50, 0.05),
     "100k": lambda seed: inputs.numeric(seed, 100_000, 50, 0.05),
     "1m": lambda seed: inputs.numeric(seed, 1_000_000, 50, 0.05),
     "small-scored": lambda seed: inputs.scored(seed, 7_214).drop(columns="score"),
@@ -60,8 +62,10 @@ TARGETS = [
         "Check, 101,766 mixed rows, HTML", "large-mixed.csv", {"format": "html"}, {"evidently": 3, "skrub": 1}, "check"
     ),
     Job("Scores, 100 million rows, Parquet", "100m-scored.parquet", {"score": "score"}, {"duckdb": 0.1}),
+    Job("Scores, 100 million rows, CSV", "100m-scored.csv", {"score": "score"}, {"duckdb": 0.1}),
 ]
 SCALE = [
+    Job("10,000 × 50", "10k.csv"),
     Job("100,000 × 50", "100k.csv"),
     Job("1 million × 50", "1m.csv"),
     Job("5,000 × 2,000", "wide.csv"),
@@ -128,6 +132,7 @@ def data_for(job, arguments):
         table = TABLES[name](arguments.seed)
         writers = {
             "parquet": table.to_parquet,
+            "csv": lambda to, index: duckdb.from_df(table).to_csv(str(to)),  # ten times as fast as pandas
             "xlsx": table.to_excel,
             "jsonl": lambda to, index: table.to_json(to, orient="records", lines=True),
         }
@@ -149,42 +154,45 @@ def cell(run):
     return f"{run[0]:.1f} s, {run[1]:,.0f} MiB"
 
 
-def time_jobs(jobs, arguments, with_python):
-    print(
-        "\n| Job | Command line "
-        f"|{' Python | Against | We are faster by (goal) |' * with_python}\n|---|---|{'---|' * 3 * with_python}"
-    )
+def asked(job, arguments):
+    """The data's path and the options."""
+    path, target, positive, group = data_for(job, arguments)
+    options = {"target": target, "positive": positive, "group": group, "out": "out"} | job.options
+    return path, options | ({"prediction": "score"} if path.name == "compas.csv" else {})
+
+
+def our_commands(job, path, options):
+    flags = [f"--{name}={value}" for name, value in options.items()]
+    call = f"import auditor; auditor.{job.command}({str(path)!r}, **{options!r})"
+    return [sys.executable, "-m", "auditor", job.command, path, *flags], [sys.executable, "-c", call]
+
+
+def time_against(job, arguments):
+    """A row for each baseline."""
+    folder, (path, options) = arguments.folder, asked(job, arguments)
+    ours = [best(command, folder) for command in our_commands(job, path, options)]
+    columns = [options.get(name, "") for name in ("target", "positive", "group", "prediction")]
+    for name in (name for name in job.against if name not in arguments.skip):
+        theirs = best([python_for(name, folder), BASELINES, name, path, *columns], folder)
+        ratios = " and ".join(f"{theirs[0] / run[0]:.3g}×" for run in ours)
+        against = f"{name}: {cell(theirs)}"
+        if name == "by-hand":
+            report = max((folder / "out").glob("*.json"), key=lambda file: file.stat().st_mtime)
+            area = json.loads(report.read_text())["operating_point"]["auc_pr"]["value"]
+            against += f"; {theirs[2].splitlines()[-1]}, ours {area:.3f}"
+        yield [job.name, *map(cell, ours), against, ratios, f"{job.against[name]}×"]
+
+
+def time_alone(job, arguments):
+    command, _ = our_commands(job, *asked(job, arguments))
+    yield [job.name, cell(measure(command, arguments.folder))]
+
+
+def print_table(heads, jobs, timer, arguments):
+    print(f"\n| {' | '.join(heads)} |\n|{'---|' * len(heads)}")
     for job in (job for job in jobs if re.search(arguments.only, job.name)):
-        path, target, positive, group = data_for(job, arguments)
-        options = {"target": target, "positive": positive, "group": group, "out": "out"} | job.options
-        if path.name == "compas.csv":
-            options["prediction"] = "score"
-        flags = [f"--{name}={value}" for name, value in options.items()]
-        timer = best if job.against else measure
-        ours = timer([sys.executable, "-m", "auditor", job.command, path, *flags], arguments.folder)
-        row = [job.name, cell(ours)]
-        if with_python:
-            row.append(
-                cell(
-                    timer(
-                        [sys.executable, "-c", f"import auditor; auditor.{job.command}({str(path)!r}, **{options!r})"],
-                        arguments.folder,
-                    )
-                )
-            )
-            columns = [target, positive, group, options.get("prediction", "")]
-            theirs = {
-                name: best([python_for(name, arguments.folder), BASELINES, name, path, *columns], arguments.folder)
-                for name in job.against
-                if name not in arguments.skip
-            }
-            row.append("; ".join(f"{name} {cell(run)}" for name, run in theirs.items()))
-            row.append("; ".join(f"{run[0] / ours[0]:.3g}× ({job.against[name]}×)" for name, run in theirs.items()))
-            if "by-hand" in theirs:
-                report = max((arguments.folder / "out").glob("*.json"), key=lambda file: file.stat().st_mtime)
-                area = json.loads(report.read_text())["operating_point"]["auc_pr"]["value"]
-                row[-1] += f"; {theirs['by-hand'][2].splitlines()[-1]} theirs, {area:.3f} ours"
-        print(f"| {' | '.join(row)} |", flush=True)
+        for row in timer(job, arguments):
+            print(f"| {' | '.join(row)} |", flush=True)
 
 
 def time_commands(folder):
@@ -220,11 +228,12 @@ def main():
     arguments.folder = arguments.folder.resolve()
     arguments.folder.mkdir(parents=True, exist_ok=True)
     if "targets" in arguments.parts:
-        time_jobs(TARGETS, arguments, with_python=True)
+        heads = ["Job", "Command line", "Python", "Against", "We are faster by", "Goal"]
+        print_table(heads, TARGETS, time_against, arguments)
     if "scale" in arguments.parts:
-        time_jobs(SCALE, arguments, with_python=False)
+        print_table(["Table", "Full audit"], SCALE, time_alone, arguments)
     if "features" in arguments.parts:
-        time_jobs(FEATURES, arguments, with_python=False)
+        print_table(["Job", "Command line"], FEATURES, time_alone, arguments)
         time_commands(arguments.folder)
 
 
