@@ -5,12 +5,17 @@ Example:
     result.save("review.pdf")
 """
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from auditor.errors import InputError, MachineError
 
 if TYPE_CHECKING:
     from auditor.api import Audit, audit, check, compare, load, verify
+
+# templates/ and scenarios/ are installed inside this package. In a checkout they lie beside it.
+if not (Path(__file__).parent / "templates").is_dir():
+    __path__.append(str(Path(__file__).parents[1]))
 
 __all__ = ["Audit", "InputError", "MachineError", "audit", "check", "compare", "load", "verify"]
 

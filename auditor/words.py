@@ -24,7 +24,7 @@ def short(text: str, limit: int = 44) -> str:
 
 
 def quoted(text: str) -> str:
-    return f"“{short(text)}”"
+    return f"“{short(text, 70)}”"
 
 
 def listing(items: Iterable[str], most: int = 5, last: str = "and") -> str:
@@ -72,17 +72,23 @@ def change(share: float) -> str:
     return "±0%" if text[1:] == "0.0%" else text
 
 
-def in_points(difference: float | None) -> str:
+def in_points(difference: float | None, limit: float | None = None) -> str:
+    """A difference that would round to the limit that it is held against keeps a decimal."""
     if difference is None:
         return UNDEFINED
     value = 100 * difference
-    text = f"{value:.0f}" if abs(value) >= 9.95 else f"{value:.1f}".removesuffix(".0")
+    whole = abs(value) >= 9.95 and round(value) != round(100 * (limit or 0))
+    text = f"{value:.0f}" if whole else f"{value:.1f}".removesuffix(".0")
     return "0" if text == "-0" else text.replace("-", "−")
 
 
-def points(difference: float | None) -> str:
-    figure = in_points(difference)
+def points(difference: float | None, limit: float | None = None) -> str:
+    figure = in_points(difference, limit)
     return f"{figure} point" if figure == "1" else f"{figure} points"
+
+
+def gap(value: float | None, low: float | None, high: float | None, tolerance: float | None) -> str:
+    return f"a gap of {points(value, tolerance)} (95% interval {in_points(low, tolerance)} to {in_points(high)})"
 
 
 def figure(value: float | None, decimals: int = 2) -> str:
@@ -98,7 +104,7 @@ def exact(value: float | None) -> str:
     """Every digit of a value that someone may type back in, such as a threshold."""
     if value is None:
         return UNDEFINED
-    if value and not 1e-9 <= abs(value) < 1e16:
+    if value and not 1e-6 <= abs(value) < 1e16:
         return repr(float(value))
     return format(Decimal(repr(float(value) + 0.0)).normalize(), "f")
 

@@ -42,6 +42,7 @@ OPTIONS = [
     {"strategy": "plain", "id": "c", "keep": "a"},
     {"score": "a"},
     {"score": "signal", "capacity": 0.01, "metric": "recall,precision,selection"},
+    {"score": "signal", "capacity": 0.2, "cost_fn": 50, "cost_fp": 1},
     {"score": "signal", "id": "c", "cost_fn": "b", "cost_fp": 2},
     {"score": "signal", "time": "order", "test_from": 30, "target_recall": 1},
     {"prediction": "decision", "score": "signal", "favourable": "negative"},

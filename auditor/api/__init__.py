@@ -6,6 +6,7 @@ from typing import Any
 from auditor.api.followups import compare, verify
 from auditor.api.result import Audit
 from auditor.api.running import run_and_write
+from auditor.errors import InputError
 from auditor.signoff.provenance import SCORE_ARRAY
 from auditor.signoff.stored import read_report
 from auditor.spec import build_spec
@@ -46,10 +47,15 @@ def load(path: str | os.PathLike[str]) -> Audit:
     return Audit(**dict(read_report(path).result))
 
 
+def _is_array(value: Any) -> bool:
+    return hasattr(value, "__len__") and not isinstance(value, str)
+
+
 def _run(data: Any, options: dict[str, Any], with_model: bool) -> Audit:
-    scores = (
-        options["score"] if hasattr(options.get("score"), "__len__") and not isinstance(options["score"], str) else None
-    )
+    for name in ("target", "prediction", "cost_fn", "cost_fp", "id", "time"):
+        if _is_array(options.get(name)):
+            raise InputError(f"{name}= takes a column's name. Add the values to the table as a column, and name that.")
+    scores = options["score"] if _is_array(options.get("score")) else None
     spec = build_spec(options if scores is None else options | {"score": SCORE_ARRAY})
     result, _ = run_and_write(data, spec, with_model, spec.out, lambda *_: None, scores)
     return Audit(**dict(result))

@@ -11,6 +11,10 @@ from auditor.errors import InputError
 from auditor.files import write_together
 from auditor.report import render
 from auditor.results import Result
+from auditor.results.basics import Finding, Record, Step
+from auditor.results.data import ColumnSummary
+from auditor.results.groups import Gap, Group
+from auditor.results.model import Point, Strategy
 from auditor.spec.options import Format
 
 
@@ -49,21 +53,25 @@ class Audit(Result):
         """
         import pandas as pd
 
-        economics = self.economics
-        tables: dict[str, list[dict[str, Any]]] = {
-            "checklist": [step.model_dump() for step in self.checklist],
-            "findings": [finding.model_dump() for finding in self.findings],
-            "columns": [c.model_dump() | {"left_out": self.data.left_out.get(c.name)} for c in self.data.columns],
-            "strategies": [strategy.model_dump() for strategy in self.strategies],
-            "thresholds": [
-                point.model_dump() for point in (economics.alternatives + economics.top if economics else [])
-            ],
-            "groups": [{"attribute": a.attribute} | group.model_dump() for a in self.fairness for group in a.groups],
-            "gaps": [{"attribute": a.attribute} | gap.model_dump() for a in self.fairness for gap in a.gaps],
+        point, economics, columns = self.operating_point, self.economics, self.data.columns
+        points = [point, *economics.alternatives, *economics.top] if point and economics else []
+        # Each table: its records' type, and the records with what is added to each.
+        tables: dict[str, tuple[type[Record], list[tuple[dict[str, Any], Record]]]] = {
+            "checklist": (Step, [({}, step) for step in self.checklist]),
+            "findings": (Finding, [({}, finding) for finding in self.findings]),
+            "columns": (ColumnSummary, [({"left_out": self.data.left_out.get(c.name)}, c) for c in columns]),
+            "strategies": (Strategy, [({}, strategy) for strategy in self.strategies]),
+            "thresholds": (Point, [({}, each) for each in points]),
+            "groups": (Group, [({"attribute": a.attribute}, group) for a in self.fairness for group in a.groups]),
+            "gaps": (Gap, [({"attribute": a.attribute}, gap) for a in self.fairness for gap in a.gaps]),
         }
         if name not in tables:
             raise InputError(f"There is no table {words.quoted(name)}. Choose from {', '.join(tables)}.")
-        return pd.DataFrame(map(_flattened, tables[name]))
+        kind, records = tables[name]
+        rows = [_flattened(added | record.model_dump(include=set(kind.model_fields))) for added, record in records]
+        return pd.DataFrame(
+            rows, columns=None if rows else ["attribute"] * (kind in (Group, Gap)) + list(kind.model_fields)
+        )
 
     def _repr_html_(self) -> str:
         from auditor.report.pages import first_page_html

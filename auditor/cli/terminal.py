@@ -12,6 +12,7 @@ from rich.text import Text
 from auditor import words
 from auditor.report import layout, page_one, sentences
 from auditor.results import Result
+from auditor.results.basics import METRIC_NAMES, Estimate, Metric
 from auditor.results.followups import Comparison, Verification
 
 _STYLES = {"pass": "bold green", "review": "bold yellow", "fail": "bold red"}
@@ -80,24 +81,29 @@ def print_summary(result: Result, written: list[Path]) -> None:
 
 
 def _group_lines(result: Result) -> list[str]:
+    """Recall, and beside it the rate that page 1 charts if that is another."""
     if not (chart := layout.leading_chart(result)):
         return []
-    attribute, modelled = chart[0], result.operating_point is not None
+    attribute, leading = chart
+    metrics: list[Metric] = list(dict.fromkeys(["recall", leading])) if leading else []
     groups = layout.shown_groups(attribute, _MOST_GROUPS)
-    some = f", {len(groups)} of {len(attribute.groups):,} groups" if len(groups) < len(attribute.groups) else ""
-    recall = attribute.gap("recall")
-    some += f"; tolerance {words.points(recall.tolerance)}" if recall and recall.verdict else ""
-    lines = [f"{'Recall' if modelled else 'Outcome rate'} by {words.short(attribute.attribute)} (95% interval){some}"]
-    width = max(len(words.short(group.name, 34)) for group in groups)
+    names = " and ".join(METRIC_NAMES[metric] for metric in metrics) or "outcome rate"
+    details = "95% interval"
+    if leading and (gap := attribute.gap(leading)):
+        details += f"; tolerance {words.points(gap.tolerance)}"
+    if len(groups) < len(attribute.groups):
+        details += f"; {len(groups)} of {len(attribute.groups):,} groups"
+    lines = [f"{names.capitalize()} by {words.short(attribute.attribute)} ({details})"]
+    width = max(len(words.short(group.name, 26)) for group in groups)
     for group in groups:
-        rate = group.recall if modelled else group.outcome_rate
-        figure = (
-            f"{words.percent(rate.value):>5}  ({words.percent(rate.low)} to {words.percent(rate.high)})"
-            if rate
-            else f"{words.UNDEFINED:>5}"
-        )
-        lines.append(f"  {words.short(group.name, 34):<{width}}  {figure}")
+        rates = [group.rate(metric) for metric in metrics] or [group.outcome_rate]
+        lines.append(f"  {words.short(group.name, 26):<{width}}{''.join(map(_rate_cell, rates))}".rstrip())
     return lines
+
+
+def _rate_cell(rate: Estimate | None) -> str:
+    interval = f"({words.percent(rate.low)} to {words.percent(rate.high)})" if rate else ""
+    return f"  {words.percent(rate.value if rate else None):>5}  {interval:<16}"
 
 
 def print_verification(verification: Verification) -> None:

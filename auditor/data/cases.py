@@ -17,7 +17,8 @@ from auditor.data.target import MISSING, Target, decision_classes, find_target, 
 from auditor.errors import InputError
 from auditor.results.data import Kind
 
-NO_LABEL = "no label"
+NO_LABEL, TOTALS_ROW = "no label", "a row of totals"
+TOTALS = ("total", "totals", "grand total", "sum")
 
 
 @dataclass(frozen=True)
@@ -31,8 +32,8 @@ class Selection:
     empty_rows: int
 
 
-def select_cases(parser: Parser, weights: Array | None = None) -> Selection:
-    """`weights` is the number of rows behind each entry, for a table that was counted elsewhere."""
+def select_cases(parser: Parser, weights: Array | None = None, banded: dict[str, Grouping] | None = None) -> Selection:
+    """A table that was counted elsewhere has `weights`, the rows behind each entry, and may be `banded` already."""
     table, spec = parser.table, parser.spec
     cells = {column.name: column for column in table.columns}
     weight = np.ones(len(table), np.int64) if weights is None else weights
@@ -40,7 +41,7 @@ def select_cases(parser: Parser, weights: Array | None = None) -> Selection:
     repeats_header = _repeats_header(table)
     totals = _totals_row(table, filled) if weights is None else ~filled
     usable = filled & ~repeats_header & ~totals
-    left_out = {"repeats the header": int(weight[repeats_header].sum()), "a row of totals": int(totals.sum())}
+    left_out = {"repeats the header": int(weight[repeats_header].sum()), TOTALS_ROW: int(totals.sum())}
 
     def read(name: str) -> Cells:
         """Without what the rows that are already out hold, so that a footer cannot change a type."""
@@ -52,7 +53,10 @@ def select_cases(parser: Parser, weights: Array | None = None) -> Selection:
         left_out[reason] = int(weight[usable & rows].sum())
         usable[rows] = False
 
-    groups = [group_by(parser.parse(read(name)), spec.bins.get(name), weights) for name in spec.groups]
+    groups = [
+        (banded or {}).get(name) or group_by(parser.parse(read(name)), spec.bins.get(name), weights)
+        for name in spec.groups
+    ]
     target = labels = scores = decisions = time = None
     unlabelled: ByGroup = {}
     if spec.target:
@@ -123,7 +127,7 @@ def _totals_row(table: RawTable, filled: Array) -> Array:
     last = len(table) - 1 - int(filled[::-1].argmax()) if filled.any() else None
     first = next((column for column in table.columns if column.codes[last] >= 0), None) if last else None
     if first and first.is_text and first.rows_per_value[code := int(first.codes[last])] == 1:
-        found[last] = first.values[code].as_py().lower().rstrip(":") in ("total", "totals", "grand total", "sum")
+        found[last] = first.values[code].as_py().lower().rstrip(":") in TOTALS
     return found
 
 

@@ -22,7 +22,7 @@ def read_frame(frame: Any) -> RawTable:
 
 def as_arrow(frame: Any) -> pa.Table:
     library = type(frame).__module__.partition(".")[0]
-    if hasattr(frame, "columns") and hasattr(frame, "iloc"):
+    if hasattr(frame, "iloc") and hasattr(frame, "columns"):
         if any(name is not None and name not in frame.columns for name in frame.index.names):
             frame = frame.reset_index(allow_duplicates=True)
         return pa.table(
@@ -110,6 +110,10 @@ def plain(array: Any) -> Any:
         return array.cast(pa.string()).cast(pa.float64())  # by way of text, so that float32's 0.7 stays 0.7
     if pa.types.is_duration(kind):
         return array.cast(pa.int64())
+    if pa.types.is_interval(kind):  # DuckDB's durations; in days, with a month as 30
+        return pa.array(
+            [v and 30 * v.months + v.days + v.nanoseconds / 864e11 for v in array.to_pylist()], pa.float64()
+        )
     if pa.types.is_nested(kind) or "binary" in str(kind) or isinstance(kind, pa.BaseExtensionType):
         return pa.array([None if value is None else str(value) for value in array.to_pylist()], pa.string())
     if pa.types.is_null(kind) or pa.types.is_string_view(kind):

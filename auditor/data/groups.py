@@ -52,21 +52,27 @@ class Grouping:
         )
 
 
-def group_by(column: Column, edges: list[float] | None, rows: Array | None = None) -> Grouping:
-    """`rows` is the number of rows behind each entry of the column, if not one."""
+def group_by(
+    column: Column, edges: list[float] | None, rows: Array | None = None, like: Column | None = None
+) -> Grouping:
+    """`rows` is the number of rows behind each entry of the column, if not one.
+
+    Where the entries only stand for their bands, `like` is a sample of the real values.
+    """
     if roles.holds_personal_names(column):
         raise InputError(
             f"--group {words.quoted(column.name)} holds people's names or addresses, which a report never shows. "
             "To keep each person's rows together, use --id."
         )
-    if edges and column.kind != "number":
+    if edges and column.kind != "number" and not like:
         raise InputError(f"--bins needs numbers, but {words.quoted(column.name)} holds {column.kind} values.")
     if edges or (edges is None and gets_bands(column)):
         counts = np.bincount(column.codes + 1, rows, minlength=len(column.values) + 1)[1:]
         edges = edges or round_quartiles(column, counts)
-        labels = _band_names(column, edges)
+        labels = _band_names(like or column, edges)
         of_value = np.searchsorted(edges, column.values, side="right")
-        for code in _stand_ins(column, counts):  # an age of 999 is not among the oldest
+        apart = stand_ins(like, like.counts) if like else stand_ins(column, counts)
+        for code in np.flatnonzero(np.isin(column.values, apart)).tolist():  # an age of 999 is not among the oldest
             of_value[code] = len(labels)
             labels.append(column.spell(code))
     else:
@@ -87,18 +93,23 @@ def gets_bands(column: Column) -> bool:
     return column.is_ordered and len(column.values) > FEW_VALUES and not coded
 
 
-def _stand_ins(column: Column, counts: Array) -> list[int]:
-    return find_sentinels(column.values, counts) if column.kind == "number" else []
+def stand_ins(column: Column, counts: Array) -> list[float]:
+    return [float(column.values[at]) for at in find_sentinels(column.values, counts)] if column.kind == "number" else []
 
 
 def round_quartiles(column: Column, counts: Array) -> list[float]:
-    values, counts = (np.delete(array, _stand_ins(column, counts)) for array in (column.values, counts))
+    real = ~np.isin(column.values, stand_ins(column, counts))
+    values, counts = column.values[real], counts[real]
     cumulative = np.cumsum(counts) / counts.sum()
     quartiles = [float(values[np.searchsorted(cumulative, share)]) for share in (0.25, 0.5, 0.75)]
     # Fine enough to keep the quartiles apart, however long the tails are.
     rough = min(
         (high - low for low, high in pairwise(quartiles) if high > low), default=float(np.median(np.diff(values)))
     )
+    if column.kind == "date" and rough > 60:
+        unit, half = ("Y", 182) if rough > 730 else ("M", 15)
+        starts = (np.array(quartiles) + half).astype(int).astype("datetime64[D]").astype(f"datetime64[{unit}]")
+        quartiles, rough = starts.astype("datetime64[D]").astype(float).tolist(), 1
     power = math.floor(math.log10(rough))
     step = max(multiple * 10.0**power for multiple in (1, 2, 5) if multiple * 10.0**power <= rough * 1.000001)
     if column.is_whole or column.kind == "date":

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from auditor import words
 from auditor.evaluation.skill import LEAST_LIFT
 from auditor.results import Result
-from auditor.results.basics import Finding, Section, Status, Step, worst
+from auditor.results.basics import METRIC_NAMES, Finding, Section, Status, Step, worst
+from auditor.results.groups import leading_gap
 
 Line = tuple[Status, str, str]
 _WEIGHTS = ("balanced", "cost-weighted")
@@ -41,7 +42,8 @@ def _ratios(result: Result) -> Line:
 
 def _baselines(result: Result) -> Line:
     assert result.ranking and result.operating_point
-    dummy, half = result.ranking.dummy, result.ranking.plain_at_half
+    dummy = result.ranking.dummy
+    half = None if result.operating_point.rule == "decisions" else result.ranking.plain_at_half
     model = half or result.operating_point
     missed = "finds no positives" if not dummy.tp else "clears no negatives"
     subject = (
@@ -120,11 +122,13 @@ def _tried(result: Result, wanted: Callable[[str], bool], kind: str, need: str) 
 def _weights(result: Result) -> Line:
     lift = result.recommendation.rare_class_lift if result.recommendation else None
     rarer = "For the rarer class, " if result.imbalance and result.imbalance.positive_rate > 0.5 else ""
+    earlier = "on the earlier rows, " if result.validation and result.validation.test_from else ""
     need = (
         ""
         if lift is None
         else (
-            f"{'Called for' if lift < LEAST_LIFT else 'Not called for'}: {rarer.lower()}AUC-PR is "
+            f"The ranking {'calls' if lift < LEAST_LIFT else 'does not call'} for them: {earlier}{rarer.lower()}the "
+            "plain model's AUC-PR is "
             f"{words.figure(lift, 2 if 1.9 < lift < 2.1 else 1)} times chance."
         )
     )
@@ -144,15 +148,16 @@ def _groups(result: Result) -> Line:
     findings = [finding for finding in result.findings if finding.code.endswith("-gap")]
     counted = [finding for finding in findings if len(finding.columns) < 2 or finding.is_open]
     status = worst(finding.status for finding in counted)
-    gaps = [
-        gap.value
-        for attribute in result.fairness
-        if len(attribute.columns) == 1 and (gap := attribute.gap("recall")) and gap.value is not None
-    ]
-    figure = f"Recall gap {words.points(max(gaps))}" if gaps else words.UNDEFINED
+    figure = words.UNDEFINED
+    if (leading := leading_gap(result.fairness)) and (gap := leading[1]).value is not None:
+        figure = f"{METRIC_NAMES[gap.metric].capitalize()} gap {words.points(gap.value, gap.tolerance)}"
     if status == "pass":
         return status, figure, "Every gap that was judged is within the tolerance."
-    texts = [f.message if status == "skipped" else f.title for f in counted if f.status == status]
+    texts = [
+        f.message if status == "skipped" else "Accepted: " * bool(f.accepted) + f.title
+        for f in counted
+        if f.status == status
+    ]
     more = f" And {len(texts) - 2} more." if len(texts) > 2 else ""
     return status, figure, " ".join(texts[:2]) + more
 
@@ -160,10 +165,10 @@ def _groups(result: Result) -> Line:
 def _cost(result: Result) -> Line:
     economics, benefit = result.economics, _finding(result, "no-benefit")
     assert economics
-    if economics.saving is None:
+    if economics.stated_saving is None:
         status = "note" if benefit.status == "pass" else benefit.status
         return status, "Costs assumed", f"{benefit.message} No saving is stated without real costs."
-    saving = (economics.saving_within_capacity or economics.saving).value
+    saving = economics.stated_saving.value
     figure = f"{'Saves' if saving >= 0 else 'Loses'} {words.amount(abs(saving), result.review.currency)}"
     return benefit.status, words.UNDEFINED if benefit.status == "skipped" else figure, benefit.message
 

@@ -20,8 +20,8 @@ def describe_economics(trial: Trial, costs: Costs, has_scores: bool) -> Economic
     saving = None if costs.assumed else estimates.cost_saved(counts, trial.flagged_unseen, without_model)
     within_capacity = None
     # A team with a capacity cannot flag everybody. Without a model, it would fill its places blindly.
-    if trial.policy.rule == "capacity" and everybody < nobody and saving and saving.value < 0:
-        at_random = np.full(len(counts.rows), trial.policy.value)
+    if trial.policy.rule == "capacity" and everybody < nobody and saving and saving.value < 0 and trial.flagged.any():
+        at_random = np.full(len(counts.rows), np.average(trial.flagged_unseen, weights=counts.rows))
         within_capacity = estimates.cost_saved(counts, trial.flagged_unseen, at_random)
     economics = Economics(
         cost_flag_nobody=nobody,

@@ -33,9 +33,10 @@ def effective_trials(counts: Counts, hits: Array, trials: Array, group: Array | 
     """For each group, the number of independent rows that its rate is worth."""
     group = np.zeros(len(hits), np.intp) if group is None else group
     hits, trials = hits / counts.weight, trials / counts.weight
-    total = np.bincount(group, trials, minlength=groups) / counts.rows_per_unit
-    if counts.unit is None:
-        return total
+    total = np.bincount(group, trials, minlength=groups)
+    if counts.unit is None:  # as if each unit's rows were all alike, which can only widen an interval
+        sizes = np.bincount(group, trials * counts.rows_per_unit, minlength=groups)
+        return np.asarray(total * (total / np.maximum(sizes, 1e-300)))
     units, unit = np.unique(counts.unit.astype(np.int64) * groups + group, return_inverse=True)
     return np.asarray(
         total / intervals.design_effect(np.bincount(unit, hits), np.bincount(unit, trials), units % groups, groups)
@@ -66,7 +67,8 @@ def roc_auc(counts: Counts) -> Estimate:
 
 def _area(counts: Counts, area: ranking.Area) -> Estimate:
     if counts.unit is None:
-        return as_estimate(area.interval(counts.weight * counts.rows_per_unit))
+        sizes = ((rows * counts.rows_per_unit).sum() / rows.sum() for rows in (counts.positives, counts.negatives))
+        return as_estimate(area.interval(counts.weight * max(sizes)))
     influence = counts.rows * np.where(
         counts.positive, area.positive_influence[counts.level], area.negative_influence[counts.level]
     )
@@ -96,7 +98,8 @@ def cost_saved(counts: Counts, flagged: Array, instead_of: Array) -> Estimate:
 def _total_and_variance(counts: Counts, signs: Array) -> tuple[float, float]:
     total = float((signs * counts.cost).sum())
     mean = total / counts.rows.sum()
-    variance = float((signs**2 * counts.squared_cost).sum() - total * mean) * counts.weight * counts.rows_per_unit
+    spread = signs**2 * counts.squared_cost - 2 * mean * signs * counts.cost + mean**2 * counts.rows
+    variance = float((spread * counts.rows_per_unit).sum()) * counts.weight
     if counts.unit is not None:
         variance = max(variance, float((np.bincount(counts.unit, signs * counts.cost - mean * counts.rows) ** 2).sum()))
     return total, max(variance, 0.0)

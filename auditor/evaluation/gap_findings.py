@@ -1,7 +1,7 @@
 """Each gap's verdict, in words."""
 
 from auditor import words
-from auditor.results.basics import METRIC_NAMES, Finding, Metric, Status
+from auditor.results.basics import FOUR_FIFTHS, METRIC_NAMES, Finding, Metric, Status
 from auditor.results.groups import Attribute, Gap
 
 _DENOMINATORS: dict[Metric, str] = {
@@ -27,6 +27,31 @@ def gap_findings(attributes: list[Attribute], may_fail: bool) -> list[Finding]:
             )
         ]
     return [_finding(attribute, gap, may_fail) for attribute in attributes for gap in attribute.gaps if gap.verdict]
+
+
+def unjudged_ratio_findings(attributes: list[Attribute]) -> list[Finding]:
+    """Selection gets a verdict only on request, but a ratio under four-fifths must not pass unseen."""
+    return [
+        Finding(
+            code="four-fifths",
+            status="note",
+            columns=attribute.columns,
+            title=(
+                title := f"{words.quoted(table.lowest_group)} gets the favourable decision {table.lowest_ratio:.2f} "
+                f"times as often as {words.quoted(table.reference_group)} ({words.short(attribute.attribute)})."
+            ),
+            message=f"{title} That is under four-fifths. Selection rates were not judged, so it does not count.",
+            action="That is under four-fifths, and was not judged. For a verdict, add --metric selection.",
+            section="groups",
+        )
+        for attribute in attributes
+        if len(attribute.columns) == 1
+        and (gap := attribute.gap("selection"))
+        and not gap.verdict
+        and (gap.low or 0) > 0
+        for table in attribute.four_fifths
+        if table.basis == "decisions" and table.lowest_ratio < FOUR_FIFTHS
+    ]
 
 
 def _finding(attribute: Attribute, gap: Gap, may_fail: bool) -> Finding:
@@ -61,11 +86,10 @@ def _finding(attribute: Attribute, gap: Gap, may_fail: bool) -> Finding:
 
 
 def _pair(attribute: Attribute, gap: Gap) -> str:
-    lower, higher = (attribute.group(name).rate(gap.metric) for name in (gap.lower_group, gap.higher_group))
-    assert lower and higher
+    lower, higher = attribute.pair_of(gap)
     return (
-        f"{words.percent(lower.value)} for {words.quoted(str(gap.lower_group))} and "
-        f"{words.percent(higher.value)} for {words.quoted(str(gap.higher_group))}"
+        f"{words.percent(lower)} for {words.quoted(str(gap.lower_group))} and "
+        f"{words.percent(higher)} for {words.quoted(str(gap.higher_group))}"
     )
 
 
@@ -88,9 +112,7 @@ def _detected(attribute: Attribute, gap: Gap) -> tuple[str, str]:
         judgement = f"The whole interval is beyond {tolerance}."
     else:
         judgement = f"The gap is more than chance, and its estimate is beyond {tolerance}."
-    size = (
-        f"a gap of {words.points(gap.value)} (95% interval {words.in_points(gap.low)} to {words.in_points(gap.high)})"
-    )
+    size = words.gap(gap.value, gap.low, gap.high, gap.tolerance)
     return f"{title} ({column}).", f"{metric} by {column} is {_pair(attribute, gap)}: {size}. {judgement}"
 
 
@@ -99,7 +121,8 @@ def _passed(attribute: Attribute, gap: Gap) -> tuple[str, str]:
     return (
         f"{metric} by {column} is within the tolerance.",
         f"{metric} by {column} is within the tolerance of {words.points(gap.tolerance)}: the widest gap is "
-        f"{words.points(gap.value)}, and one over {words.points(gap.largest_not_ruled_out)} is ruled out.",
+        f"{words.points(gap.value)}, and one over {words.points(gap.largest_not_ruled_out, gap.tolerance)} is ruled "
+        "out.",
     )
 
 
@@ -109,7 +132,7 @@ def _unsettled(attribute: Attribute, gap: Gap) -> tuple[str, str, str]:
         action = (
             "Name a column with two or more groups of some size."
             if gap.value is None
-            else "Check the costs, or fix the operating point with --capacity or --target-recall."
+            else "Choose an operating point that flags some rows and not others, or check the costs."
         )
         return (
             f"{metric.capitalize()} by {column} cannot be judged.",
@@ -119,7 +142,8 @@ def _unsettled(attribute: Attribute, gap: Gap) -> tuple[str, str, str]:
     message = (
         f"There is too little data to tell whether {metric} by {column} is within the tolerance of "
         f"{words.points(gap.tolerance)}. "
-        f"It is {_pair(attribute, gap)}, and a gap of up to {words.points(gap.largest_not_ruled_out)} is not ruled out."
+        f"It is {_pair(attribute, gap)}, and a gap of up to {words.points(gap.largest_not_ruled_out, gap.tolerance)} "
+        "is not ruled out."
     )
     if gap.within_tolerance:
         message += f" Shown to be within the tolerance of each other: {words.names(gap.within_tolerance)}."
@@ -134,5 +158,5 @@ def _unsettled(attribute: Attribute, gap: Gap) -> tuple[str, str, str]:
         f"Too little data to judge {metric} by {column}.",
         message,
         f"Collect more {unit} for {short_of}, or accept that a gap of up to "
-        f"{words.points(gap.largest_not_ruled_out)} is not ruled out.",
+        f"{words.points(gap.largest_not_ruled_out, gap.tolerance)} is not ruled out.",
     )

@@ -67,10 +67,8 @@ def rate_groups(counts: Counts, grouping: Grouping, flagged: Array, ranked: bool
             metric, names, rows[shown] / rows.sum(), by_group[metric], grouping.sum(trials)[shown], effective[shown]
         )
 
-    costs, scores = (
-        grouping.sum(counts.cost * (flagged != counts.positive)),
-        grouping.sum(counts.rows * counts.typical_score),
-    )
+    costs = grouping.sum(counts.cost * (flagged != counts.positive))
+    scores = grouping.sum(counts.rows * counts.typical_score) if probabilities else None
     expected = grouping.sum(counts.rows * _rate_at_score(counts))
     largest = set(np.argsort(-rows, kind="stable")[:_MOST_GROUPS_RANKED]) if ranked else set()
     for position, at in enumerate(shown):
@@ -80,7 +78,7 @@ def rate_groups(counts: Counts, grouping: Grouping, flagged: Array, ranked: bool
         }
         details |= {
             "cost_per_row": float(costs[at] / rows[at]),
-            "mean_score": float(scores[at] / rows[at]) if probabilities else None,
+            "mean_score": None if scores is None else float(scores[at] / rows[at]),
         }
         details["expected_rate"] = float(expected[at] / rows[at]) if ranked else None
         if at in largest and groups[at].imbalance_ratio:

@@ -1,9 +1,10 @@
-"""Findings about the model as a whole: skill, benefit, calibration and what was assumed."""
+"""Findings about the model as a whole: its skill, its calibration and its training."""
 
 from auditor import words
-from auditor.evaluation.skill import LEAST_ROC_AUC
+from auditor.evaluation.skill import LEAST_ROC_AUC, latest_against_earlier
+from auditor.evaluation.trial import Trial
 from auditor.results.basics import Finding
-from auditor.results.model import Calibration, Costs, Economics, OperatingPoint, Ranking
+from auditor.results.model import Calibration, OperatingPoint, Ranking
 
 NEAR_PERFECT = 0.998
 
@@ -19,6 +20,24 @@ def skill_finding(point: OperatingPoint, ranking: Ranking) -> Finding:
             f"AUC-PR is {words.figure(area.value)} ({words.figure(area.low)} to {words.figure(area.high)}), where "
             f"chance is {words.figure(ranking.chance)}. {evidence}"
         )
+    if (not area or ranking.unskilled) and point.precision is not None:
+        evidence += (
+            f" The decisions flag {words.percent(point.recall)} of positives and {words.percent(point.fpr)} of "
+            f"negatives; {words.percent(point.precision)} of flags are right, where chance is "
+            f"{words.percent(ranking.chance)}."
+        )
+    if ranking.unskilled:
+        skilled = "scores" if ranking.unskilled == "decisions" else "decisions"
+        title = f"The {skilled} do better than chance, but the {ranking.unskilled} are not shown to."
+        backwards = point.intervals["recall"].high < point.intervals["fpr"].low
+        return Finding(
+            code="no-skill",
+            status="fail" if backwards else "review",
+            title=title,
+            message=f"{title} {evidence}",
+            action="Check that both columns come from the same model, and how the decisions were made from the scores.",
+            section="ranking",
+        )
     if ranking.skill:
         return Finding(
             code="no-skill",
@@ -29,13 +48,13 @@ def skill_finding(point: OperatingPoint, ranking: Ranking) -> Finding:
         )
     message = (
         f"The model shows no skill. {evidence} Skill needs a lower bound over "
-        f"{LEAST_ROC_AUC}{', or over twice chance for AUC-PR' if area else ''}."
+        f"{LEAST_ROC_AUC}, or over twice chance for {'AUC-PR' if area else 'precision averaged over recall'}."
     )
-    shown = ranking.plain_at_half or point
+    shown = point if point.threshold is None else ranking.plain_at_half or point
     if max(shown.selection, 1 - shown.selection) >= 0.8:
         answer = "positive" if shown.selection > 0.5 else "negative"
         message += (
-            f" Its accuracy of {words.percent(shown.accuracy)}{' at threshold 0.5' if ranking.plain_at_half else ''} "
+            f" Its accuracy of {words.percent(shown.accuracy)}{' at threshold 0.5' if shown is not point else ''} "
             "comes from calling "
             f"{words.percent(max(shown.selection, 1 - shown.selection))} of rows {answer}; always giving the "
             f"commoner answer scores {words.percent(ranking.dummy.accuracy)}."
@@ -49,63 +68,6 @@ def skill_finding(point: OperatingPoint, ranking: Ranking) -> Finding:
         action=action,
         section="ranking",
     )
-
-
-def benefit_finding(
-    point: OperatingPoint, ranking: Ranking, economics: Economics, costs: Costs, currency: str
-) -> Finding:
-    if not ranking.skill:
-        message = "A model without skill has no benefit to measure; any saving would be luck."
-        return Finding(
-            code="no-benefit", status="skipped", title="The benefit was not judged.", message=message, section="cost"
-        )
-    cost, without = economics.expected_cost.value, economics.cost_without_model
-    alternative = (
-        "flagging nobody"
-        if economics.cost_flag_nobody <= economics.cost_flag_everybody * (1 + 1e-9)
-        else "flagging everybody"
-    )
-    cheaper = cost < without * (1 - 1e-9)
-    if costs.assumed:
-        message = (
-            f"Under the assumed costs, the model is {'cheaper' if cheaper else 'no cheaper'} than flagging nobody or "
-            "everybody."
-        )
-    else:
-        message = (
-            f"The model is expected to cost {words.amount(cost, currency)}, against "
-            f"{words.amount(without, currency)} for {alternative}, the cheaper way to use no model."
-        )
-    if cheaper and economics.saving and economics.saving.low <= 0:
-        message += " The saving is within noise."
-        action = "Confirm the saving on more rows before relying on it."
-        return Finding(
-            code="no-benefit",
-            status="review",
-            title="The saving against no model is within noise.",
-            message=message,
-            action=action,
-            section="cost",
-        )
-    if cheaper:
-        return Finding(
-            code="no-benefit",
-            status="pass",
-            title="The model costs less than no model.",
-            message=message,
-            section="cost",
-        )
-    title = f"The model is no cheaper than {alternative}."
-    action = "Check the costs. If they are right, the model does not pay at this operating point."
-    if within := economics.saving_within_capacity:
-        title = "Flagging everybody would cost less, but is beyond the capacity."
-        message = (
-            f"{title} The model is expected to cost {words.amount(cost, currency)}, against "
-            f"{words.amount(cost + within.value, currency)} for flagging {words.percent(point.rule_value)} at random "
-            f"and {words.amount(without, currency)} for flagging everybody."
-        )
-        action = "At these costs it pays to flag many more rows. Raise the capacity, or accept the difference."
-    return Finding(code="no-benefit", status="review", title=title, message=message, action=action, section="cost")
 
 
 def calibration_finding(calibration: Calibration) -> Finding:
@@ -130,20 +92,6 @@ def calibration_finding(calibration: Calibration) -> Finding:
         return Finding(code="miscalibration", status="pass", title=title, message=message, section="ranking")
     action = "Recalibrate before showing a score as a probability. The tuned threshold is not affected."
     return Finding(code="miscalibration", status="note", title=title, message=message, action=action, section="ranking")
-
-
-def assumed_costs_finding(costs: Costs) -> Finding:
-    return Finding(
-        code="assumed-costs",
-        status="note",
-        title="The costs are an assumption.",
-        message=(
-            "No costs were given, so all misses together are taken to cost as much as all false alarms together: "
-            f"{words.dearer(costs.fn / costs.fp)}."
-        ),
-        action="Give the real ones with --cost-fn and --cost-fp.",
-        section="cost",
-    )
 
 
 def nothing_to_train_finding() -> Finding:
@@ -193,17 +141,21 @@ def too_good_findings(ranking: Ranking, point: OperatingPoint) -> list[Finding]:
     ]
 
 
-def missed_aim_findings(point: OperatingPoint) -> list[Finding]:
-    """A threshold that was set on earlier rows need not keep its promise on later ones."""
-    aim, flagged, recall = point.rule_value or 0, point.intervals["selection"], point.intervals["recall"]
-    if point.rule == "capacity" and flagged.low > aim:
-        title = (
-            f"The model flags {words.percent(flagged.value)} of later rows, beyond the capacity of "
-            f"{words.percent(aim)}."
-        )
-    elif point.rule == "target_recall" and recall.high < aim:
-        title = f"Recall on later rows is {words.percent(recall.value)}, short of the target of {words.percent(aim)}."
-    else:
+def decay_findings(by_period: Trial) -> list[Finding]:
+    if not (fallen := latest_against_earlier(by_period)):
         return []
-    action = "The scores have shifted since the threshold was set. Set it on more recent rows, and keep watching it."
-    return [Finding(code="missed-aim", status="review", title=title, message=title, action=action, section="cost")]
+    latest, earlier = fallen
+    title = "The model does worse in the latest period."
+    return [
+        Finding(
+            code="skill-decay",
+            status="review",
+            title=title,
+            message=(
+                f"{title} ROC AUC is {latest.value:.2f} there (95% interval {latest.low:.2f} to {latest.high:.2f}), "
+                f"against {earlier.value:.2f} before. The other figures pool all periods, so they flatter it."
+            ),
+            action="Judge the recent rows alone with --test-from, and find out what changed.",
+            section="ranking",
+        )
+    ]

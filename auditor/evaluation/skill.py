@@ -15,6 +15,7 @@ from auditor.tally.counts import Counts, Curve
 
 LEAST_ROC_AUC = 0.55
 LEAST_LIFT = 2.0
+_LEAST_FALL = 0.05
 _CURVE_POINTS = 60
 
 
@@ -25,10 +26,15 @@ def describe_ranking(trial: Trial, auc_pr: Estimate | None, plain: Trial | None,
     curve = counts.curve()
     cuts = drawn_cuts(curve)[1:] if auc_pr else np.zeros(0, int)
     learned_from = trial.tuning.positive_rate
+    skill = has_skill(counts)
+    skilled_decisions = (
+        skill if counts.decision is None or trial.threshold is not None else has_skill(counts.as_decided())
+    )
     return Ranking(
         roc_auc=roc_auc,
         chance=chance,
-        skill=has_skill(counts, ranked=auc_pr is not None),
+        skill=skill or skilled_decisions,
+        unskilled=None if skill == skilled_decisions else "decisions" if skill else "scores",
         curve_recall=(curve.caught[cuts] / curve.caught[-1]).round(5).tolist(),
         curve_precision=(curve.caught[cuts] / curve.flagged[cuts]).round(5).tolist(),
         calibration=calibration(counts, with_bins=True) if trial.probabilities else None,
@@ -38,10 +44,21 @@ def describe_ranking(trial: Trial, auc_pr: Estimate | None, plain: Trial | None,
     )
 
 
-def has_skill(counts: Counts, ranked: bool = True) -> bool:
+def has_skill(counts: Counts) -> bool:
     if estimates.roc_auc(counts).low > LEAST_ROC_AUC:
         return True
-    return ranked and estimates.auc_pr(counts).low > LEAST_LIFT * counts.positive_rate
+    return estimates.auc_pr(counts).low > LEAST_LIFT * counts.positive_rate
+
+
+def latest_against_earlier(trial: Trial) -> tuple[Estimate, Estimate] | None:
+    """Where folds are periods: ROC AUC in the last one and in those before, if it has clearly fallen."""
+    counts = trial.judged
+    parts = [counts.where((counts.fold == counts.fold.max()) == last) for last in (True, False)]
+    if min(min(part.positives.sum(), part.negatives.sum()) for part in parts) < 10 * counts.weight:
+        return None
+    latest, earlier = map(estimates.roc_auc, parts)
+    fall, noise = earlier.value - latest.value, np.hypot(latest.high - latest.value, earlier.value - earlier.low)
+    return (latest, earlier) if fall > max(_LEAST_FALL, 1.5 * noise) else None
 
 
 def drawn_cuts(curve: Curve) -> Array:

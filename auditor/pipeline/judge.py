@@ -9,11 +9,11 @@ import numpy as np
 from auditor import words
 from auditor.data.dataset import Dataset
 from auditor.errors import InputError
-from auditor.evaluation import estimates, model_findings
+from auditor.evaluation import cost_findings, estimates, model_findings
 from auditor.evaluation.economics import describe_economics
 from auditor.evaluation.explorer import describe_explorer
 from auditor.evaluation.fairness import describe_fairness, describe_outcomes
-from auditor.evaluation.gap_findings import gap_findings
+from auditor.evaluation.gap_findings import gap_findings, unjudged_ratio_findings
 from auditor.evaluation.imbalance import describe_costs
 from auditor.evaluation.points import point_at
 from auditor.evaluation.skill import describe_ranking
@@ -81,12 +81,14 @@ def judge(
     set_by_user = spec.supplied and (spec.rule != "lowest_cost" or not costs.assumed)
     findings = [
         model_findings.skill_finding(point, ranking),
+        *(model_findings.decay_findings(trial) if spec.time and not trial.holdout else []),
         *model_findings.too_good_findings(ranking, point),
-        *model_findings.missed_aim_findings(point),
+        *cost_findings.missed_aim_findings(point, on_later_rows=bool(trial.holdout)),
         *gap_findings(fairness, may_fail=set_by_user),
-        model_findings.benefit_finding(point, ranking, economics, costs, spec.currency),
+        *(unjudged_ratio_findings(fairness) if spec.favourable else []),
+        cost_findings.benefit_finding(point, ranking, economics, costs, spec.currency),
         *([model_findings.calibration_finding(ranking.calibration)] if ranking.calibration else []),
-        *([model_findings.assumed_costs_finding(costs)] if costs.assumed else []),
+        *([cost_findings.assumed_costs_finding(costs)] if costs.assumed else []),
     ]
     sections = {
         "costs": costs,

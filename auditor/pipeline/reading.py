@@ -6,18 +6,18 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from auditor.data import large
 from auditor.data.dataset import Dataset
-from auditor.data.header import match_column
 from auditor.data.large.table import LargeTable
 from auditor.data.parse import Parser
 from auditor.data.prepare import prepare, spelled_as_in
-from auditor.data.source import open_source, plain_hash
+from auditor.data.source import Source, open_source, plain_hash
 from auditor.errors import InputError
 from auditor.spec import Spec
 from auditor.tally.counts import Counts
-from auditor.tally.whole import count_whole
+from auditor.tally.whole import Whole, count_whole
 
 _FEWEST_SAMPLED = 20
 
@@ -28,7 +28,7 @@ def read(data: Any, spec: Spec, with_model: bool, score_array: Any = None) -> tu
         return prepare(open_source(data, spec, score_array), spec), None
     trains = with_model and not spec.supplied
     if large.fits_in_memory(table, spec, trains):
-        return prepare(large.as_source(table, table.sample(table.rows + 1, None, 0)), spec), None
+        return prepare(large.as_source(table, table.sample(table.rows + 1, 0)), spec), None
     if large.needs_every_row(spec):
         raise InputError(
             "--save-scores, and --test-from with your own scores, need every row in memory. Filter the table first."
@@ -50,35 +50,50 @@ def data_hash(data: Any, spec: Spec) -> str:
 
 
 def _read_large(table: LargeTable, spec: Spec, with_model: bool, trains: bool) -> tuple[Dataset, Counts]:
-    together = match_column(spec.id, table.columns, "--id") if spec.id else None
-    source = large.as_source(table, table.sample(large.sample_rows(table, trains), together, spec.seed))
+    sample = table.sample(large.sample_rows(table, trains), spec.seed)
+    source = large.as_source(table, sample)
     spec = spelled_as_in(spec, source.table.columns)
-    selection, counts = count_whole(table, Parser(source.table, spec), with_model)
-    rows, positives, target = round(counts.rows.sum()), round(counts.positives.sum()), selection.target
-
-    for_sample = spec.model_copy(update={"positive": target.positive_values if target else []})
-    if target and min(positives, rows - positives) * len(source.table) / rows < _FEWEST_SAMPLED:
-        if trains:
-            raise InputError(
-                f"The rarer class has {min(positives, rows - positives):,} rows in {rows:,}: too few for a sample to "
-                "train on. Audit your own model with --score."
-            )
-        # The checks that need labels would see next to none of one class, so they are skipped.
-        for_sample = spec.model_copy(
-            update=dict.fromkeys(("target", "prediction", "cost_fn", "cost_fp"))
-            | {"ignore": [*spec.ignore, target.name]}
-        )
-    dataset = prepare(source, for_sample)
+    # A reference model's intervals come from its sample, so the whole table's people need no counting.
+    whole = count_whole(
+        table, Parser(source.table, spec.model_copy(update={"id": None}) if trains else spec), with_model
+    )
+    dataset = _prepared_sample(table, sample, source, spec, whole, trains)
+    counts, selection = whole.counts, whole.selection
+    if dataset.subject_column and not (spec.id or trains):  # people were found to repeat, so count again by them
+        by_subject = spec.model_copy(update={"id": dataset.subject_column.name})
+        counts = count_whole(table, Parser(source.table, by_subject), with_model).counts
+    elif dataset.units is not None and not dataset.subject_column:
+        sizes = np.bincount(dataset.units)
+        counts = replace(counts, rows_per_unit=float((sizes**2).sum() / sizes.sum()))
     census = replace(
         dataset.census,
-        rows_audited=rows,
-        positives=positives if target else None,
+        rows_audited=round(counts.rows.sum()),
+        positives=round(counts.positives.sum()) if selection.target else None,
         rows_left_out=selection.left_out,
         unlabelled=selection.unlabelled,
         unscored=selection.unscored,
+        notes=dataset.census.notes + whole.notes,
     )
-    left_out = {name: reason for name, reason in dataset.left_out.items() if name != spec.target}
-    if dataset.units is not None:  # as if each person's rows were all alike, which can only widen an interval
-        sizes = np.bincount(dataset.units)
-        counts = replace(counts, rows_per_unit=float((sizes**2).sum() / sizes.sum()))
-    return replace(dataset, spec=spec, census=census, target=target, left_out=left_out), counts
+    return replace(dataset, spec=spec, census=census, target=selection.target), counts
+
+
+def _prepared_sample(
+    table: LargeTable, sample: pa.Table, source: Source, spec: Spec, whole: Whole, trains: bool
+) -> Dataset:
+    target, rows, positives = whole.selection.target, whole.counts.rows.sum(), whole.counts.positives.sum()
+    spec = spec.model_copy(update={"positive": target.positive_values if target else []})
+    rare = round(min(positives, rows - positives))
+    if not target or rare * len(sample) / rows >= _FEWEST_SAMPLED:
+        return prepare(source, spec)
+    if trains:
+        raise InputError(
+            f"The rarer class has {rare:,} rows in {rows:,.0f}: too few for a sample to train on. Audit your own "
+            "model with --score."
+        )
+    # The checks that need labels would see next to none of one class, so they are skipped. But a leak must not be
+    # missed, so that one is sought with the rarer rows added.
+    rare_rows = table.rows_where(target.name, whole.rare_labels, large.CHECKED_ROWS // 10)
+    enriched = prepare(replace(source, table=large.as_raw(table, pa.concat_tables([sample, rare_rows]))), spec)
+    unlabelled = dict.fromkeys(("target", "prediction", "cost_fn", "cost_fp")) | {"ignore": [*spec.ignore, target.name]}
+    dataset = prepare(source, spec.model_copy(update=unlabelled))
+    return replace(dataset, left_out=enriched.left_out, leaks=enriched.leaks)

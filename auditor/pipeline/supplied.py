@@ -6,6 +6,7 @@ import numpy as np
 
 from auditor.arrays import Array
 from auditor.data.dataset import Dataset
+from auditor.evaluation.model_findings import decay_findings
 from auditor.evaluation.skill import refuse_backwards
 from auditor.evaluation.thresholds import Policy
 from auditor.evaluation.trial import Trial
@@ -14,13 +15,11 @@ from auditor.pipeline.judge import Judgement, judge
 from auditor.results.model import Validation
 from auditor.spec import Spec
 from auditor.tally.counts import Counts
-from auditor.tally.whole import dealt_to_folds
 from auditor.training.folds import FOLDS
 
 
 def judge_supplied(data: Dataset) -> Judgement:
-    cases, bench = data.cases, Bench.of(data)
-    scores = cases.scores if cases.scores is not None else np.asarray(cases.decisions, float)
+    scores, bench = _scores(data), Bench.of(data)
     trial = bench.trial(scores, _policy(data.spec), _are_probabilities(scores, data.spec))
     return replace(
         _judged(data, trial, validation_of(bench, trial.judged)), scores_csv=scores_csv(bench, scores, trial)
@@ -31,7 +30,7 @@ def judge_counted(data: Dataset, whole: Counts) -> Judgement:
     """The same for a table that was counted in its engine. `data` is a sample of it."""
     spec, rate = data.spec, whole.positive_rate
     miss, alarm = (1.0 if isinstance(cost, str) else cost for cost in (spec.cost_fn, spec.cost_fp))
-    counts = dealt_to_folds(whole.scaled(miss or (1 - rate) / rate, alarm or 1.0, rows_too=False), FOLDS, spec.seed)
+    counts = whole.scaled(miss or (1 - rate) / rate, alarm or 1.0, rows_too=False).dealt_to_folds(FOLDS, spec.seed)
     probabilities = _are_probabilities(np.append(whole.scores, whole.tops), spec)
     validation = Validation(
         scheme="shuffled",
@@ -40,9 +39,16 @@ def judge_counted(data: Dataset, whole: Counts) -> Judgement:
         positives_judged=data.census.positives or 0,
         id_column=data.subject_column.name if data.subject_column else None,
     )
-    return _judged(
-        data, Trial(counts, _policy(spec), None, probabilities, -1 if spec.lower_is_positive else 1), validation
-    )
+    trial = Trial(counts, _policy(spec), None, probabilities, -1 if spec.lower_is_positive else 1)
+    judgement = _judged(data, trial, validation)
+    if not spec.time or data.cases.labels is None:
+        return judgement
+    by_period = Bench.of(data).trial(_scores(data), _policy(spec), probabilities)  # only the sample has periods
+    return replace(judgement, findings=judgement.findings + decay_findings(by_period))
+
+
+def _scores(data: Dataset) -> Array:
+    return data.cases.scores if data.cases.scores is not None else np.asarray(data.cases.decisions, float)
 
 
 def _policy(spec: Spec) -> Policy:

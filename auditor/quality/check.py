@@ -30,6 +30,7 @@ class Check:
     # A sample would hide what this check looks for, or invent it.
     needs_all_rows: bool = False
     uses_census: bool = False  # its figures are of the whole table, even beside a sample
+    needs_labels: bool = True  # of the sample, where it needs a target
 
     def run(self, data: Dataset) -> list[Finding]:
         if obstacle := self._obstacle(data):
@@ -55,6 +56,6 @@ class Check:
             return f"needs --{unmet[0].removesuffix('s')}"
         if data.is_sample and self.needs_all_rows:
             return "a sample cannot show it"
-        if "target" in self.needs and data.cases.labels is None and not self.uses_census:
+        if "target" in self.needs and data.cases.labels is None and self.needs_labels and not self.uses_census:
             return "the sample has too few of the rarer class"
         return None

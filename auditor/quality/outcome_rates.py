@@ -7,23 +7,25 @@ import numpy as np
 from auditor import words
 from auditor.data.dataset import Dataset
 from auditor.quality.check import Check, Problem
-from auditor.quality.evidence import extremes, rate_test
+from auditor.quality.evidence import extremes
 from auditor.results.basics import FOUR_FIFTHS, Status
 from auditor.stats import intervals
+from auditor.stats.tests import rates_differ, rates_vary
 
 
 def find(data: Dataset) -> Iterator[Problem]:
     for grouping in data.pooled_groups:
-        if rate_test(data, data.labels, grouping.codes) >= 0.01 / len(data.pooled_groups):
+        rows = data.independent_rows
+        counts = grouping.take(rows).sum(data.labels[rows]), grouping.take(rows).sum()
+        if min(rates_differ(*counts), rates_vary(*counts)) >= 0.01 / len(data.pooled_groups):
             continue
         if not (spread := extremes(data.labels, grouping.codes, grouping.names)):
             continue
         evidence = f"Positive: {spread}."
         status: Status = "note"
         if side := data.spec.favourable:
-            rows = data.independent_rows
             favoured = data.labels == (side == "positive")
-            trials = np.maximum(grouping.take(rows).sum(), 1)
+            trials = np.maximum(counts[1], 1)
             rates = intervals.wilson_with_exact_ends(
                 grouping.take(rows).sum(favoured[rows]) / trials, trials, 1 - 0.05 / len(trials)
             )
@@ -46,7 +48,7 @@ def find(data: Dataset) -> Iterator[Problem]:
 CHECK = Check(
     "outcome-rates-differ",
     "outcome rates by group",
-    "No group's outcome rate stands clearly apart from the rest.",
+    "No outcome rate is shown to differ between groups.",
     find,
     ("target", "groups"),
 )

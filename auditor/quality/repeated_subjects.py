@@ -22,6 +22,8 @@ def find(data: Dataset) -> Iterator[Problem]:
         return
     folds = (
         "Folds follow time, so a model may have seen the earlier rows of those it is judged on"
+        if data.spec.time and not data.spec.supplied
+        else "Rows that share it may fall in several periods"
         if data.spec.time
         else "Rows that share it stay in one fold"
     )

@@ -38,5 +38,10 @@ def _evidence(name: str, leak: Leak) -> str:
 
 
 CHECK = Check(
-    "target-leak", "columns that give the outcome away", "No column gives the outcome away.", find, ("target",)
+    "target-leak",
+    "columns that give the outcome away",
+    "No column gives the outcome away.",
+    find,
+    ("target",),
+    needs_labels=False,
 )

@@ -8,7 +8,7 @@ from auditor.results import Result
 from auditor.results.basics import WORST_FIRST, Estimate, Finding, Metric
 from auditor.results.data import ColumnSummary
 from auditor.results.followups import Change
-from auditor.results.groups import Attribute, Gap, Group, WhatIf
+from auditor.results.groups import Attribute, Group, WhatIf, leading_gap
 
 MOST_COLUMNS = 60
 FIRST_PAGE_GROUPS = 7
@@ -23,7 +23,6 @@ _SECTIONS = {
     "provenance": "Provenance",
     "signoff": "Sign-off",
 }
-_GAP_ORDER = ("fail", "gap_detected", "too_little_data", "pass")
 
 
 @dataclass(frozen=True)
@@ -65,28 +64,11 @@ def shown_columns(result: Result, most: int) -> list[ColumnSummary]:
     return [column for column in data.columns if column.name in chosen]
 
 
-def leading_gap(result: Result) -> tuple[Attribute, Gap] | None:
-    """The gap that page 1 speaks of: the worst verdict, on a single column and on recall where there is a choice."""
-    judged = [
-        (attribute, gap)
-        for attribute in result.fairness
-        for gap in attribute.gaps
-        if gap.verdict and (len(attribute.columns) == 1 or gap.is_detected)
-    ]
-
-    def rank(entry: tuple[Attribute, Gap]) -> tuple[int, int, bool, int, float]:
-        attribute, gap = entry
-        order = _GAP_ORDER.index(str(gap.verdict))
-        return max(order, 1), len(attribute.columns), gap.metric != "recall", order, -(gap.low or 0)
-
-    return min(judged, key=rank, default=None)
-
-
 def leading_chart(result: Result) -> tuple[Attribute, Metric | None] | None:
     """Page 1's chart. Without a metric, it shows outcome rates."""
-    if leading := leading_gap(result):
+    if leading := leading_gap(result.fairness):
         attribute, gap = leading
-        return attribute, gap.metric if gap.is_detected else "recall"
+        return attribute, gap.metric
     return (result.fairness[0], None) if result.fairness and result.imbalance else None
 
 
@@ -95,7 +77,7 @@ def attention(result: Result, most: int = 5) -> list[Finding]:
     candidates = [f for f in result.findings if f.is_open or f.accepted] or [
         f for f in result.findings if f.status == "note" and not f.unsettled
     ][:3]
-    if leading := leading_gap(result):  # the gap that the headline speaks of comes before others of its status
+    if leading := leading_gap(result.fairness):  # the gap that the headline speaks of comes before others of its status
         headline = (f"{leading[1].metric}-gap", leading[0].columns)
         candidates.sort(key=lambda f: (WORST_FIRST.index(f.status), f.unsettled or (f.code, f.columns) != headline))
     seen: dict[str, int] = {}

@@ -40,7 +40,7 @@ def headline(result: Result) -> list[str]:
     if not ranking.skill:
         return [
             sentences.no_skill(result),
-            *_one_answer(ranking.plain_at_half or point),
+            *_one_answer(point if point.threshold is None else ranking.plain_at_half or point),
             "Its threshold, costs and rates by group should not be relied on.",
         ]
     outcome = result.review.outcome
@@ -90,6 +90,9 @@ def caveats(result: Result) -> list[str]:
             f"The model's figures are for the {validation.rows_judged:,} latest rows; the earlier ones "
             f"{'trained it' if validation.learner else 'chose the threshold'}."
         )
+    economics = result.economics
+    if economics and economics.saving and economics.cheapest_saving and economics.cheapest_saving.low > 0:
+        notes.append(sentences.cheapest_threshold(result))
     if result.data.sample_rows:
         notes.append(sentences.sample(result))
     if left_out := sum(result.data.rows_left_out.values()):
@@ -127,18 +130,15 @@ def rates_behind(result: Result, finding: Finding) -> str:
     for attribute in result.fairness:
         for gap in attribute.gaps:
             if (finding.code, finding.columns) == (f"{gap.metric}-gap", attribute.columns) and gap.is_detected:
-                names = (gap.lower_group, gap.higher_group)[:: -1 if gap.metric == "fpr" else 1]
-                rates = (attribute.group(name).rate(gap.metric) for name in names)
-                return " against ".join(words.percent(rate.value) for rate in rates if rate) + ". "
+                rates = attribute.pair_of(gap)[:: -1 if gap.metric == "fpr" else 1]
+                return " against ".join(map(words.percent, rates)) + f"{sentences.ratio_behind(gap)}. "
     return ""
 
 
 def looser_policy(result: Result) -> str:
-    return (
-        f"The policy is looser than the default: {words.listing(result.looser_policy, 4)}."
-        if result.looser_policy
-        else ""
-    )
+    more = len(result.looser_policy) - 4
+    ways = "; ".join(result.looser_policy[:4] + [f"and {more} more"] * (more > 0))
+    return f"The policy is looser than the default: {ways}." if result.looser_policy else ""
 
 
 def key_figures(result: Result) -> list[KeyFigure]:
@@ -180,13 +180,12 @@ def key_figures(result: Result) -> list[KeyFigure]:
             f"{base * point.selection:,.0f}", f"flags in {base:,}", f"{base * point.tp / rows:,.0f} of them right"
         )
     )
-    within_capacity = result.economics.saving_within_capacity
-    if (saving := within_capacity or result.economics.saving) and result.ranking.skill:
+    if (saving := result.economics.stated_saving) and result.ranking.skill:
         figures.append(
             KeyFigure(
                 sentences.rounded(abs(saving.value), sentences.currency(result)),
                 "saved" if saving.value >= 0 else "lost",
-                "against random flags" if within_capacity else "against no model",
+                "against random flags" if result.economics.saving_within_capacity else "against no model",
             )
         )
     return figures
@@ -200,5 +199,7 @@ def group_chart(attribute: Attribute, metric: Metric | None) -> str:
         name, direction = (gap.higher_group, "higher") if metric == "fpr" else (gap.lower_group, "lower")
         return f"{METRIC_NAMES[metric].capitalize()} by {column} is {direction} for {words.quoted(str(name))}"
     return f"{METRIC_NAMES[metric].capitalize()} by {column}" + (
-        f": {sentences.GAP_VERDICTS[gap.verdict]}" if gap and gap.verdict else ""
+        f": {'cannot be judged' if gap.obstacle else sentences.GAP_VERDICTS[gap.verdict]}"
+        if gap and gap.verdict
+        else ""
     )

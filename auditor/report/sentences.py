@@ -1,11 +1,10 @@
 """The sentences that open the report's sections. Each must be true for every result."""
 
 from auditor import words
-from auditor.report import layout
 from auditor.results import Result
 from auditor.results.basics import METRIC_NAMES, Finding, Metric, Step
 from auditor.results.followups import Comparison
-from auditor.results.groups import Attribute, Gap
+from auditor.results.groups import Attribute, Gap, leading_gap
 
 VERDICTS = {"pass": "Pass", "review": "Needs review", "fail": "Fail"}
 GAP_VERDICTS = {
@@ -43,7 +42,7 @@ def operating_point(result: Result) -> str:
 def groups(result: Result) -> str:
     if not result.fairness:
         return "No group column was named, so groups were not compared."
-    leading = layout.leading_gap(result)
+    leading = leading_gap(result.fairness)
     if leading is None:
         return (
             f"Groups of {words.listing(words.short(a.attribute) for a in result.fairness if len(a.columns) == 1)} "
@@ -60,18 +59,13 @@ def groups(result: Result) -> str:
     if gap.verdict == "too_little_data":
         return (
             f"There is too little data to judge {METRIC_NAMES[gap.metric]} by {column}: a gap of up to "
-            f"{words.points(gap.largest_not_ruled_out)} is not ruled out."
+            f"{words.points(gap.largest_not_ruled_out, gap.tolerance)} is not ruled out."
         )
     return _gap(attribute, gap)
 
 
 def _gap(attribute: Attribute, gap: Gap) -> str:
-    lower, higher = (attribute.group(name) for name in (gap.lower_group, gap.higher_group))
-    first, second = (
-        f"{words.percent(rate.value)}{{}} for {words.quoted(group.name)}"
-        for group in (lower, higher)
-        if (rate := group.rate(gap.metric))
-    )
+    lower, higher = attribute.pair_of(gap)
     verb, of = {
         "recall": ("finds", " of positives"),
         "fpr": ("wrongly flags", " of negatives"),
@@ -79,10 +73,19 @@ def _gap(attribute: Attribute, gap: Gap) -> str:
         "selection": ("flags", " of rows"),
     }[gap.metric]
     return (
-        f"By {words.short(attribute.attribute)}, the model {verb} {first.replace('{}', of, 1)} and "
-        f"{second.replace('{}', '', 1)}: a gap of {words.points(gap.value)} "
-        f"(95% interval {words.in_points(gap.low)} to {words.in_points(gap.high)})."
+        f"By {words.short(attribute.attribute)}, the model {verb} {words.percent(lower)}{of} for "
+        f"{words.quoted(str(gap.lower_group))} and {words.percent(higher)} for {words.quoted(str(gap.higher_group))}: "
+        f"{words.gap(gap.value, gap.low, gap.high, gap.tolerance)}{ratio_behind(gap)}."
     )
+
+
+def ratio_behind(gap: Gap) -> str:
+    """Where a ratio decided the verdict, the gap in points alone would not explain it."""
+    if not gap.ratio:
+        return ""
+    if gap.metric == "fpr":
+        return ", and clearly over twice the rate"
+    return f", and a four-fifths ratio of {1 / gap.ratio.value:.2f}"
 
 
 def sample(result: Result) -> str:
@@ -109,6 +112,8 @@ def data(result: Result) -> str:
     findings = [finding for finding in result.findings if finding.section == "data"]
     opened, notes = sum(f.is_open for f in findings), sum(f.status == "note" for f in findings)
     size = f"{words.counted(result.data.rows_audited, 'row')} and {words.counted(len(result.data.columns), 'column')}"
+    if result.data.sample_rows:
+        size = f"a sample of {words.count(result.data.sample_rows)} of {size}"
     need = (
         f"{words.counted(opened, 'finding')} that {words.agree(opened, 'needs', 'need')} review"
         if opened
@@ -134,7 +139,7 @@ def ranking(result: Result) -> str:
     assert point and ranked
     if not ranked.skill:
         return no_skill(result)
-    if point.auc_pr is None:
+    if point.auc_pr is None or ranked.unskilled == "scores":
         return (
             f"The decisions do better than chance: they flag {words.percent(point.recall)} of positives and "
             f"{words.percent(point.fpr)} of negatives."
@@ -151,7 +156,7 @@ def cost(result: Result) -> str:
     flags = f"{operating_point(result)} the model flags {words.percent(point.selection)} of rows"
     if not result.ranking.skill:
         return f"{flags}. Without skill, any saving against no model is luck."
-    if not (saving := economics.saving_within_capacity or economics.saving):
+    if not (saving := economics.stated_saving):
         return f"{flags}. The costs are assumed, so no saving is stated."
     low, high = (
         ("−" if value < 0 else "") + rounded(abs(value), currency(result))
@@ -167,7 +172,9 @@ def cost(result: Result) -> str:
 
 def cheapest_threshold(result: Result) -> str:
     economics = result.economics
-    if not (economics and result.costs and (saving := economics.cheapest_saving)):
+    if not (
+        economics and result.costs and result.ranking and result.ranking.skill and (saving := economics.cheapest_saving)
+    ):
         return ""
     threshold = f"the cheapest threshold, {words.exact(economics.alternatives[0].threshold)},"
     if saving.low <= 0:

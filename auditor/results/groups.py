@@ -7,6 +7,7 @@ from pydantic import Field
 from auditor.results.basics import Estimate, Metric, Record
 
 GapVerdict = Literal["pass", "too_little_data", "gap_detected", "fail"]
+_GAP_ORDER = ("fail", "gap_detected", "too_little_data", "pass")
 Side = Literal["positive", "negative"]
 
 
@@ -113,3 +114,26 @@ class Attribute(Record):
 
     def gap(self, metric: Metric) -> Gap | None:
         return next((gap for gap in self.gaps if gap.metric == metric), None)
+
+    def pair_of(self, gap: Gap) -> tuple[float, float]:
+        """The lower and the higher rate behind a gap."""
+        lower, higher = (self.group(name).rate(gap.metric) for name in (gap.lower_group, gap.higher_group))
+        assert lower and higher
+        return lower.value, higher.value
+
+
+def leading_gap(attributes: list[Attribute]) -> tuple[Attribute, Gap] | None:
+    """The gap to speak of first: the worst verdict, on a single column and on recall where there is a choice."""
+    judged = [
+        (attribute, gap)
+        for attribute in attributes
+        for gap in attribute.gaps
+        if gap.verdict and (len(attribute.columns) == 1 or gap.is_detected)
+    ]
+
+    def rank(entry: tuple[Attribute, Gap]) -> tuple[int, int, bool, int, float]:
+        attribute, gap = entry
+        order = _GAP_ORDER.index(str(gap.verdict))
+        return max(order, 1), len(attribute.columns), gap.metric != "recall", order, -(gap.low or 0)
+
+    return min(judged, key=rank, default=None)

@@ -80,6 +80,9 @@ class Ranking(Record):
     roc_auc: Estimate
     chance: float = Field(description="The AUC-PR of a model without skill: the positive rate.")
     skill: bool
+    unskilled: Literal["scores", "decisions"] | None = Field(
+        default=None, description="Where both were supplied and only one shows skill: the other."
+    )
     curve_recall: list[float] = []
     curve_precision: list[float] = []
     calibration: Calibration | None = None
@@ -111,6 +114,10 @@ class Economics(Record):
     alternatives: list[Point] = []
     top: list[Point] = []
     sensitivity: list[Sensitivity] = []
+
+    @property
+    def stated_saving(self) -> Estimate | None:
+        return self.saving_within_capacity or self.saving
 
     @property
     def cost_without_model(self) -> float:

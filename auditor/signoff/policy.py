@@ -14,6 +14,8 @@ CODES = [
     "no-skill",
     "no-benefit",
     "too-good",
+    "skill-decay",
+    "four-fifths",
     "missed-aim",
     "no-features",
     "miscalibration",

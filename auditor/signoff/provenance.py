@@ -78,7 +78,7 @@ def _command(spec: Spec, data_name: str, with_model: bool) -> str:
         for item in value if isinstance(value, list) else [value]:
             parts += [spellings[0], words.exact(item) if isinstance(item, float) else str(item)]
     if changed.keys() - FLAGS.keys():
-        parts += ["--config", "audit.toml"]
+        parts += ["--config", spec.config_name]
     return shlex.join(parts)
 
 

@@ -30,7 +30,8 @@ _PATHS = ("out", "save_scores", "logo")
 def build_spec(options: Mapping[str, Any]) -> Spec:
     """Options win over the file that `config` names. None means "not given"."""
     given = _canonical({name: value for name, value in options.items() if value is not None})
-    stored = _read_config(Path(given.pop("config"))) if "config" in given else {}
+    config = Path(given.pop("config")) if "config" in given else None
+    stored = _read_config(config) if config else {}
     if any(rule in given for rule in (*RULE_OPTIONS, "prediction")):
         stored = {name: value for name, value in stored.items() if name not in RULE_OPTIONS}
     if any(rule in given for rule in RULE_OPTIONS) and "score" in stored | given:
@@ -40,7 +41,7 @@ def build_spec(options: Mapping[str, Any]) -> Spec:
     if "tolerance" in given and isinstance(stored.get("policy"), dict):
         stored["policy"].pop("tolerance", None)
     try:
-        return Spec.model_validate(stored | given)
+        return Spec.of(stored | given, config)
     except ValidationError as error:
         raise InputError("\n".join(dict.fromkeys(map(_explain, error.errors())))) from None
 

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, JsonValue, model_validator
+from pydantic import BeforeValidator, Field, JsonValue, PrivateAttr, model_validator
 
 from auditor.results.basics import Metric
 from auditor.results.groups import Side
@@ -129,6 +129,7 @@ class Spec(Review):
         ),
     ] = []
     policy: Policy = Policy()
+    _config_name: str = PrivateAttr("audit.toml")
 
     # As in a review, but taking what people type: 2.1 for a version, one limitation without brackets, "A4".
     model_version: Text | None = None
@@ -158,6 +159,18 @@ class Spec(Review):
         if problems := [message for message, found in conflicts.items() if found]:
             raise ValueError("\n".join(problems))
         return self
+
+    @classmethod
+    def of(cls, options: dict[str, Any], config: Path | None) -> Self:
+        spec = cls.model_validate(options)
+        if config:
+            spec._config_name = config.name
+        return spec
+
+    @property
+    def config_name(self) -> str:
+        """For the command that a report prints."""
+        return self._config_name
 
     @property
     def _rules_given(self) -> list[Rule]:

@@ -28,6 +28,17 @@ def rates_differ(successes: Array, trials: Array) -> float:
     return float(min(1, 2 * np.minimum(at_least, at_most).min() * comparisons))
 
 
+def rates_vary(successes: Array, trials: Array) -> float:
+    """Chi-square, which sees many moderate differences together. Groups too small for it are left out."""
+    overall = successes.sum() / max(trials.sum(), 1)
+    large = trials * min(overall, 1 - overall) >= 10
+    successes, trials = successes[large], trials[large]
+    if len(trials) < 2 or successes.sum() in (0, trials.sum()):
+        return 1.0
+    rate = successes.sum() / trials.sum()
+    return float(special.chdtrc(len(trials) - 1, ((successes - rate * trials) ** 2 / trials).sum() / rate / (1 - rate)))
+
+
 def mean_is_positive(differences: Array) -> float:
     """A one-sided paired t-test."""
     if len(differences) < 2 or not differences.any():

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -54,8 +55,8 @@ class Counts:
     groups: list[Grouping]
     decision: Array | None = None
     unit: Array | None = None
-    # Where the units are not known one by one: how many counted rows are worth one independent row.
-    rows_per_unit: float = 1.0
+    # Where the units are not known one by one: the mean size of the units that a cell's rows belong to.
+    rows_per_unit: Array | float = 1.0
     weight: float = 1.0  # for a sample that was weighted back: about how many rows each of its own stands for
 
     def scaled(self, positives: float, negatives: float, rows_too: bool) -> "Counts":
@@ -72,9 +73,27 @@ class Counts:
             weight=weight,
         )
 
+    def dealt_to_folds(self, folds: int, seed: int) -> "Counts":
+        """Splitting each cell's count at random does what dealing its rows would, without a pass over them."""
+        dealt = np.random.default_rng(seed).multinomial(self.rows.astype(np.int64), np.full(folds, 1 / folds))
+        cell, fold = np.nonzero(dealt)
+        spread, rows = self.where(cell), dealt[cell, fold].astype(float)
+        share = rows / spread.rows
+        return replace(
+            spread, fold=fold + 1, rows=rows, cost=spread.cost * share, squared_cost=spread.squared_cost * share
+        )
+
+    def as_decided(self) -> "Counts":
+        """With the user's decisions in place of the scores."""
+        assert self.decision is not None
+        levels = np.array([1.0, 0.0])
+        return replace(self, scores=levels, tops=levels, level=(~self.decision).astype(np.intp))
+
     def where(self, chosen: Array) -> "Counts":
-        per_cell = ("level", "positive", "fold", "rows", "cost", "squared_cost", "decision", "unit")
-        taken = {name: array[chosen] for name in per_cell if (array := getattr(self, name)) is not None}
+        per_cell = ("level", "positive", "fold", "rows", "cost", "squared_cost", "decision", "unit", "rows_per_unit")
+        taken: dict[str, Any] = {
+            name: array[chosen] for name in per_cell if isinstance(array := getattr(self, name), np.ndarray)
+        }
         return replace(self, groups=[grouping.take(chosen) for grouping in self.groups], **taken)
 
     @cached_property

@@ -4,8 +4,8 @@ The engine groups rows by their values as spelled. The count table then goes thr
 labels, groups and decisions as a small table's rows do.
 """
 
-from dataclasses import replace
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import narwhals as nw
 import numpy as np
@@ -15,10 +15,11 @@ import pyarrow.compute as pc
 from auditor import words
 from auditor.arrays import Array
 from auditor.data import frames
-from auditor.data.cases import Selection, select_cases
+from auditor.data.cases import TOTALS, TOTALS_ROW, Selection, select_cases
 from auditor.data.column import PLACEHOLDERS, Column
-from auditor.data.groups import round_quartiles
-from auditor.data.large.table import LargeTable
+from auditor.data.groups import Grouping, gets_bands, group_by, round_quartiles, stand_ins
+from auditor.data.large.expressions import EngineColumn
+from auditor.data.large.table import LargeTable, alias
 from auditor.data.parse import Parser
 from auditor.data.raw import Cells, RawTable
 from auditor.errors import InputError
@@ -27,134 +28,209 @@ from auditor.tally.aggregate import count_by
 from auditor.tally.bins import Bins, too_coarse
 from auditor.tally.counts import Counts
 
-_NUMBER = r"^\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*$"
 _MOST_SPELLINGS = 20_000
+_BANDED_BEYOND = 500  # values of a group column, past which the engine makes the bands
 _MOST_CELLS = 300_000
+_MOST_PASSES = 4
+_TOTALS_AS_SPELLED = [
+    case(word) + end
+    for word in TOTALS
+    for case in (str.lower, str.upper, str.title, str.capitalize)
+    for end in ("", ":")
+]
 
 
-def count_whole(table: LargeTable, sample: Parser, with_model: bool) -> tuple[Selection, Counts]:
-    """Costs in the counts are those of cost columns, and otherwise 1 a row. All rows are in fold 1."""
-    spec = sample.spec.model_copy(
-        update={"time": None} | ({} if with_model else dict.fromkeys(("score", "prediction")))
-    )
+@dataclass(frozen=True)
+class Whole:
+    selection: Selection
+    counts: Counts  # costs are those of cost columns, and otherwise 1 a row; all rows are in fold 1
+    rare_labels: list[object]  # the rarer class, in the engine's own values
+    notes: list[str]
+
+
+def count_whole(table: LargeTable, sample: Parser, with_model: bool) -> Whole:
+    spec = sample.spec if with_model else sample.spec.model_copy(update=dict.fromkeys(("score", "prediction")))
     sampled = {cells.name: cells for cells in sample.table.columns}
-    typed = {name: sample.parse(sampled[name]) for name in spec.named_columns}
-    bins = Bins.for_sample(sample.parse(sampled[spec.score], must_be="number").numbers) if spec.score else None
-    for _ in range(3):
-        selection, counts = _count(table, spec, typed, bins)
-        if bins is None or len(counts.rows) > _MOST_CELLS or not too_coarse(counts.curve()):
+    columns = {name: EngineColumn(table, sample.parse(sampled[name]), spec.missing) for name in spec.named_columns}
+    query = _Query(table, spec, columns)
+    if not spec.score:
+        return query.run(None)
+    bins = Bins.for_sample(sample.parse(sampled[spec.score], must_be="number").numbers)
+    for _ in range(_MOST_PASSES):
+        whole = query.run(bins)
+        curve = whole.counts.curve()
+        if not (coarse := too_coarse(curve, spec.capacity)).any():
+            return whole
+        bins = bins.refined(curve, coarse, query.sign)
+        if len(whole.counts.rows) > _MOST_CELLS and not bins.splits:
             break
-        bins = bins.finer()
-    return selection, counts
+    note = "Some score bins are coarse, so AUC-PR may be off by more than 0.001."
+    return replace(whole, notes=[note]) if too_coarse(curve, None).any() else whole
 
 
-def _count(table: LargeTable, spec: Spec, typed: dict[str, Column], bins: Bins | None) -> tuple[Selection, Counts]:
-    keys: dict[str, nw.Expr] = {}
-    amounts: dict[str, nw.Expr] = {}
-    summaries: dict[str, nw.Expr] = {}
-    edges = dict(spec.bins)
-    for name in filter(None, (spec.target, spec.prediction, *spec.groups)):
-        keys[table.alias(name)] = nw.col(table.alias(name))
-        if len(typed[name].values) > _MOST_SPELLINGS:
-            if typed[name].kind != "number" or name not in spec.groups:
+@dataclass(frozen=True)
+class _Query:
+    table: LargeTable
+    spec: Spec
+    columns: dict[str, EngineColumn]
+
+    @property
+    def sign(self) -> int:
+        return -1 if self.spec.lower_is_positive else 1
+
+    @cached_property
+    def edges(self) -> dict[str, list[float]]:
+        """For the group columns that have too many values to come out of the engine one by one."""
+        samples = {name: self.columns[name].sample for name in self.spec.groups}
+        return {
+            name: self.spec.bins.get(name) or round_quartiles(sample, sample.counts)
+            for name, sample in samples.items()
+            if len(sample.values) > _BANDED_BEYOND
+            and (self.spec.bins.get(name, gets_bands(sample)))
+            and (sample.kind == "number" or (sample.kind == "date" and name not in self.spec.bins))
+            and not (sample.notation or "").endswith("dates")
+        }
+
+    @property
+    def spelled(self) -> list[str]:
+        """The columns that come out as they are spelled."""
+        named = (self.spec.target, self.spec.prediction, *(g for g in self.spec.groups if g not in self.edges))
+        return list(dict.fromkeys(filter(None, named)))
+
+    @property
+    def numeric(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, (self.spec.score, *self.spec.cost_columns))))
+
+    def run(self, bins: Bins | None) -> Whole:
+        counted = self._counted(bins)
+        totals = counted["totals"].to_numpy(zero_copy_only=False)
+        has_totals = counted["rows"].to_numpy()[totals].sum() == 1
+        whole = self._read(counted.filter(~totals) if has_totals else counted, bins)
+        left_out = {TOTALS_ROW: 1} if has_totals else {}
+        return replace(whole, selection=replace(whole.selection, left_out=left_out | whole.selection.left_out))
+
+    def _keys(self) -> dict[str, nw.Expr]:
+        first = nw.col(alias(0))
+        in_text = self.table.separator is not None
+        keys = {
+            "totals": first.is_in(_TOTALS_AS_SPELLED).fill_null(False) if in_text else first.is_null() & nw.lit(False)
+        }
+        for column in map(self.columns.__getitem__, self.spelled):
+            if len(column.sample.values) > _MOST_SPELLINGS:
                 raise InputError(
-                    f"{words.quoted(name)} has over {_MOST_SPELLINGS:,} values: too many for classes or groups. Use "
-                    "a coarser column."
+                    f"{words.quoted(column.sample.name)} has over {_MOST_SPELLINGS:,} values: too many for classes or "
+                    "groups in a table this large. Use a coarser column, or write dates as year-month-day."
                 )
-            edges[name] = edges.get(name) or round_quartiles(typed[name], typed[name].counts)
-            keys[table.alias(name)] = _band(_number(table, typed[name])[0], edges[name], typed[name].is_whole)
-    for name in dict.fromkeys(filter(None, (spec.score, *spec.cost_columns))):
-        alias = table.alias(name)
-        amounts[f"{alias}_number"], keys[f"{alias}_unread"] = _number(table, typed[name], spec.missing)
-        number = nw.col(f"{alias}_number")
-        summaries |= {f"{alias}_min": number.min(), f"{alias}_max": number.max()}
-        if name in spec.cost_columns:
-            amounts[f"{alias}_square"] = amounts[f"{alias}_number"] ** 2
-            summaries |= {f"{alias}_sum": number.sum(), f"{alias}_squares": nw.col(f"{alias}_square").sum()}
-    frame = table.frame.select(**keys, **amounts) if keys else table.frame.select(nw.col("c0").is_null().alias("any"))
-    names = list(keys) or ["any"]
-    if spec.score and bins:
-        score = nw.col(f"{table.alias(spec.score)}_number")
-        frame, names = bins.added(frame, score), [*names, "bin"]
-        if spec.threshold is not None:  # the threshold is an edge, so the counts at it are exact
-            side = score > spec.threshold if spec.lower_is_positive else score >= spec.threshold
-            frame, names = frame.with_columns(side=side), [*names, "side"]
-    counted = table.collect(count_by(frame, names, summaries))
-    counted = pa.table({name: frames.plain(counted[name]) for name in counted.column_names})
-    return _read(
-        table, spec.model_copy(update={"bins": edges}), counted.sort_by([(name, "ascending") for name in names])
-    )
+            keys[column.alias] = nw.col(column.alias)
+        for name, edges in self.edges.items():
+            column = self.columns[name]
+            apart = tuple(stand_ins(column.sample, column.sample.counts))
+            keys[f"{column.alias}_band"], keys[f"{column.alias}_rest"] = column.band(edges, apart)
+        if self.spec.time:
+            keys["time"] = self.columns[self.spec.time].time_or_why_not()
+        return keys
 
+    def _counted(self, bins: Bins | None) -> pa.Table:
+        spec, keys = self.spec, self._keys()
+        amounts: dict[str, nw.Expr] = {}
+        summaries: dict[str, nw.Expr] = {}
+        for name in self.numeric:
+            at = self.columns[name].alias
+            amounts[f"{at}_number"], keys[f"{at}_unread"] = self.columns[name].number()
+            number = nw.col(f"{at}_number")
+            summaries |= {f"{at}_min": number.min(), f"{at}_max": number.max()}
+            if name in spec.cost_columns:
+                amounts[f"{at}_square"] = amounts[f"{at}_number"] ** 2
+                summaries |= {f"{at}_sum": number.sum(), f"{at}_squares": nw.col(f"{at}_square").sum()}
+        if spec.id:
+            amounts["unit_rows"], summaries["units"] = (
+                self.columns[spec.id].rows_of_its_unit(),
+                nw.col("unit_rows").sum(),
+            )
+        frame, names = self.table.frame.select(**keys, **amounts), list(keys)
+        if spec.score and bins:
+            column = self.columns[spec.score]
+            score = nw.col(f"{column.alias}_number")
+            frame, names = bins.added(frame, score), [*names, *bins.keys]
+            if spec.threshold is not None:  # the threshold is an edge, so the counts at it are exact
+                edge = column.as_stored(spec.threshold)
+                frame = frame.with_columns(side=score > edge if spec.lower_is_positive else score >= edge)
+                names.append("side")
+        counted = self.table.collect(count_by(frame, names, summaries))
+        order = pa.table({name: frames.plain(counted[name]) for name in names})
+        return counted.take(pc.sort_indices(order, [(name, "ascending") for name in names]))
 
-def _number(table: LargeTable, column: Column, missing: list[str] | None = None) -> tuple[nw.Expr, nw.Expr]:
-    """The column's numbers, and its text wherever it holds none."""
-    cell = nw.col(table.alias(column.name))
-    if table.frame.collect_schema()[table.alias(column.name)].is_numeric():
-        number = cell.cast(nw.Float64)
-        readable = number.is_finite().fill_null(False)
-    else:
-        text = cell.cast(nw.String)
-        if column.notation == "a decimal comma":
-            text = text.str.replace_all(".", "", literal=True).str.replace_all(",", ".", literal=True)
-        readable, number = text.str.contains(_NUMBER).fill_null(False), text.str.strip_chars().cast(nw.Float64)
-    value = nw.when(readable).then(number)
-    if sentinels := [float(token) for token in missing or [] if pc.match_substring_regex(token, _NUMBER).as_py()]:
-        readable = readable & ~value.is_in(sentinels).fill_null(False)
-        value = nw.when(readable).then(value)
-    return value, nw.when(~readable).then(cell.cast(nw.String).fill_null(""))
+    def _figures(self, counted: pa.Table, name: str, part: str) -> Array:
+        column = self.columns[name]
+        values = counted[f"{column.alias}_{part}"].cast(pa.float64())
+        if column.kind == nw.Float32 and part in ("min", "max"):
+            values = frames.plain(values.cast(pa.float32()))
+        return np.asarray(values.to_numpy())
 
+    def _select(self, counted: pa.Table) -> Selection:
+        spec, rows = self.spec, counted["rows"].to_numpy()
+        cells = {name: Cells.of(name, frames.plain(counted[self.columns[name].alias])) for name in self.spelled}
+        for name in self.numeric:
+            _refuse_unread(Cells.of(name, frames.plain(counted[f"{self.columns[name].alias}_unread"])), spec)
+            lowest = self._figures(counted, name, "min")
+            cells[name] = Cells.of(name, pa.array(np.where(lowest < 0, lowest, self._figures(counted, name, "max"))))
+        time = spec.time and f"{spec.time} "  # under a name of its own, as it may be a group column too
+        if time:
+            cells[time] = Cells.of(time, frames.plain(counted["time"]))
+        table = RawTable(
+            list(cells.values()) or [Cells.of("", pa.array(rows, pa.float64()))],
+            [],
+            separator=self.table.separator,
+            locate=lambda _: "some row",
+        )
+        parser = Parser(table, spec.model_copy(update={"time": time}))
+        return select_cases(parser, rows, {name: self._banded(counted, name, parser) for name in self.edges})
 
-def _band(number: nw.Expr, edges: list[float], whole: bool) -> nw.Expr:
-    """One value inside each band stands for all of it."""
-    inside = [edges[0] - 1, *(low / 2 + high / 2 for low, high in pairwise(edges)), edges[-1] + 1]
-    band: nw.Expr = nw.when(~number.is_null()).then(nw.lit(float(np.floor(inside[0])) if whole else inside[0] - 0.123))
-    for edge, value in zip(edges, inside[1:], strict=True):
-        band = nw.when(number >= edge).then(nw.lit(float(np.ceil(edge)) if whole else value)).otherwise(band)
-    return band
+    def _banded(self, counted: pa.Table, name: str, parser: Parser) -> Grouping:
+        """A value just inside each band stands for all of it. What the engine could not read is read here."""
+        sample, at, edges = self.columns[name].sample, self.columns[name].alias, self.edges[name]
+        spelled = frames.plain(counted[f"{at}_rest"])
+        if sample.notation in ("a decimal point", "a decimal comma"):
+            mark = "," if sample.notation.endswith("comma") else "."
+            parser = replace(parser, spec=parser.spec.model_copy(update={"decimal": mark}))
+        rest = parser.parse(Cells.of(name, spelled), must_be=sample.kind)
+        inside = np.append(np.nextafter(edges[0], -np.inf), np.nextafter(edges, np.inf))
+        band = counted[f"{at}_band"].fill_null(0).to_numpy()
+        numbers = np.where(spelled.is_null().to_numpy(), inside[band], rest.numbers)
+        column = replace(Column.of_numbers(name, sample.kind, np.arange(len(band)), numbers), stray=rest.stray)
+        return group_by(column, edges, like=sample)
 
-
-def _read(table: LargeTable, spec: Spec, counted: pa.Table) -> tuple[Selection, Counts]:
-    def figures(name: str, part: str) -> Array:
-        return np.asarray(counted[f"{table.alias(name)}_{part}"].cast(pa.float64()).to_numpy())
-
-    rows = counted["rows"].to_numpy()
-    columns = {
-        name: Cells.of(name, counted[table.alias(name)])
-        for name in filter(None, (spec.target, spec.prediction, *spec.groups))
-    }
-    for name in filter(None, (spec.score, *spec.cost_columns)):
-        _refuse_unread(Cells.of(name, counted[f"{table.alias(name)}_unread"]), spec)
-        lowest = figures(name, "min")
-        columns[name] = Cells.of(name, pa.array(np.where(lowest < 0, lowest, figures(name, "max"))))
-    spelled = RawTable(
-        list(columns.values()) or [Cells.of("", pa.array(rows, pa.float64()))],
-        [],
-        separator=table.separator,
-        locate=lambda _: "some row",
-    )
-    selection = select_cases(Parser(spelled, spec), rows)
-
-    kept, cases = selection.rows, selection.cases
-    positive = np.zeros(len(kept), bool) if cases.labels is None else cases.labels == 1
-    cost, squared_cost = rows[kept].astype(float), rows[kept].astype(float)
-    for column, side in ((spec.cost_fn, positive), (spec.cost_fp, ~positive)):
-        if isinstance(column, str):
-            cost[side], squared_cost[side] = (figures(column, part)[kept][side] for part in ("sum", "squares"))
-    lows = highs = bins = np.zeros(len(kept)) if cases.decisions is None else cases.decisions.astype(float)
-    if spec.score:
-        sign = -1 if spec.lower_is_positive else 1
-        lows, highs = (sign * figures(spec.score, part)[kept] for part in ("min", "max")[::sign])
-        side = counted["side"].cast(pa.float64()).to_numpy()[kept] if "side" in counted.column_names else 0
-        bins = sign * (2 * counted["bin"].cast(pa.float64()).to_numpy()[kept] + side)
-    distinct, level = np.unique(-bins, return_inverse=True)
-    scores, tops = np.full(len(distinct), np.inf), np.full(len(distinct), -np.inf)
-    np.minimum.at(scores, level, lows)
-    np.maximum.at(tops, level, highs)
-    decisions = None if cases.decisions is None else cases.decisions == 1
-    folds = np.ones(len(kept), np.int8)
-    return selection, Counts(
-        scores, tops, level, positive, folds, rows[kept].astype(float), cost, squared_cost, cases.groups, decisions
-    )
+    def _read(self, counted: pa.Table, bins: Bins | None) -> Whole:
+        spec, selection = self.spec, self._select(counted)
+        counted, cases = counted.take(selection.rows), selection.cases
+        rows = counted["rows"].to_numpy().astype(float)
+        positive = np.zeros(len(rows), bool) if cases.labels is None else cases.labels == 1
+        cost, squared_cost = rows.copy(), rows.copy()
+        for name, side in ((spec.cost_fn, positive), (spec.cost_fp, ~positive)):
+            if isinstance(name, str):
+                cost[side], squared_cost[side] = (
+                    self._figures(counted, name, part)[side] for part in ("sum", "squares")
+                )
+        lows = highs = np.zeros(len(rows)) if cases.decisions is None else cases.decisions.astype(float)
+        place = lows[:, None]
+        if spec.score and bins:
+            lows, highs = (
+                self.sign * self._figures(counted, spec.score, part) for part in ("min", "max")[:: self.sign]
+            )
+            keys = ["side"] * (spec.threshold is not None) + bins.keys
+            place = self.sign * np.column_stack([counted[key].cast(pa.float64()).to_numpy() for key in keys])
+        distinct, level = np.unique(-place + 0.0, axis=0, return_inverse=True)
+        scores, tops = np.full(len(distinct), np.inf), np.full(len(distinct), -np.inf)
+        np.minimum.at(scores, level, lows)
+        np.maximum.at(tops, level, highs)
+        decisions = None if cases.decisions is None else cases.decisions == 1
+        folds = np.ones(len(rows), np.int8)
+        counts = Counts(scores, tops, level, positive, folds, rows, cost, squared_cost, cases.groups, decisions)
+        if spec.id:
+            counts = replace(counts, rows_per_unit=counted["units"].to_numpy() / rows)
+        rare = positive == (counts.positive_rate <= 0.5)
+        labels = counted[self.columns[spec.target].alias].filter(rare).to_pylist() if spec.target else []
+        return Whole(selection, counts, list(dict.fromkeys(labels)), [])
 
 
 def _refuse_unread(unread: Cells, spec: Spec) -> None:
@@ -162,16 +238,6 @@ def _refuse_unread(unread: Cells, spec: Spec) -> None:
     wrong = ~unread.among(PLACEHOLDERS | tokens | {unread.name.lower()})
     if wrong.any():
         raise InputError(
-            f"{words.quoted(unread.name)} holds {words.quoted(unread.texts[int(wrong.argmax())].as_py())}. In a "
-            "table this large, scores "
-            "and costs must be plain, finite numbers. Mend it, or mark it as absent with --missing."
+            f"{words.quoted(unread.name)} holds {words.quoted(unread.texts[int(wrong.argmax())].as_py())}. In a table "
+            "this large, scores and costs must be plain, finite numbers. Mend it, or mark it as absent with --missing."
         )
-
-
-def dealt_to_folds(counts: Counts, folds: int, seed: int) -> Counts:
-    """Splitting each cell's count at random does what dealing its rows would, without a pass over them."""
-    dealt = np.random.default_rng(seed).multinomial(counts.rows.astype(np.int64), np.full(folds, 1 / folds))
-    cell, fold = np.nonzero(dealt)
-    spread, rows = counts.where(cell), dealt[cell, fold].astype(float)
-    share = rows / spread.rows
-    return replace(spread, fold=fold + 1, rows=rows, cost=spread.cost * share, squared_cost=spread.squared_cost * share)

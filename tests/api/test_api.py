@@ -61,3 +61,14 @@ def test_tables_and_the_notebook_view(full):
 
 def test_a_column_of_bytes():
     assert "blob" in auditor.check(loans(200).assign(blob=[b"a", b"\xff"] * 100), "y").data.features
+
+
+def test_an_array_where_a_name_belongs_is_explained():
+    with pytest.raises(auditor.InputError, match="takes a column's name"):
+        auditor.audit(scored(), "y", prediction=scored().p > 0.3)
+
+
+def test_tables_hold_the_audited_point_and_keep_their_columns_when_empty():
+    result = auditor.audit(scored(), "y", score="p", threshold=0.3)
+    assert result.table("thresholds").threshold[0] == 0.3
+    assert result.table("gaps")[["attribute", "verdict"]].empty

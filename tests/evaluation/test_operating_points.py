@@ -119,8 +119,14 @@ def test_under_a_capacity_the_saving_is_against_what_the_team_could_do():
     result = audit(capacity=0.1, cost_fn=30, cost_fp=1)
     at_random = 0.9 * 30 * table.y.sum() + 0.1 * (1 - table.y).sum()
     economics = result.economics
-    assert economics.saving_within_capacity.value == pytest.approx(at_random - economics.expected_cost.value)
+    assert economics.saving_within_capacity.value == pytest.approx(at_random - economics.expected_cost.value, rel=0.01)
     assert economics.saving.value < 0 < economics.saving_within_capacity.low
     assert "beyond the capacity" in raised(result, "no-benefit")[0].title
     assert result.checklist[7].figure.startswith("Saves")
     assert audit(capacity=0.1, cost_fn=2, cost_fp=1).economics.saving_within_capacity is None
+
+
+def test_ties_that_leave_the_capacity_unused_are_named():
+    result = audit(scored().assign(p=lambda t: pd.qcut(t.p, 5, labels=False)), capacity=0.1, cost_fn=30, cost_fp=1)
+    assert "share the next score" in raised(result, "missed-aim")[0].action
+    assert result.economics.saving_within_capacity is None

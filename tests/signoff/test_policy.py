@@ -129,3 +129,10 @@ def test_init_writes_a_config_that_runs_once_the_target_is_named(run):
 
 def test_a_tolerance_in_the_policy_asks_for_that_verdict():
     assert audit("[policy]\ntolerance = { precision = 0.01 }").fairness[0].gap("precision").verdict == "fail"
+
+
+def test_the_printed_command_names_the_config_file_that_was_used():
+    Path("strict.toml").write_text("[policy]\nmin_recall = 0.5")
+    result = auditor.audit(GAP, "y", prediction="flag", config=Path("strict.toml").resolve())
+    assert result.provenance.command.endswith("--config strict.toml")
+    assert result.provenance.open_command.endswith("--config strict.toml")

@@ -3,10 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
+from scipy.stats import chi2_contingency
 from sklearn.metrics import average_precision_score, roc_auc_score
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
 from auditor.stats import intervals, ranking, tests
+from auditor.stats.tests import rates_vary
 
 counts = st.integers(1, 3_000).flatmap(lambda n: st.tuples(st.integers(0, n), st.just(n)))
 levels = st.sampled_from([0.9, 0.95, 0.999])
@@ -70,3 +72,8 @@ def test_the_paired_test():
 def test_equal_rates_seldom_differ(sizes, rate):
     draws = np.random.default_rng(0).binomial(sizes, rate, (2_000, len(sizes)))
     assert np.mean([tests.rates_differ(draw, np.array(sizes)) < 0.05 for draw in draws]) <= 0.055
+
+
+def test_chi_square_is_that_of_scipy():
+    successes, trials = np.array([61, 131, 30, 78]), np.array([149, 399, 153, 299])
+    assert rates_vary(successes, trials) == pytest.approx(chi2_contingency([successes, trials - successes]).pvalue)

@@ -53,9 +53,12 @@ def fits_in_memory(table: LargeTable, spec: Spec, trains: bool) -> bool:
     return needs_every_row(spec) or not _is_large(table.rows, len(table.columns))
 
 
+def as_raw(table: LargeTable, rows: pa.Table) -> RawTable:
+    return RawTable(frames.arrow_cells(rows), table.notes, table.loader, table.separator)
+
+
 def as_source(table: LargeTable, rows: pa.Table) -> Source:
-    raw = RawTable(frames.arrow_cells(rows), table.notes, table.loader, table.separator)
-    return Source(table.name, *table.identify(), raw)
+    return Source(table.name, *table.identify(), as_raw(table, rows))
 
 
 def _is_large(rows: int, columns: int) -> bool:

@@ -16,10 +16,12 @@ import pyarrow.csv
 
 from auditor.data import delimited
 from auditor.data.header import unique_names
-from auditor.data.large.table import CHECKSUM_NOTE, DRAWS, LargeTable, alias, checksum_hash
+from auditor.data.large.table import CHECKSUM_NOTE, LargeTable, alias, checksum_hash
 from auditor.errors import InputError
 from auditor.files import encoding_of
 from auditor.spec import Spec
+
+_DRAWS = 2**30  # sampling keeps a row when its hash, modulo this, is small enough
 
 
 def connect(spec: Spec) -> Any:
@@ -43,9 +45,13 @@ def from_parquet(path: Path, files: list[Path], spec: Spec) -> LargeTable:
         partitioned = any("=" in part for part in files[0].relative_to(path).parts[:-1])
         source = f"read_parquet([{quoted}], union_by_name = true, hive_partitioning = {partitioned})"
         connection = connect(spec)
-        relation = connection.sql(
-            f"SELECT *, file_row_number + file_index::BIGINT * {2**40} AS __position FROM {source}"
-        )
+        above = {part.partition("=")[0] for part in path.absolute().parts[:-1] if "=" in part and partitioned}
+        stored = set(connection.read_parquet(glob.escape(str(files[0])), hive_partitioning=False).columns)
+        names = [name for name in connection.sql(f"FROM {source}").columns if name not in above - stored]
+        listed = ", ".join('"' + name.replace('"', '""') + '"' for name in names)
+        shadowed = {"file_row_number", "file_index"} & {name.lower() for name in names}
+        position = "row_number() OVER ()" if shadowed else f"file_row_number + file_index::BIGINT * {2**40}"
+        relation = connection.sql(f"SELECT {listed}, {position} AS __position FROM {source}")
         rows = connection.sql(f"SELECT count(*) FROM {source}").fetchall()[0][0]
     table = _table(relation, relation.columns[:-1], rows, "__position")
     note = "Read as Parquet." if path.is_file() else f"Read as a folder of {len(files):,} Parquet files."
@@ -104,7 +110,10 @@ def from_text(path: Path, spec: Spec, is_large: Callable[[int, int], bool]) -> L
             yield
         except (duckdb.Error, pa.ArrowInvalid) as error:
             delimited.refuse_malformed(opened(layout.data_offset), layout)
-            raise InputError(f"The file cannot be read as UTF-8 text: {str(error).splitlines()[0][:200]}") from None
+            raise InputError(
+                f"The file cannot be read as UTF-8 text ({str(error).splitlines()[0][:200]}). If it has another "
+                "encoding, name that, as in --encoding cp1252."
+            ) from None
 
     stream = _Stream(lambda: pyarrow.csv.open_csv(opened(layout.data_offset), **delimited.arrow_options(layout)))
     with refusing():
@@ -145,10 +154,9 @@ def _table(
         with refusing():
             return query.to_arrow_table()
 
-    def draw(share: float, together: int | None, seed: int) -> pa.Table:
-        unit = "__row" if together is None else f"coalesce(nullif({alias(together)}::VARCHAR, ''), 'row ' || __row)"
+    def draw(share: float, seed: int) -> pa.Table:
         numbered = relation.project(f"{renamed}, {position} AS __row")
-        return fetch(numbered.filter(f"hash(hash({unit}), {seed}) % {DRAWS} < {share * DRAWS}").project(aliases))
+        return fetch(numbered.filter(f"hash(hash(__row), {seed}) % {_DRAWS} < {share * _DRAWS}").project(aliases))
 
     frame = nw.from_native(relation.project(renamed))
     return LargeTable(

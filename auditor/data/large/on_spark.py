@@ -7,7 +7,7 @@ import pyarrow as pa
 from pyspark.sql import functions
 
 from auditor.data.header import unique_names
-from auditor.data.large.table import CHECKSUM_NOTE, DRAWS, LargeTable, alias, checksum_hash
+from auditor.data.large.table import CHECKSUM_NOTE, LargeTable, alias, checksum_hash
 
 
 def from_spark(frame: Any) -> LargeTable:
@@ -16,17 +16,8 @@ def from_spark(frame: Any) -> LargeTable:
     hashed = functions.xxhash64(*(functions.col(name).cast("string") for name in renamed.columns))
     rows, checksum = renamed.agg(functions.count("*"), functions.sum(hashed.cast("decimal(38, 0)"))).first()
 
-    def draw(share: float, together: int | None, seed: int) -> pa.Table:
-        if share >= 1:
-            return renamed.toArrow()
-        chosen = functions.rand(seed) < share
-        if together is not None:
-            unit = functions.col(alias(together))
-            by_unit = (
-                functions.pmod(functions.xxhash64(unit, functions.lit(seed)), functions.lit(DRAWS)) < share * DRAWS
-            )
-            chosen = functions.when(unit.isNull(), chosen).otherwise(by_unit)
-        return renamed.filter(chosen).toArrow()
+    def draw(share: float, seed: int) -> pa.Table:
+        return (renamed if share >= 1 else renamed.filter(functions.rand(seed) < share)).toArrow()
 
     return LargeTable(
         name="table",

@@ -5,10 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import narwhals as nw
 import pyarrow as pa
-
-# Sampling keeps a row when its hash, modulo this, is small enough.
-DRAWS = 2**30
 
 
 @dataclass(frozen=True)
@@ -18,8 +16,7 @@ class LargeTable:
     rows: int  # for a text file, an estimate
     frame: Any  # a lazy narwhals frame, whose columns have the plain names of `alias`
     collect: Callable[[Any], pa.Table]
-    # From a share of the rows, the position of a column that keeps rows together (or None), and a seed.
-    draw: Callable[[float, int | None, int], pa.Table]
+    draw: Callable[[float, int], pa.Table]  # from a share of the rows, and a seed
     identify: Callable[[], tuple[str, int | None]]  # SHA-256 and size in bytes
     notes: list[str]
     loader: str | None = None
@@ -29,9 +26,12 @@ class LargeTable:
     def alias(self, column: str) -> str:
         return alias(self.columns.index(column))
 
-    def sample(self, rows: int, together: str | None, seed: int) -> pa.Table:
-        position = self.columns.index(together) if together else None
-        return self.draw(min(1, rows / max(self.rows, 1)), position, seed).rename_columns(self.columns)
+    def sample(self, rows: int, seed: int) -> pa.Table:
+        return self.draw(min(1, rows / max(self.rows, 1)), seed).rename_columns(self.columns)
+
+    def rows_where(self, column: str, values: list[object], most: int) -> pa.Table:
+        chosen = self.frame.filter(nw.col(self.alias(column)).is_in(values))
+        return self.collect(chosen.head(most)).rename_columns(self.columns)
 
 
 def alias(position: int) -> str:
