@@ -121,6 +121,16 @@ def amount(value: float | None, currency: str = "") -> str:
     return f"{sign}{text} {currency}" if currency[-1:].isalpha() else f"{sign}{currency}{text}"
 
 
+def rounded(value: float, symbol: str) -> str:
+    """Three digits are all that a cost's interval supports."""
+    size, suffix = next(((size, suffix) for size, suffix in ((1e9, "bn"), (1e6, "m")) if size <= value < 1e15), (1, ""))
+    figure = float(f"{value / size:.3g}")
+    if not suffix:
+        return amount(round(figure) if figure >= 10 else figure, symbol)
+    digits = f"{figure:,.{2 if figure < 10 else 1 if figure < 100 else 0}f}{suffix}"
+    return f"{digits} {symbol}" if symbol[-1:].isalpha() else f"{symbol}{digits}"
+
+
 def ratio(value: float) -> str:
     if value < 1:
         return "1:" + ratio(1 / value).removesuffix(":1") if value else "0:1"

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from typing import Any
 
 import pyarrow as pa
@@ -10,6 +11,14 @@ from auditor.data import limits
 from auditor.data.header import unique_names
 from auditor.data.raw import RawTable, encoded_columns
 from auditor.errors import InputError
+
+_SECOND_LINE_IS_A_RECORD = re.compile(rb'(#|//|```).*\s+\{"[^\t\n]*\}\s*\n')
+
+
+def looks_like_json(content: bytes) -> bool:
+    """Also under a comment or another stray line, so that the error names that line."""
+    start = content[:100_000]
+    return b"".join(start[:200].split()).startswith((b'{"', b'[{"')) or bool(_SECOND_LINE_IS_A_RECORD.match(start))
 
 
 def read_json_lines(content: bytes) -> RawTable:

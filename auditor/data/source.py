@@ -95,7 +95,7 @@ def _read(content: bytes, spec: Spec) -> RawTable:
     encoding = spec.encoding or encoding_of(content)
     if spec.encoding or encoding not in ("ascii", "utf-8"):
         content = as_utf8(content, encoding)
-    if b"".join(content[:200].split()).startswith((b'{"', b'[{"')):
+    if json_lines.looks_like_json(content):
         return json_lines.read_json_lines(content)
     return delimited.read_delimited(content, encoding, spec.named_columns)
 

@@ -169,7 +169,7 @@ def _cost(result: Result) -> Line:
         status = "note" if benefit.status == "pass" else benefit.status
         return status, "Costs assumed", f"{benefit.message} No saving is stated without real costs."
     saving = economics.stated_saving.value
-    figure = f"{'Saves' if saving >= 0 else 'Loses'} {words.amount(abs(saving), result.review.currency)}"
+    figure = f"{'Saves' if saving >= 0 else 'Loses'} {words.rounded(abs(saving), result.review.currency)}"
     return benefit.status, words.UNDEFINED if benefit.status == "skipped" else figure, benefit.message
 
 

@@ -183,7 +183,7 @@ def key_figures(result: Result) -> list[KeyFigure]:
     if (saving := result.economics.stated_saving) and result.ranking.skill:
         figures.append(
             KeyFigure(
-                sentences.rounded(abs(saving.value), sentences.currency(result)),
+                words.rounded(abs(saving.value), sentences.currency(result)),
                 "saved" if saving.value >= 0 else "lost",
                 "against random flags" if result.economics.saving_within_capacity else "against no model",
             )

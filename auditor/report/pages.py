@@ -31,6 +31,7 @@ _FILTERS = (
     "points",
     "quoted",
     "ratio",
+    "rounded",
     "short",
 )
 _MARKDOWN = re.compile(r"([\\`*_\[\]<>|#~$&!@]|:(?=//|\S+:))")

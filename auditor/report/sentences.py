@@ -98,16 +98,6 @@ def sample(result: Result) -> str:
     return f"The data-quality checks used {rows}; counts and rates are for the whole table."
 
 
-def rounded(value: float, symbol: str) -> str:
-    """Three digits are all that a cost's interval supports."""
-    size, suffix = next(((size, suffix) for size, suffix in ((1e9, "bn"), (1e6, "m")) if size <= value < 1e15), (1, ""))
-    figure = float(f"{value / size:.3g}")
-    if not suffix:
-        return words.amount(round(figure) if figure >= 10 else figure, symbol)
-    digits = f"{figure:,.{2 if figure < 10 else 1 if figure < 100 else 0}f}{suffix}"
-    return f"{digits} {symbol}" if symbol[-1:].isalpha() else f"{symbol}{digits}"
-
-
 def data(result: Result) -> str:
     findings = [finding for finding in result.findings if finding.section == "data"]
     opened, notes = sum(f.is_open for f in findings), sum(f.status == "note" for f in findings)
@@ -159,11 +149,11 @@ def cost(result: Result) -> str:
     if not (saving := economics.stated_saving):
         return f"{flags}. The costs are assumed, so no saving is stated."
     low, high = (
-        ("−" if value < 0 else "") + rounded(abs(value), currency(result))
+        ("−" if value < 0 else "") + words.rounded(abs(value), currency(result))
         for value in sorted(end if saving.value >= 0 else -end for end in (saving.low, saving.high))
     )
     change = (
-        f"{'save' if saving.value >= 0 else 'lose'} {rounded(abs(saving.value), currency(result))} (95% interval "
+        f"{'save' if saving.value >= 0 else 'lose'} {words.rounded(abs(saving.value), currency(result))} (95% interval "
         f"{low} to {high})"
     )
     other = "flagging as many at random" if economics.saving_within_capacity else "the cheaper way to use no model"
@@ -184,7 +174,7 @@ def cheapest_threshold(result: Result) -> str:
             f"Under the assumed costs, {threshold} would cost "
             f"{words.percent(saving.value / economics.expected_cost.value)} less."
         )
-    return f"Moving to {threshold} would cost {rounded(saving.value, currency(result))} less."
+    return f"Moving to {threshold} would cost {words.rounded(saving.value, currency(result))} less."
 
 
 def strategies(result: Result) -> str:

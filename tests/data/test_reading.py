@@ -270,3 +270,9 @@ def test_a_stand_in_for_missing_is_a_group_apart_from_the_bands():
 def test_people_are_never_groups():
     with pytest.raises(auditor.InputError, match="--id"):
         auditor.check(pd.DataFrame({"g": ["a@example.org", "b@example.org"] * 20}), groups="g")
+
+
+def test_a_comment_above_json_lines_is_named():
+    Path("a.jsonl").write_text('# exported today\n{"y": 1, "x": 2}\n{"y": 0, "x": 3}\n')
+    with pytest.raises(auditor.InputError, match="Line 1 is not valid JSON"):
+        auditor.check("a.jsonl", "y")
