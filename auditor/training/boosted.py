@@ -40,9 +40,10 @@ class Booster:
         return cls(parameters, booster.rounds, layout, booster._matrix(rows.astype(np.float32), None, weights, 1))
 
     def fit(self, matrix: Array, labels: Array, weights: Array | None, threads: int) -> Callable[[Array], Array]:
-        model = xgboost.train(
-            self.parameters | {"n_jobs": threads}, self._matrix(matrix, labels, weights, threads), self.rounds
-        )
+        binned = self._matrix(matrix, labels, weights, threads)
+        model = xgboost.Booster(self.parameters | {"n_jobs": threads}, [binned])
+        for at in range(self.rounds):  # what xgboost.train does, without its callbacks and its final copy
+            model.update(binned, at)
         return lambda rows: np.asarray(model.inplace_predict(rows), float)
 
     def _matrix(self, rows: Array, labels: Array | None, weights: Array | None, threads: int) -> Any:

@@ -1,7 +1,6 @@
 """Tomek links, without searching for the neighbours that cannot be part of one."""
 
 import numpy as np
-from imblearn.under_sampling import TomekLinks
 
 from auditor.arrays import Array
 
@@ -36,8 +35,9 @@ def tomek_links(points: Array, labels: Array, classes: list[int], seed: int, mad
     for rows in (np.flatnonzero(block_of == block) for block in range(blocks)):
         block, of_class = points[rows], labels[rows] == searched_class
         searched = of_class & ~_sheltered(block, of_class, rows >= len(labels) - made_up)
-        linked[rows] = TomekLinks.is_tomek(labels[rows], _neighbours(block, np.flatnonzero(searched)), classes)
-    return linked
+        neighbour = _neighbours(block, np.flatnonzero(searched))
+        linked[rows] = (neighbour[neighbour] == np.arange(len(rows))) & (of_class[neighbour] != of_class)
+    return linked & np.isin(labels, classes)
 
 
 def _neighbours(points: Array, searched: Array) -> Array:

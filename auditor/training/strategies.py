@@ -38,6 +38,11 @@ class TrainingSet:
     def rare(self) -> int:
         return int(self.labels.mean() <= 0.5)
 
+    @cached_property
+    def with_smote(self) -> "Lesson":
+        """Two strategies start from it."""
+        return _synthesised(SMOTE(k_neighbors=_search()), self)
+
     @property
     def weights(self) -> Array:
         return np.where(self.labels == self.rare, 1.0, self.common_weight)
@@ -126,7 +131,7 @@ def _realistic(blends: Array, points: Array, train: TrainingSet) -> Array:
 
 
 def _smote(train: TrainingSet) -> Lesson:
-    return _synthesised(SMOTE(k_neighbors=_search()), train)
+    return train.with_smote
 
 
 def _borderline_smote(train: TrainingSet) -> Lesson:
