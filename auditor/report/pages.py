@@ -45,9 +45,13 @@ def figures(result: Result) -> dict[str, Markup]:
     return draw_charts(result)
 
 
-def report_html(result: Result, charts: dict[str, Markup], for_print: bool, squeeze: int = 0) -> str:
-    """`squeeze` tightens page 1, by up to two steps."""
-    return fill("report.html", **_context(result), charts=charts, for_print=for_print, squeeze=squeeze)
+def report_html(
+    result: Result, charts: dict[str, Markup], for_print: bool, squeeze: int = 0, loose_end: bool = False
+) -> str:
+    """`squeeze` tightens page 1, by up to two steps. `loose_end` lets the provenance part from the sign-off."""
+    return fill(
+        "report.html", **_context(result), charts=charts, for_print=for_print, squeeze=squeeze, loose_end=loose_end
+    )
 
 
 def first_page_html(result: Result) -> str:

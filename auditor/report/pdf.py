@@ -17,6 +17,7 @@ from auditor.results import Result
 from auditor.results.seal import ATTACHMENT, SEAL_KEY, page_seal
 
 _VARIANT = {"pdf_variant": "pdf/a-3a", "pdf_tags": True}
+_NEARLY_EMPTY = 0.36
 _INSTALL_PANGO = {
     "darwin": "brew install pango",
     "win32": "pacman -S mingw-w64-ucrt-x86_64-pango (in MSYS2, from msys2.org)",
@@ -43,6 +44,9 @@ def report_pdf(result: Result, charts: dict[str, Markup]) -> bytes:
         document = lay_out(report_html(result, charts, for_print=True, squeeze=squeeze))
         if "summary-end" in document.pages[0].anchors:
             break
+    before_last = document.pages[-2]
+    if (end := before_last.anchors.get("body-end")) and end[1] < _NEARLY_EMPTY * before_last.height:
+        document = lay_out(report_html(result, charts, for_print=True, squeeze=squeeze, loose_end=True))
     return _archived(document, result)
 
 
