@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from auditor.data import limits
 from auditor.data.header import unique_names
-from auditor.data.raw import Cells, RawTable, encoded_columns
+from auditor.data.raw import Cells, RawTable, as_texts, encoded_columns
 from auditor.errors import InputError
 
 
@@ -115,7 +115,7 @@ def plain(array: Any) -> Any:
             [v and 30 * v.months + v.days + v.nanoseconds / 864e11 for v in array.to_pylist()], pa.float64()
         )
     if pa.types.is_nested(kind) or "binary" in str(kind) or isinstance(kind, pa.BaseExtensionType):
-        return pa.array([None if value is None else str(value) for value in array.to_pylist()], pa.string())
+        return as_texts(array.to_pylist())
     if pa.types.is_null(kind) or pa.types.is_string_view(kind):
         return array.cast(pa.string())
     return array

@@ -5,11 +5,9 @@ import json
 import re
 from typing import Any
 
-import pyarrow as pa
-
 from auditor.data import limits
 from auditor.data.header import unique_names
-from auditor.data.raw import RawTable, encoded_columns
+from auditor.data.raw import RawTable, as_texts, encoded_columns
 from auditor.errors import InputError
 
 _SECOND_LINE_IS_A_RECORD = re.compile(rb'(#|//|```).*\s+\{"[^\t\n]*\}\s*\n')
@@ -50,12 +48,6 @@ def read_json_lines(content: bytes) -> RawTable:
             )
     keys = list(dict.fromkeys(key for record in records for key in record))
     limits.check_width(len(keys))
-    columns = encoded_columns(unique_names(keys), [_texts([record.get(key) for record in records]) for key in keys])
+    columns = encoded_columns(unique_names(keys), [as_texts([record.get(key) for record in records]) for key in keys])
     loader = f"pd.read_json({{path}}, lines={not is_array}, dtype=False)"
     return RawTable(columns, ["Read as JSON records."], loader, locate=locate)
-
-
-def _texts(values: list[object]) -> pa.Array:
-    if not set(map(type, values)) <= {str, type(None)}:
-        values = [None if value is None else str(value) for value in values]
-    return pa.array(values, pa.string())

@@ -76,6 +76,12 @@ class Cells:
         return np.append(per_value, np.array([empty], dtype=per_value.dtype))[self.codes]
 
 
+def as_texts(values: list[object]) -> pa.Array:
+    if not set(map(type, values)) <= {str, type(None)}:
+        values = [None if value is None else str(value) for value in values]
+    return pa.array(values, pa.string())
+
+
 def encoded_columns(names: list[str], arrays: list[Any]) -> list[Cells]:
     """Empties `arrays`, so that each column's text is freed once it is encoded."""
 

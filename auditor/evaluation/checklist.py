@@ -42,13 +42,11 @@ def _ratios(result: Result) -> Line:
 
 def _baselines(result: Result) -> Line:
     assert result.ranking and result.operating_point
-    dummy = result.ranking.dummy
-    half = None if result.operating_point.rule == "decisions" else result.ranking.plain_at_half
-    model = half or result.operating_point
+    dummy, model = result.ranking.dummy, result.ranking.beside_dummy(result.operating_point)
     missed = "finds no positives" if not dummy.tp else "clears no negatives"
     subject = (
         "The model"
-        if not half
+        if model is result.operating_point
         else "At 0.5 the model"
         if result.subject != "reference_model"
         else "At 0.5 the plain model"
@@ -121,13 +119,13 @@ def _tried(result: Result, wanted: Callable[[str], bool], kind: str, need: str) 
 
 def _weights(result: Result) -> Line:
     lift = result.recommendation.rare_class_lift if result.recommendation else None
-    rarer = "For the rarer class, " if result.imbalance and result.imbalance.positive_rate > 0.5 else ""
+    rarer = "for the rarer class, " if result.imbalance and result.imbalance.positive_rate > 0.5 else ""
     earlier = "on the earlier rows, " if result.validation and result.validation.test_from else ""
     need = (
         ""
         if lift is None
         else (
-            f"The ranking {'calls' if lift < LEAST_LIFT else 'does not call'} for them: {earlier}{rarer.lower()}the "
+            f"The ranking {'calls' if lift < LEAST_LIFT else 'does not call'} for them: {earlier}{rarer}the "
             "plain model's AUC-PR is "
             f"{words.figure(lift, 2 if 1.9 < lift < 2.1 else 1)} times chance."
         )

@@ -50,7 +50,7 @@ def skill_finding(point: OperatingPoint, ranking: Ranking) -> Finding:
         f"The model shows no skill. {evidence} Skill needs a lower bound over "
         f"{LEAST_ROC_AUC}, or over twice chance for {'AUC-PR' if area else 'precision averaged over recall'}."
     )
-    shown = point if point.threshold is None else ranking.plain_at_half or point
+    shown = ranking.beside_dummy(point)
     if max(shown.selection, 1 - shown.selection) >= 0.8:
         answer = "positive" if shown.selection > 0.5 else "negative"
         message += (

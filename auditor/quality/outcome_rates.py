@@ -16,7 +16,8 @@ from auditor.stats.tests import rates_differ, rates_vary
 def find(data: Dataset) -> Iterator[Problem]:
     for grouping in data.pooled_groups:
         rows = data.independent_rows
-        counts = grouping.take(rows).sum(data.labels[rows]), grouping.take(rows).sum()
+        independent = grouping.take(rows)
+        counts = independent.sum(data.labels[rows]), independent.sum()
         if min(rates_differ(*counts), rates_vary(*counts)) >= 0.01 / len(data.pooled_groups):
             continue
         if not (spread := extremes(data.labels, grouping.codes, grouping.names)):
@@ -27,7 +28,7 @@ def find(data: Dataset) -> Iterator[Problem]:
             favoured = data.labels == (side == "positive")
             trials = np.maximum(counts[1], 1)
             rates = intervals.wilson_with_exact_ends(
-                grouping.take(rows).sum(favoured[rows]) / trials, trials, 1 - 0.05 / len(trials)
+                independent.sum(favoured[rows]) / trials, trials, 1 - 0.05 / len(trials)
             )
             if intervals.ratio(rates, rates.take(np.full(len(trials), rates.low.argmax()))).high.min() < FOUR_FIFTHS:
                 evidence, status = (

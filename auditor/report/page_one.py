@@ -40,7 +40,7 @@ def headline(result: Result) -> list[str]:
     if not ranking.skill:
         return [
             sentences.no_skill(result),
-            *_one_answer(point if point.threshold is None else ranking.plain_at_half or point),
+            *_one_answer(ranking.beside_dummy(point)),
             "Its threshold, costs and rates by group should not be relied on.",
         ]
     outcome = result.review.outcome

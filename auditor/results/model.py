@@ -92,6 +92,10 @@ class Ranking(Record):
         default={}, description="Leading features, by their share of the scores' movement."
     )
 
+    def beside_dummy(self, audited: Point) -> Point:
+        """The decisions whose accuracy is set against the dummy's: the user's own, or those at 0.5."""
+        return audited if audited.threshold is None else self.plain_at_half or audited
+
 
 class Sensitivity(Record):
     cost_ratio: float
