@@ -6,7 +6,7 @@ from unittest import mock
 import numpy as np
 
 import auditor
-from auditor.training import crossval
+from auditor.models import crossval
 from benchmarks import inputs
 
 ROWS = 60_000

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from auditor import words
-from auditor.data.header import name_key
-from auditor.data.parse import Parser
-from auditor.data.source import open_source
 from auditor.errors import InputError
+from auditor.reading.header import name_key
+from auditor.reading.schema import Parser
+from auditor.reading.source import open_source
 from auditor.spec import Spec
 
 REAL_CONFIG = """\

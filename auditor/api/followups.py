@@ -36,8 +36,8 @@ def verify(report: Report, data: Any = None, rerun: bool = False) -> Verificatio
     if data is None:
         found.append(checks.not_checked("Data", "Name the data file after the report to check it."))
     else:
-        from auditor.data.source import is_path
         from auditor.pipeline.reading import data_hash
+        from auditor.reading.source import is_path
 
         if (stored.result.data.size_bytes is None) == is_path(data):
             kind = (

@@ -9,7 +9,7 @@ from typing import Any
 
 from auditor.errors import InputError, MachineError
 from auditor.files import write_together
-from auditor.report.ahead import Renderer
+from auditor.report.worker import Renderer
 from auditor.results import Result
 from auditor.spec import Spec
 

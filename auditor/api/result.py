@@ -14,7 +14,7 @@ from auditor.results import Result
 from auditor.results.basics import Finding, Record, Step
 from auditor.results.data import ColumnSummary
 from auditor.results.groups import Gap, Group
-from auditor.results.model import Point, Strategy
+from auditor.results.model import Point, StrategyResult
 from auditor.spec.options import Format
 
 
@@ -60,7 +60,7 @@ class Audit(Result):
             "checklist": (Step, [({}, step) for step in self.checklist]),
             "findings": (Finding, [({}, finding) for finding in self.findings]),
             "columns": (ColumnSummary, [({"left_out": self.data.left_out.get(c.name)}, c) for c in columns]),
-            "strategies": (Strategy, [({}, strategy) for strategy in self.strategies]),
+            "strategies": (StrategyResult, [({}, strategy) for strategy in self.strategies]),
             "thresholds": (Point, [({}, each) for each in points]),
             "groups": (Group, [({"attribute": a.attribute}, group) for a in self.fairness for group in a.groups]),
             "gaps": (Gap, [({"attribute": a.attribute}, gap) for a in self.fairness for gap in a.gaps]),

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from auditor.api.outputs import Outputs
-from auditor.report.ahead import renderer
+from auditor.report.worker import renderer
 from auditor.results import Result
 from auditor.runtime import fewer_collections
 from auditor.spec import Spec

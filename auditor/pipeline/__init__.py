@@ -5,13 +5,13 @@ from typing import Any
 
 import pyarrow as pa
 
+from auditor.analyses.checklist import walk_checklist
+from auditor.analyses.data_quality import run_checks
 from auditor.errors import InputError
-from auditor.evaluation.checklist import walk_checklist
 from auditor.pipeline.describe import describe_data
 from auditor.pipeline.judge import Judgement, Progress, judge_outcomes
 from auditor.pipeline.reading import read
 from auditor.pipeline.supplied import judge_counted, judge_supplied
-from auditor.quality import run_checks
 from auditor.results import Result
 from auditor.signoff.frameworks import frameworks_named
 from auditor.signoff.policy import apply_policy, check_codes
@@ -55,7 +55,7 @@ def run(data: Any, spec: Spec, with_model: bool, progress: Progress, score_array
         findings=judgement.findings + data_findings,
         review=dataset.spec.review,
         frameworks=frameworks,
-        provenance=provenance(dataset.spec, dataset.census.name, with_model),
+        provenance=provenance(dataset.spec, dataset.summary.name, with_model),
     )
     result = apply_policy(result, dataset.spec)
     result = result.model_copy(update={"checklist": walk_checklist(result)})

@@ -7,50 +7,52 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
+from auditor.analyses.costs.ratios import error_costs
 from auditor.arrays import Array
-from auditor.data.dataset import Dataset
-from auditor.evaluation.imbalance import error_costs
-from auditor.evaluation.thresholds import Policy
-from auditor.evaluation.trial import Trial
+from auditor.counting.aggregate import tally
+from auditor.counting.counts import Counts
+from auditor.metrics.thresholded import ThresholdedScores
+from auditor.metrics.thresholds import ThresholdRule
+from auditor.models.folds import Folds, make_folds
+from auditor.population.dataset import Dataset
 from auditor.results.model import Validation
-from auditor.tally.aggregate import tally
-from auditor.tally.counts import Counts
-from auditor.training.folds import Folds, make_folds
 
 
 @dataclass(frozen=True)
-class Bench:
+class Evaluation:
     data: Dataset
     folds: Folds
     error_costs: Array
 
     @classmethod
-    def of(cls, data: Dataset) -> "Bench":
+    def of(cls, data: Dataset) -> "Evaluation":
         folds = make_folds(data)
         # Assumed costs come from the rows that choose the threshold.
         tuning = (folds.of_row > 0) & (folds.of_row != folds.holdout)
         return cls(data, folds, error_costs(data.spec, data.cases, float(data.labels[tuning].mean())))
 
-    def trial(self, scores: Array, policy: Policy, probabilities: bool, decisions: Array | None = None) -> Trial:
+    def trial(
+        self, scores: Array, policy: ThresholdRule, probabilities: bool, decisions: Array | None = None
+    ) -> ThresholdedScores:
         spec = self.data.spec
         cases = self.data.cases if decisions is None else replace(self.data.cases, decisions=decisions)
-        counts = tally(cases, scores, self.folds.of_row, self.error_costs, self.data.units)
+        counts = tally(cases, scores, self.folds.of_row, self.error_costs, self.data.clusters)
         if self.data.is_sample:
-            census, sampled = self.data.census, int(self.data.labels.sum())
-            positives = census.positives or 0
+            summary, sampled = self.data.summary, int(self.data.labels.sum())
+            positives = summary.positives or 0
             counts = counts.scaled(
-                positives / sampled, (census.rows_audited - positives) / (len(self.data) - sampled), rows_too=True
+                positives / sampled, (summary.rows_audited - positives) / (len(self.data) - sampled), rows_too=True
             )
-        return Trial(
+        return ThresholdedScores(
             counts, policy, self.folds.holdout, probabilities, -1 if spec.lower_is_positive else 1, not spec.supplied
         )
 
-    def cross_fitted_decisions(self, scores: Array, trial: Trial) -> Array:
+    def cross_fitted_decisions(self, scores: Array, trial: ThresholdedScores) -> Array:
         thresholds = np.array([trial.fold_thresholds.get(fold, np.inf) for fold in range(self.folds.count + 1)])
         return np.asarray(scores >= thresholds[self.folds.of_row], np.int8)
 
 
-def validation_of(bench: Bench, counts: Counts) -> Validation:
+def validation_of(bench: Evaluation, counts: Counts) -> Validation:
     data, folds = bench.data, bench.folds
     return Validation(
         scheme=folds.scheme,
@@ -65,7 +67,7 @@ def validation_of(bench: Bench, counts: Counts) -> Validation:
     )
 
 
-def scores_csv(bench: Bench, scores: Array, trial: Trial) -> bytes | None:
+def scores_csv(bench: Evaluation, scores: Array, trial: ThresholdedScores) -> bytes | None:
     if not bench.data.spec.save_scores:
         return None
     cases, spec, judged = bench.data.cases, bench.data.spec, bench.folds.judged

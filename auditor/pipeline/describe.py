@@ -4,24 +4,24 @@ from typing import Any
 
 import numpy as np
 
-from auditor.data.dataset import Dataset
-from auditor.evaluation.fairness import Background
-from auditor.evaluation.imbalance import describe_imbalance
+from auditor.analyses.costs.ratios import describe_imbalance
+from auditor.analyses.groups.fairness import Background
+from auditor.population.dataset import Dataset
 from auditor.results.data import ColumnSummary, DataSummary
 
 
 def describe_data(data: Dataset) -> dict[str, Any]:
-    census = data.census
+    source = data.summary
     summary = DataSummary(
-        name=census.name,
-        sha256=census.sha256,
-        size_bytes=census.size_bytes,
-        rows=census.rows_audited + sum(census.rows_left_out.values()),
-        rows_audited=census.rows_audited,
-        rows_left_out=census.rows_left_out,
+        name=source.name,
+        sha256=source.sha256,
+        size_bytes=source.size_bytes,
+        rows=source.rows_audited + sum(source.rows_left_out.values()),
+        rows_audited=source.rows_audited,
+        rows_left_out=source.rows_left_out,
         sample_rows=len(data) if data.is_sample else None,
         target=data.spec.target,
-        positives=census.positives,
+        positives=source.positives,
         positive_values=data.target.positive_values if data.target else [],
         features=[column.name for column in data.features],
         left_out=data.left_out,
@@ -35,11 +35,11 @@ def describe_data(data: Dataset) -> dict[str, Any]:
             )
             for c in data.columns
         ],
-        reading=census.notes,
+        reading=source.notes,
     )
     return {
         "data": summary,
-        "imbalance": describe_imbalance(census.positives, census.rows_audited) if census.positives else None,
+        "imbalance": describe_imbalance(source.positives, source.rows_audited) if source.positives else None,
     }
 
 

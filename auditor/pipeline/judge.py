@@ -7,22 +7,24 @@ from typing import Any
 import numpy as np
 
 from auditor import words
-from auditor.data.dataset import Dataset
+from auditor.analyses.costs import findings as cost_findings
+from auditor.analyses.costs.economics import describe_economics
+from auditor.analyses.costs.explorer import describe_explorer
+from auditor.analyses.costs.ratios import describe_costs
+from auditor.analyses.groups.fairness import describe_fairness, describe_outcomes
+from auditor.analyses.groups.findings import gap_findings, unjudged_ratio_findings
+from auditor.analyses.ranking import findings as model_findings
+from auditor.analyses.ranking.skill import describe_ranking
+from auditor.counting.aggregate import tally
+from auditor.counting.counts import Counts
 from auditor.errors import InputError
-from auditor.evaluation import cost_findings, estimates, model_findings
-from auditor.evaluation.economics import describe_economics
-from auditor.evaluation.explorer import describe_explorer
-from auditor.evaluation.fairness import describe_fairness, describe_outcomes
-from auditor.evaluation.gap_findings import gap_findings, unjudged_ratio_findings
-from auditor.evaluation.imbalance import describe_costs
-from auditor.evaluation.points import point_at
-from auditor.evaluation.skill import describe_ranking
-from auditor.evaluation.trial import Trial
+from auditor.metrics import estimates
+from auditor.metrics.points import point_at
+from auditor.metrics.thresholded import ThresholdedScores
 from auditor.pipeline.describe import group_background
+from auditor.population.dataset import Dataset
 from auditor.results.basics import Finding
 from auditor.results.model import OperatingPoint
-from auditor.tally.aggregate import tally
-from auditor.tally.counts import Counts
 
 Progress = Callable[[str, float], None]
 
@@ -40,7 +42,7 @@ def judge_outcomes(data: Dataset, whole: Counts | None, wanted_model: bool) -> J
         raise InputError("There are no scores to save, as no column can serve as a feature. Put one back with --keep.")
     nothing = np.zeros(len(data), np.int8)
     cases = replace(data.cases, labels=nothing if data.cases.labels is None else data.labels, decisions=None)
-    counts = whole or tally(cases, nothing, nothing + 1, nothing, data.units)
+    counts = whole or tally(cases, nothing, nothing + 1, nothing, data.clusters)
     findings = [model_findings.nothing_to_train_finding()] if wanted_model else []
     return Judgement(
         {"subject": "data_only", "fairness": describe_outcomes(counts, data.spec, group_background(data))}, findings
@@ -49,11 +51,11 @@ def judge_outcomes(data: Dataset, whole: Counts | None, wanted_model: bool) -> J
 
 def judge(
     data: Dataset,
-    trial: Trial,
+    trial: ThresholdedScores,
     strategy: str,
-    plain: Trial | None,
+    plain: ThresholdedScores | None,
     reliance: dict[str, float] | None = None,
-    other_strategies: dict[str, Trial] | None = None,
+    other_strategies: dict[str, ThresholdedScores] | None = None,
 ) -> Judgement:
     spec, counts = data.spec, trial.judged
     if trial.probabilities and spec.threshold is not None and not 0 <= spec.threshold <= 2:

@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from auditor.data import large
-from auditor.data.dataset import Dataset
-from auditor.data.large.table import LargeTable
-from auditor.data.parse import Parser
-from auditor.data.prepare import prepare, spelled_as_in
-from auditor.data.source import Source, open_source, plain_hash
+from auditor.counting.counts import Counts
+from auditor.counting.whole import Whole, count_whole
 from auditor.errors import InputError
+from auditor.population.dataset import Dataset
+from auditor.population.prepare import prepare, spelled_as_in
+from auditor.reading import engines as large
+from auditor.reading.engines.table import LargeTable
+from auditor.reading.schema import Parser
+from auditor.reading.source import Source, open_source, plain_hash
 from auditor.spec import Spec
-from auditor.tally.counts import Counts
-from auditor.tally.whole import Whole, count_whole
 
 _FEWEST_SAMPLED = 20
 
@@ -62,19 +62,19 @@ def _read_large(table: LargeTable, spec: Spec, with_model: bool, trains: bool) -
     if dataset.subject_column and not (spec.id or trains):  # people were found to repeat, so count again by them
         by_subject = spec.model_copy(update={"id": dataset.subject_column.name})
         counts = count_whole(table, Parser(source.table, by_subject), with_model).counts
-    elif dataset.units is not None and not dataset.subject_column:
-        sizes = np.bincount(dataset.units)
+    elif dataset.clusters is not None and not dataset.subject_column:
+        sizes = np.bincount(dataset.clusters)
         counts = replace(counts, rows_per_unit=float((sizes**2).sum() / sizes.sum()))
-    census = replace(
-        dataset.census,
+    summary = replace(
+        dataset.summary,
         rows_audited=round(counts.rows.sum()),
         positives=round(counts.positives.sum()) if selection.target else None,
         rows_left_out=selection.left_out,
         unlabelled=selection.unlabelled,
         unscored=selection.unscored,
-        notes=dataset.census.notes + whole.notes,
+        notes=dataset.summary.notes + whole.notes,
     )
-    return replace(dataset, spec=spec, census=census, target=selection.target), counts
+    return replace(dataset, spec=spec, summary=summary, target=selection.target), counts
 
 
 def _prepared_sample(

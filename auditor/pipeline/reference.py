@@ -2,33 +2,33 @@
 
 from typing import Any
 
-from auditor.data.dataset import Dataset
+from auditor.analyses.ranking.findings import learner_warning_finding
+from auditor.analyses.ranking.skill import has_skill, rare_class_lift
+from auditor.analyses.strategies import comparison
 from auditor.errors import InputError
-from auditor.evaluation import comparison
-from auditor.evaluation.model_findings import learner_warning_finding
-from auditor.evaluation.skill import has_skill, rare_class_lift
-from auditor.evaluation.thresholds import LOWEST_COST, Policy
-from auditor.evaluation.trial import Trial
-from auditor.pipeline.bench import Bench, scores_csv, validation_of
+from auditor.metrics.thresholded import ThresholdedScores
+from auditor.metrics.thresholds import LOWEST_COST, ThresholdRule
+from auditor.models.crossval import Run, Trainer
+from auditor.models.learners import choose_learner
+from auditor.models.recipe import write_recipe
+from auditor.models.strategies import PLAIN, choose_strategies
+from auditor.pipeline.bench import Evaluation, scores_csv, validation_of
 from auditor.pipeline.judge import Judgement, Progress, judge
-from auditor.results.model import Strategy
-from auditor.training.crossval import Run, Trainer
-from auditor.training.learners import choose_learner
-from auditor.training.recipe import write_recipe
-from auditor.training.strategies import PLAIN, choose_strategies
+from auditor.population.dataset import Dataset
+from auditor.results.model import StrategyResult
 
 
 def judge_reference(data: Dataset, progress: Progress) -> Judgement:
     spec = data.spec
-    learner, strategies, bench = choose_learner(spec), choose_strategies(spec.strategy), Bench.of(data)
+    learner, strategies, bench = choose_learner(spec), choose_strategies(spec.strategy), Evaluation.of(data)
     trainer = Trainer(
         data, bench.folds, learner, bench.error_costs, lambda done: progress("Training", 0.12 + 0.6 * done)
     )
     # One number is no fair threshold for scores on different scales, so strategies are then compared by cost.
     fixed = spec.rule == "threshold"
-    policy = LOWEST_COST if fixed else Policy(spec.rule, spec.rule_value)
+    policy = LOWEST_COST if fixed else ThresholdRule(spec.rule, spec.rule_value)
 
-    def trial_of(run: Run) -> Trial:
+    def trial_of(run: Run) -> ThresholdedScores:
         return bench.trial(run.scores, policy, learner.gives_probabilities)
 
     sample_rows = trainer.sample_rows(strategies)
@@ -59,14 +59,14 @@ def judge_reference(data: Dataset, progress: Progress) -> Judgement:
         if chosen.refusal or (simplest == "plain" and not comparison.beats(trial, plain_trial)):
             name, chosen, trial = "plain", plain, plain_trial
     if fixed:
-        trial = trial.under(Policy("threshold", spec.threshold))
+        trial = trial.under(ThresholdRule("threshold", spec.threshold))
 
     progress("Judging groups", 0.78)
     # Strategies trained on a sample would look dearer than they are beside the audited model.
     rivals = {} if sample_rows else {other: trials[other] for other in trials if other != name}
-    judgement = judge(data, trial, name, plain_trial if learner.gives_probabilities else None, plain.reliance, rivals)
+    judgement = judge(data, trial, name, plain_trial if learner.gives_probabilities else None, plain.importance, rivals)
     table = [
-        Strategy(name=run.strategy.name, status="not_applicable", reason=run.refusal)
+        StrategyResult(name=run.strategy.name, status="not_applicable", reason=run.refusal)
         if run.refusal
         else comparison.describe_strategy(run.strategy.name, trials[run.strategy.name])
         for run in runs

@@ -4,22 +4,22 @@ from dataclasses import replace
 
 import numpy as np
 
+from auditor.analyses.ranking.findings import decay_findings
+from auditor.analyses.ranking.skill import refuse_backwards
 from auditor.arrays import Array
-from auditor.data.dataset import Dataset
-from auditor.evaluation.model_findings import decay_findings
-from auditor.evaluation.skill import refuse_backwards
-from auditor.evaluation.thresholds import Policy
-from auditor.evaluation.trial import Trial
-from auditor.pipeline.bench import Bench, scores_csv, validation_of
+from auditor.counting.counts import Counts
+from auditor.metrics.thresholded import ThresholdedScores
+from auditor.metrics.thresholds import ThresholdRule
+from auditor.models.folds import FOLDS
+from auditor.pipeline.bench import Evaluation, scores_csv, validation_of
 from auditor.pipeline.judge import Judgement, judge
+from auditor.population.dataset import Dataset
 from auditor.results.model import Validation
 from auditor.spec import Spec
-from auditor.tally.counts import Counts
-from auditor.training.folds import FOLDS
 
 
 def judge_supplied(data: Dataset) -> Judgement:
-    scores, bench = _scores(data), Bench.of(data)
+    scores, bench = _scores(data), Evaluation.of(data)
     trial = bench.trial(scores, _policy(data.spec), _are_probabilities(scores, data.spec))
     return replace(
         _judged(data, trial, validation_of(bench, trial.judged)), scores_csv=scores_csv(bench, scores, trial)
@@ -35,15 +35,15 @@ def judge_counted(data: Dataset, whole: Counts) -> Judgement:
     validation = Validation(
         scheme="shuffled",
         folds=FOLDS,
-        rows_judged=data.census.rows_audited,
-        positives_judged=data.census.positives or 0,
+        rows_judged=data.summary.rows_audited,
+        positives_judged=data.summary.positives or 0,
         id_column=data.subject_column.name if data.subject_column else None,
     )
-    trial = Trial(counts, _policy(spec), None, probabilities, -1 if spec.lower_is_positive else 1)
+    trial = ThresholdedScores(counts, _policy(spec), None, probabilities, -1 if spec.lower_is_positive else 1)
     judgement = _judged(data, trial, validation)
     if not spec.time or data.cases.labels is None:
         return judgement
-    by_period = Bench.of(data).trial(_scores(data), _policy(spec), probabilities)  # only the sample has periods
+    by_period = Evaluation.of(data).trial(_scores(data), _policy(spec), probabilities)  # only the sample has periods
     return replace(judgement, findings=judgement.findings + decay_findings(by_period))
 
 
@@ -51,8 +51,8 @@ def _scores(data: Dataset) -> Array:
     return data.cases.scores if data.cases.scores is not None else np.asarray(data.cases.decisions, float)
 
 
-def _policy(spec: Spec) -> Policy:
-    return Policy(
+def _policy(spec: Spec) -> ThresholdRule:
+    return ThresholdRule(
         spec.rule, -spec.threshold if spec.threshold is not None and spec.lower_is_positive else spec.rule_value
     )
 
@@ -63,7 +63,7 @@ def _are_probabilities(scores: Array, spec: Spec) -> bool:
     )
 
 
-def _judged(data: Dataset, trial: Trial, validation: Validation) -> Judgement:
+def _judged(data: Dataset, trial: ThresholdedScores, validation: Validation) -> Judgement:
     if data.spec.score:
         refuse_backwards(trial, data.spec.score)
     judgement = judge(data, trial, "supplied", plain=trial if trial.probabilities else None)

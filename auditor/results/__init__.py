@@ -14,7 +14,7 @@ from auditor.results.model import (
     OperatingPoint,
     Ranking,
     Recommendation,
-    Strategy,
+    StrategyResult,
     Validation,
 )
 from auditor.results.review import Framework, Provenance, Review
@@ -36,7 +36,7 @@ class Result(Record):
     ranking: Ranking | None = None
     economics: Economics | None = None
     explorer: Explorer | None = None
-    strategies: list[Strategy] = []
+    strategies: list[StrategyResult] = []
     recommendation: Recommendation | None = None
     fairness: list[Attribute] = []
     checklist: list[Step] = []

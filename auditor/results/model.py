@@ -128,7 +128,7 @@ class Economics(Record):
         return min(self.cost_flag_nobody, self.cost_flag_everybody)
 
 
-class Strategy(Record):
+class StrategyResult(Record):
     name: str
     status: Literal["ok", "not_applicable"]
     reason: str | None = None

@@ -1,9 +1,9 @@
 """From findings to a verdict, under the user's policy."""
 
 from auditor import words
-from auditor.data.header import name_key
+from auditor.analyses.data_quality import CHECKS
 from auditor.errors import InputError
-from auditor.quality import CHECKS
+from auditor.reading.header import name_key
 from auditor.results import Result
 from auditor.results.basics import METRIC_NAMES, WORST_FIRST, Acceptance, Estimate, Finding, Status, worst
 from auditor.spec import Spec

@@ -1,9 +1,9 @@
 """What changed between two results, telling real change from noise."""
 
 from auditor import words
-from auditor.data.column import OPPOSITES
-from auditor.data.target import label_key
 from auditor.errors import InputError
+from auditor.population.target import label_key
+from auditor.reading.column import OPPOSITES
 from auditor.results import Result
 from auditor.results.basics import WORST_FIRST, Verdict
 from auditor.results.followups import Comparison

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from auditor import words
-from auditor.evaluation.estimates import as_estimate
+from auditor.metrics.estimates import as_estimate
 from auditor.results import Result
 from auditor.results.basics import Estimate
 from auditor.results.followups import Change, Reading

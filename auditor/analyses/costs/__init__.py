@@ -1,0 +1,1 @@
+"""What do its decisions cost?"""

@@ -1,0 +1,62 @@
+"""The two ratios that the checklist starts from: of the classes, and of the costs."""
+
+import numpy as np
+
+from auditor.arrays import Array
+from auditor.counting.counts import Counts
+from auditor.errors import InputError
+from auditor.population.dataset import Cases
+from auditor.results.data import Imbalance, Severity
+from auditor.results.model import Costs
+from auditor.spec import Spec
+
+_SEVERITIES: tuple[tuple[float, Severity], ...] = ((2, "balanced"), (5, "mild"), (20, "moderate"), (100, "severe"))
+
+
+def describe_imbalance(positives: int, rows: int) -> Imbalance:
+    ratio = max(positives, rows - positives) / min(positives, rows - positives)
+    beyond: Severity = "extreme" if ratio <= 1_000 else "ultra-extreme"
+    severity = next((name for limit, name in _SEVERITIES if ratio < limit), beyond)
+    return Imbalance(ratio=ratio, severity=severity, positive_rate=positives / rows)
+
+
+def error_costs(spec: Spec, cases: Cases, positive_rate: float) -> Array:
+    """What it costs to get each row wrong. Unless told, all misses cost as much as all false alarms."""
+    miss = cases.miss_costs if cases.miss_costs is not None else spec.cost_fn or (1 - positive_rate) / positive_rate
+    alarm = cases.alarm_costs if cases.alarm_costs is not None else spec.cost_fp or 1.0
+    return np.where(cases.labels == 1, miss, alarm)
+
+
+def describe_costs(spec: Spec, counts: Counts) -> Costs:
+    mean_miss, mean_alarm = (
+        float(f"{counts.cost[side].sum() / counts.rows[side].sum():.12g}")
+        for side in (counts.positive, ~counts.positive)
+    )
+    if not (mean_miss and mean_alarm):
+        raise InputError(
+            "Among the rows that are judged, one kind of error always costs nothing. Check the cost columns."
+        )
+    fn, fp = (
+        given if isinstance(given, float) else mean
+        for given, mean in ((spec.cost_fn, mean_miss), (spec.cost_fp, mean_alarm))
+    )
+    return Costs(
+        fn=fn,
+        fp=fp,
+        assumed=spec.cost_fn is None,
+        break_even_precision=fp / (fp + fn),
+        fn_column=spec.cost_fn if isinstance(spec.cost_fn, str) else None,
+        fp_column=spec.cost_fp if isinstance(spec.cost_fp, str) else None,
+        first_move=_first_move(fn / fp),
+    )
+
+
+def _first_move(ratio: float) -> str:
+    lopsided = max(ratio, 1 / ratio)
+    if lopsided < 3:
+        return "the plain model, perhaps with class weights"
+    if lopsided < 20:
+        return "a tuned threshold and class weights"
+    if lopsided <= 100:
+        return "a tuned threshold and cost weights"
+    return f"a very {'low' if ratio > 1 else 'high'} threshold; resampling adds little"

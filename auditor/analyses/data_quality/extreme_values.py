@@ -1,0 +1,42 @@
+"""A few values that lie far outside the rest, as a typing slip or a change of unit would."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from auditor import words
+from auditor.analyses.data_quality.check import Check, Problem
+from auditor.analyses.data_quality.evidence import each
+from auditor.population.dataset import Dataset
+from auditor.reading.column import Column
+
+FAR = 10  # times the width of the middle 98%
+
+
+def find(data: Dataset) -> Iterator[Problem]:
+    if found := {
+        column.name: rows for column in data.features if column.kind == "number" and (rows := _far_out(column))
+    }:
+        yield Problem(
+            "note",
+            list(found),
+            f"{words.names(found, 3)} {words.agree(len(found), 'has', 'have')} values far outside the rest.",
+            f"Rows beyond the middle 98% by more than {FAR} times its width: {each(found, words.count)}.",
+            "Check them for typing slips and mixed units.",
+        )
+
+
+def _far_out(column: Column) -> int:
+    values = column.values / 100  # keeps the largest floats from overflowing
+    inner = np.searchsorted(np.cumsum(column.counts), np.array([0.01, 0.99]) * (column.present - 1) + [1, 0])
+    low, high = values[np.minimum(inner, len(values) - 1)]
+    if len(values) < 10 or low >= high:
+        return 0
+    far = (values > high + FAR * (high - low)) | (values < low - FAR * (high - low))
+    # A long tail reaches that far step by step. A slip stands apart from it.
+    near = values[~far]
+    reach = near[-1] - near[0]
+    return int(column.counts[far & ((values > near[-1] + 2 * reach) | (values < near[0] - 2 * reach))].sum())
+
+
+CHECK = Check("extreme-values", "extreme values", "No value lies far outside the rest of its column.", find)

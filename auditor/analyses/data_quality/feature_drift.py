@@ -1,0 +1,41 @@
+"""Features whose values change between the start and the end of the timeline."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from auditor import words
+from auditor.analyses.data_quality.check import LEVEL, Check, Problem
+from auditor.analyses.data_quality.evidence import each
+from auditor.population.dataset import Dataset
+from auditor.stats.tests import rates_differ
+
+NOTICEABLE = 0.15
+LARGE = 0.30
+
+
+def find(data: Dataset) -> Iterator[Problem]:
+    assert data.cases.time
+    period = data.cases.time.bands(3)
+    early, late = (data.independent_rows & (period == at) for at in (0, period.max()))
+    columns = [column for column in data.features if column.kind != "date"]
+    shifts = {}
+    for column in columns if period.max() and early.any() and late.any() else []:
+        band = column.bands(8) + 1
+        before, after = (np.bincount(band[rows], minlength=band.max() + 1) for rows in (early, late))
+        shift = float(np.abs(before / before.sum() - after / after.sum()).sum() / 2)
+        if shift >= NOTICEABLE and rates_differ(after, before + after) < LEVEL / len(columns):
+            shifts[column.name] = shift
+    if shifts := dict(sorted(shifts.items(), key=lambda item: -item[1])):
+        yield Problem(
+            "review" if max(shifts.values()) >= LARGE else "note",
+            list(shifts),
+            f"{words.names(shifts, 3)} {words.agree(len(shifts), 'drifts', 'drift')} over "
+            f"{words.quoted(data.cases.time.name)}.",
+            "Share of the latest third of rows that would have to change to match the earliest: "
+            f"{each(shifts, words.percent)}.",
+            "Look for a change in the population or in how values are recorded, and train on rows like today's.",
+        )
+
+
+CHECK = Check("feature-drift", "drift in the features", "No feature drifts over time.", find, ("time",))

@@ -1,0 +1,42 @@
+"""A column that looks like an existing model's scores or decisions."""
+
+from collections.abc import Iterator
+
+from auditor import words
+from auditor.analyses.data_quality.check import Check, Problem
+from auditor.arrays import Array
+from auditor.population.dataset import Dataset
+from auditor.reading import names
+from auditor.reading.column import Column
+from auditor.stats.ranking import roc_auc
+
+
+def find(data: Dataset) -> Iterator[Problem]:
+    if data.spec.supplied:
+        return
+    for column in data.features + data.columns_left_out("leak"):
+        decides = len(column.values) == 2
+        if column.name in data.spec.keep or not (decides or column.kind == "number"):
+            continue
+        in_unit_range = column.kind == "number" and column.values[0] >= 0 and column.values[-1] <= 1
+        predicts = names.names_a_prediction(column.name)
+        if (predicts or names.names_a_score(column.name)) and _follows_the_outcome(column, data.labels):
+            option = f"{'--prediction' if decides else '--score'} {words.short(column.name)}"
+            yield Problem(
+                "review" if predicts and (decides or in_unit_range) else "note",
+                [column.name],
+                f"{words.quoted(column.name)} looks like a model's output.",
+                f"It was treated as an ordinary column, so that model was not audited; {option} would audit it.",
+                f"To audit that model, add {option}. If it is an input, say so with --keep.",
+            )
+
+
+def _follows_the_outcome(column: Column, labels: Array) -> bool:
+    positives = column.count_where(labels == 1)
+    negatives = column.counts - positives
+    return bool(positives.any() and negatives.any() and abs(roc_auc(positives, negatives).value - 0.5) > 0.05)
+
+
+CHECK = Check(
+    "model-output", "columns that hold a model's output", "No feature looks like a model's output.", find, ("target",)
+)

@@ -1,0 +1,69 @@
+"""Two columns that say the same thing."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+
+from auditor import words
+from auditor.analyses.data_quality.check import Check, Problem
+from auditor.arrays import Array
+from auditor.population.dataset import Dataset
+from auditor.reading.column import Column
+
+ALIKE = 0.99
+_SAMPLE_ROWS = 2_000
+_MOST_PAIRS = 200
+
+
+def find(data: Dataset) -> Iterator[Problem]:
+    columns = [c for c in data.features if len(c.values) > 1 and c.present - c.counts.max() >= 20]
+    pairs = dict.fromkeys([*_correlated(columns, len(data)), *_relabelled(columns)])
+    if pairs:
+        yield Problem(
+            "note",
+            list(dict.fromkeys(name for pair in pairs for name in pair)),
+            f"{words.counted(len(pairs), 'pair')} of columns {words.agree(len(pairs), 'says', 'say')} nearly the "
+            "same thing.",
+            words.listing((f"{words.quoted(first)} with {words.quoted(second)}" for first, second in pairs), 4) + ".",
+            "Keep one of each pair: a model splits its reliance between them, which hides how much it leans on either.",
+        )
+
+
+def _correlated(columns: list[Column], rows: int) -> Iterator[tuple[str, str]]:
+    """By rank. A sample finds the candidates, and all rows confirm them."""
+    ordered = [c for c in columns if c.is_ordered or len(c.values) == 2]
+    if len(ordered) < 2:
+        return
+    sample = np.arange(0, rows, max(1, rows // _SAMPLE_ROWS))
+    ranks = np.array([_unit_ranks(column, sample) for column in ordered], np.float32)
+    candidates = np.argwhere(np.triu(np.abs(ranks @ ranks.T) >= ALIKE - 0.02, 1))
+    everyone = np.arange(rows)
+    for first, second in ((ordered[a], ordered[b]) for a, b in candidates[:_MOST_PAIRS]):
+        if abs(_unit_ranks(first, everyone) @ _unit_ranks(second, everyone)) >= ALIKE:
+            yield first.name, second.name
+
+
+def _unit_ranks(column: Column, rows: Array) -> Array:
+    ranks = np.append(np.cumsum(column.counts) - column.counts / 2, column.present / 2)[column.codes[rows]]
+    ranks -= ranks.mean()
+    return np.asarray(ranks / (np.linalg.norm(ranks) or 1))
+
+
+def _relabelled(columns: list[Column]) -> Iterator[tuple[str, str]]:
+    """The same categories under other names, such as a level and its number."""
+    shares = {c.name: np.sort(c.counts) / c.present for c in columns if 2 < len(c.values) <= 200}
+    for first, second in combinations([c for c in columns if c.name in shares][:_MOST_PAIRS], 2):
+        size = len(first.values)
+        if size != len(second.values) or (first.is_ordered and second.is_ordered):
+            continue
+        if np.abs(shares[first.name] - shares[second.name]).max() < 0.02:
+            joint = np.bincount((first.codes + 1) * (size + 1) + second.codes + 1, minlength=(size + 1) ** 2).reshape(
+                size + 1, -1
+            )
+            unlike = joint.sum() - min(joint.max(axis=0).sum(), joint.max(axis=1).sum())
+            if unlike <= 2 * (1 - ALIKE) * (first.present - first.counts.max()):
+                yield first.name, second.name
+
+
+CHECK = Check("near-copy-columns", "columns that repeat each other", "No two features say the same thing.", find)

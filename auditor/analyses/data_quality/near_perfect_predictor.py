@@ -1,0 +1,40 @@
+"""A scale that splits the classes almost perfectly. It may be honest, so it stays in the model."""
+
+from collections.abc import Iterator
+
+from auditor import words
+from auditor.analyses.data_quality.check import Check, Problem
+from auditor.analyses.data_quality.evidence import each
+from auditor.population.dataset import Dataset
+from auditor.stats.ranking import roc_auc
+
+NEAR_PERFECT = 0.995
+
+
+def find(data: Dataset) -> Iterator[Problem]:
+    areas = {}
+    for column in data.features:
+        if column.is_ordered and column.name not in data.leaks and 2 * column.present > len(data):
+            positives = column.count_where(data.labels == 1)
+            negatives = column.counts - positives
+            if min(positives.sum(), negatives.sum()) >= 10:
+                area = roc_auc(positives, negatives).value
+                areas[column.name] = max(area, 1 - area)
+    if found := {name: area for name, area in areas.items() if area >= NEAR_PERFECT}:
+        yield Problem(
+            "review",
+            list(found),
+            f"{words.names(found)} alone {words.agree(len(found), 'separates', 'separate')} the classes almost "
+            "perfectly.",
+            f"ROC AUC without any model: {each(found, lambda area: f'{area:.3f}')}.",
+            "Confirm that the target was not derived from it. If it was, leave it out with --ignore.",
+        )
+
+
+CHECK = Check(
+    "near-perfect-predictor",
+    "near-perfect predictors",
+    "No feature separates the classes by itself.",
+    find,
+    ("target",),
+)

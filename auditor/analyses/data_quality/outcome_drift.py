@@ -1,0 +1,66 @@
+"""An outcome rate that changes over time, whether or not the user named the timeline."""
+
+from collections.abc import Iterator
+
+from auditor import words
+from auditor.analyses.data_quality.check import LEVEL, Check, Problem
+from auditor.analyses.data_quality.evidence import extremes, rate_test
+from auditor.arrays import Array
+from auditor.population.dataset import Dataset
+from auditor.reading import names
+from auditor.reading.column import Column
+
+PERIODS = 5
+LEAST_CHANGE = 0.2  # of the rarer class's rate
+
+
+def find(data: Dataset) -> Iterator[Problem]:
+    declared = data.cases.time
+    timelines = [declared] if declared else [c for c in data.columns if _looks_like_time(c, data)]
+    rate = data.labels.mean()
+    for column in timelines:
+        period = column.bands(PERIODS)
+        spread = extremes(data.labels, period, [_span(column, period == at) for at in range(period.max() + 1)])
+        if (
+            not spread
+            or spread.width < LEAST_CHANGE * min(rate, 1 - rate)
+            or rate_test(data, data.labels, period) >= LEVEL / len(timelines)
+        ):
+            continue
+        evidence, action = (
+            f"Positive: {spread}.",
+            "Expect the threshold to go stale: choose it on recent rows, and review it on a schedule.",
+        )
+        if not declared:
+            evidence += " The folds mix past and future, so the figures are likely better than the future will be."
+            action = f"If this column is when each case arose, run again with --time {words.short(column.name)}."
+        yield Problem(
+            "review", [column.name], f"The outcome rate drifts over {words.quoted(column.name)}.", evidence, action
+        )
+
+
+def _looks_like_time(column: Column, data: Dataset) -> bool:
+    if (
+        data.left_out.get(column.name) not in (None, "identifier", "ignored")
+        or len(column.values) < 3
+        or "birth" in column.name.lower()
+        or "dob" in names.tokens(column.name)
+    ):
+        return False
+    return column.kind == "date" or (
+        column.is_integer and names.names_a_moment(column.name) and column.values[0] >= 1900
+    )
+
+
+def _span(column: Column, rows: Array) -> str:
+    """To the month at most, so that no single row's date is shown."""
+    first, last = (
+        column.spell(code)[: 7 if column.kind == "date" else None]
+        for code in (column.codes[rows].min(), column.codes[rows].max())
+    )
+    return first if first == last else f"{first} to {last}"
+
+
+CHECK = Check(
+    "outcome-drift", "drift in the outcome rate", "No timeline shows a drifting outcome rate.", find, ("target",)
+)

@@ -1,0 +1,98 @@
+"""Thresholds that differ by group, from fairlearn's optimizer. They serve only as a what-if."""
+
+from typing import Any
+
+import numpy as np
+
+from auditor.arrays import Array
+from auditor.counting.counts import Counts
+from auditor.metrics.points import FEWEST_FOR_A_GAP
+from auditor.metrics.thresholded import ThresholdedScores
+from auditor.metrics.thresholds import LOWEST_COST
+
+_OPTIMIZER_ROWS = 1_500
+_MOST_GROUPS = 12
+_HALVINGS = 7
+
+
+def flagged_by_group(trial: ThresholdedScores, column: int, constraint: str) -> Array:
+    """The chance that each judged cell is flagged. A group too small to tune keeps the audited decisions."""
+    tuning, judged = trial.tuning, trial.judged
+    sample_weight = tuning.rows if constraint == "demographic_parity" else _sample_weight(trial, column, constraint)
+    chances = trial.flagged_unseen.astype(float)
+    for fold in np.unique(judged.fold):
+        rules = _optimise(_weighted_sample(tuning, column, tuning.fold != fold, sample_weight), constraint)
+        chances = np.where(judged.fold == fold, _applied(rules, judged, column, chances), chances)
+    return chances
+
+
+def _sample_weight(trial: ThresholdedScores, column: int, constraint: str) -> Array:
+    """The costs; or, where the user fixed the operating point, costs under which the optimizer comes closest to it."""
+    tuning, audited = trial.tuning, trial.cross_fitted
+    if trial.policy == LOWEST_COST:
+        return tuning.cost
+    kept = tuning.positives if trial.policy.rule == "target_recall" else tuning.rows
+    miss_cost, step, tried = 1 / tuning.positive_rate - 1, 10.0, []
+    for _ in range(_HALVINGS):
+        sample_weight = tuning.negatives + miss_cost * tuning.positives
+        rules = _optimise(_weighted_sample(tuning, column, tuning.rows > 0, sample_weight), constraint)
+        excess = (kept * (_applied(rules, tuning, column, audited) - audited)).sum()
+        tried.append((abs(excess), sample_weight))
+        miss_cost, step = miss_cost / step ** np.sign(excess), step**0.5
+    return np.asarray(min(tried, key=lambda attempt: attempt[0])[1])
+
+
+def _applied(rules: dict[int, Any], counts: Counts, column: int, otherwise: Array) -> Array:
+    chances = otherwise.astype(float)
+    for group, rule in rules.items():
+        cells = counts.groups[column].codes == group
+        ranks = -counts.level[cells]
+        chance = rule.p0 * rule.operation0(ranks) + rule.p1 * rule.operation1(ranks)
+        ignored = rule.get("p_ignore", 0)
+        chances[cells] = ignored * rule.get("prediction_constant", 0) + (1 - ignored) * chance
+    return chances
+
+
+def _weighted_sample(counts: Counts, column: int, chosen: Array, sample_weight: Array) -> list[tuple[int, int, Array]]:
+    """Evenly spaced score ranks for each group and label. Classes are sized by weight, so accuracy means low cost."""
+    grouping = counts.groups[column]
+    fewest = np.minimum(grouping.sum(counts.positives * chosen), grouping.sum(counts.negatives * chosen))
+    groups = [int(g) for g in np.argsort(-fewest, kind="stable")[:_MOST_GROUPS] if fewest[g] >= FEWEST_FOR_A_GAP * 0.7]
+    mass = sample_weight * chosen
+    sample = []
+    for group in groups if len(groups) > 1 else []:
+        for label in (0, 1):
+            cells = np.flatnonzero(chosen & (grouping.codes == group) & (counts.positive == label))
+            size = max(25, round(_OPTIMIZER_ROWS * mass[cells].sum() / (mass.sum() or 1)))
+            running = np.cumsum(counts.rows[cells])
+            picked = cells[np.searchsorted(running, (np.arange(size) + 0.5) / size * running[-1])]
+            sample.append((group, label, -counts.level[picked].astype(float)))
+    return sample
+
+
+def _optimise(sample: list[tuple[int, int, Array]], constraint: str) -> dict[int, Any]:
+    from fairlearn.postprocessing import ThresholdOptimizer
+    from sklearn.base import BaseEstimator
+
+    class GivenScores(BaseEstimator):  # type: ignore[misc]
+        def fit(self, *_: Array) -> "GivenScores":
+            return self
+
+        def __sklearn_is_fitted__(self) -> bool:
+            return True
+
+        def predict(self, scores: Array) -> Array:
+            return np.asarray(scores)[:, 0]
+
+    if not sample:
+        return {}
+    sizes = [len(ranks) for _, _, ranks in sample]
+    optimizer = ThresholdOptimizer(
+        estimator=GivenScores(), constraints=constraint, prefit=True, predict_method="predict", grid_size=200
+    )
+    optimizer.fit(
+        np.concatenate([ranks for _, _, ranks in sample])[:, None],
+        np.repeat([label for _, label, _ in sample], sizes),
+        sensitive_features=np.repeat([group for group, _, _ in sample], sizes),
+    )
+    return dict(optimizer.interpolated_thresholder_.interpolation_dict)

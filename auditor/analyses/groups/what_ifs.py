@@ -1,0 +1,72 @@
+"""What would narrow a gap, and at what price. Every option is judged on rows that did not choose it."""
+
+from typing import Literal
+
+import numpy as np
+
+from auditor.analyses.groups.group_thresholds import flagged_by_group
+from auditor.arrays import Array
+from auditor.counting.counts import Counts
+from auditor.metrics.points import is_degenerate, widest_gap
+from auditor.metrics.thresholded import ThresholdedScores
+from auditor.metrics.thresholds import ThresholdRule
+from auditor.results.basics import Metric
+from auditor.results.groups import WhatIf
+
+_RECALLS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
+_RECALLS_SHOWN = 6
+Kind = Literal["audited", "threshold", "strategy", "group_thresholds"]
+
+
+def what_ifs(
+    trial: ThresholdedScores, column: int, metrics: set[Metric], strategies: dict[str, ThresholdedScores]
+) -> list[WhatIf]:
+    """`column` is the group column's position; `metrics` are those that show a gap."""
+    options: list[tuple[Kind, str, Counts, Array]] = [
+        ("audited", "The audited rule", trial.judged, trial.flagged_unseen)
+    ]
+    audited = (trial.judged.positives * trial.flagged_unseen).sum() / trial.judged.positives.sum()
+    for recall in sorted(sorted(_RECALLS, key=lambda recall: abs(recall - audited))[:_RECALLS_SHOWN]):
+        flagged = trial.under(ThresholdRule("target_recall", recall)).flagged_unseen
+        options.append(("threshold", f"One threshold, for {recall:.0%} recall", trial.judged, flagged))
+    options += [
+        ("strategy", f"Strategy {name}", other.judged, other.flagged_unseen) for name, other in strategies.items()
+    ]
+    constraint, aim = _constraint(metrics)
+    options.append(
+        (
+            "group_thresholds",
+            f"Thresholds by group, for equal {aim}",
+            trial.judged,
+            flagged_by_group(trial, column, constraint),
+        )
+    )
+
+    found: dict[tuple[float, float], WhatIf] = {}
+    for kind, name, counts, flagged in options:
+        grouping = counts.pooled_groups[column]
+        recall, fpr = (float((rows * flagged).sum() / rows.sum()) for rows in (counts.positives, counts.negatives))
+        recall_gap = widest_gap(grouping, counts.positives, flagged)
+        if recall_gap is not None and (kind == "audited" or not is_degenerate(recall, fpr)):
+            cost = float((counts.cost * np.abs(counts.positive - flagged.astype(float))).sum())
+            option = WhatIf(
+                kind=kind,
+                name=name,
+                cost=cost,
+                recall=recall,
+                selection=float((counts.rows * flagged).sum() / counts.rows.sum()),
+                recall_gap=recall_gap,
+                fpr_gap=widest_gap(grouping, counts.negatives, flagged),
+            )
+            found.setdefault((cost, recall), option)  # tied scores can make two options one
+    return list(found.values()) if len(found) > 1 else []
+
+
+def _constraint(metrics: set[Metric]) -> tuple[str, str]:
+    if {"recall", "fpr"} <= metrics:
+        return "equalized_odds", "recall and false alarms"
+    if "fpr" in metrics:
+        return "false_positive_rate_parity", "false alarms"
+    if metrics == {"selection"}:
+        return "demographic_parity", "selection"
+    return "true_positive_rate_parity", "recall"

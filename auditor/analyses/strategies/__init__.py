@@ -1,0 +1,1 @@
+"""Does weighting or resampling help?"""

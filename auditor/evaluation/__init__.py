@@ -1,1 +1,0 @@
-"""From counts to curves, costs, thresholds, group rates and verdicts."""

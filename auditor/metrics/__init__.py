@@ -1,0 +1,1 @@
+"""Rates, areas, costs and thresholds, each computed from counts."""

@@ -1,0 +1,98 @@
+"""Choosing a threshold from the counts at each score."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtri
+
+from auditor.counting.counts import Curve
+from auditor.results.model import Rule
+from auditor.stats.logistic import logistic_line
+
+# With this few distinct scores, each holds enough rows to speak for itself.
+_FEW_SCORES = 30
+_PLAUSIBLE_ERRORS = 2.5
+_FIT_BINS = 200
+
+
+@dataclass(frozen=True)
+class ThresholdRule:
+    rule: Rule
+    value: float | None = None
+
+    def threshold(self, curve: Curve) -> float | None:
+        """None stands for the user's own decisions."""
+        if self.rule in ("decisions", "threshold"):
+            return self.value
+        return threshold_at(curve, self.cut(curve))
+
+    def cut(self, curve: Curve) -> int:
+        if self.rule == "lowest_cost":
+            return cheapest_cut(curve)
+        if self.rule == "best_f1":
+            return int(np.argmax(curve.caught / np.maximum(curve.flagged + curve.caught[-1], 1)))
+        assert self.value is not None
+        if self.rule == "target_recall":
+            return int(np.searchsorted(curve.caught, self.value * curve.caught[-1] - 1e-9))
+        return int(np.searchsorted(curve.flagged, self.value * curve.flagged[-1] + 1e-9, side="right")) - 1
+
+
+LOWEST_COST = ThresholdRule("lowest_cost")
+
+
+def cheapest_cut(curve: Curve) -> int:
+    """The minimum of the smoothed cost curve; the raw minimum chases noise.
+
+    Among the cuts that cost the same within noise, it takes the one where a local logistic fit of the
+    outcome crosses break-even. The fit is on ranks, so the scale of the scores does not matter.
+    """
+    cost = curve.cost
+    raw = int(np.argmax(cost <= cost.min() * (1 + 1e-12)))
+    if len(curve.scores) <= _FEW_SCORES or cost[raw] == 0:
+        return raw
+    variance = np.append(0, np.cumsum(curve.squared_costs))
+    plausible = np.flatnonzero(cost - cost[raw] <= _PLAUSIBLE_ERRORS * np.sqrt(np.abs(variance - variance[raw])))
+    first, last = int(plausible[0]), int(plausible[-1])
+    if first == last:
+        return raw
+
+    total = curve.flagged[-1]
+    edges = ndtri((curve.flagged[[first, raw, last]] + 0.5) / (total + 1))
+    position = (ndtri((curve.flagged[1:] + curve.flagged[:-1]) / 2 / total) - edges[1]) / ((edges[2] - edges[0]) / 2)
+    near = slice(*np.searchsorted(position, [-4, 4]))
+    x = position[near]
+    weight, bins = np.exp(-(x**2) / 2), ((x + 4) * _FIT_BINS / 8).astype(np.intp)
+    positives, negatives = (np.bincount(bins, weight * rows[near]) for rows in (curve.positives, curve.negatives))
+    misses, alarms = (weight * curve.miss_costs[near]).sum(), (weight * curve.alarm_costs[near]).sum()
+    if not (misses and alarms):
+        return raw
+    centres = np.bincount(bins, x) / np.maximum(np.bincount(bins), 1)
+    intercept, slope = logistic_line(centres, positives, negatives)
+    if slope >= 0:
+        return raw
+    break_even = np.log((alarms / negatives.sum()) / (misses / positives.sum()))
+    smoothed = int(np.searchsorted(position, (break_even - intercept) / slope))
+    return int(plausible[np.abs(plausible - smoothed).argmin()])
+
+
+def threshold_at(curve: Curve, cut: int, slack: int = 0) -> float:
+    """The shortest number that makes this cut, or one within `slack` scores of it."""
+    scores = curve.scores
+    if not len(scores):
+        return 0.0
+    if cut == 0:
+        top = float(curve.tops[0])
+        return 1.0 if 0 <= top < 1 else max(math.floor(top) + 1.0, math.nextafter(top, math.inf))
+    if cut == len(scores):
+        return float(math.floor(scores[-1]))
+    at_most = float(scores[max(cut - 1 - slack, 0)])
+    above = float(curve.tops[min(cut + slack, len(scores) - 1)])
+    lowest_flagged = float(scores[cut - 1])
+    middle = lowest_flagged / 2 + float(curve.tops[cut]) / 2
+    for digits in range(1, 17):
+        for candidate in (lowest_flagged, middle):
+            rounded = float(f"{candidate:.{digits}g}")
+            if (rounded == candidate or candidate == middle) and above < rounded <= at_most:
+                return rounded + 0.0
+    return lowest_flagged

@@ -1,0 +1,88 @@
+"""One fold: its encoded rows, and any strategy's model on them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from auditor.arrays import Array
+from auditor.models.encode import as_frame, encode
+from auditor.models.learners import Fitter, Learner, Scorer
+from auditor.models.neighbours import nearest
+from auditor.models.strategies import NotApplicable, ResampledSet, Strategy, TrainingSet
+from auditor.population.dataset import Dataset
+
+# A sample keeps every row of the rarer class while they are under this share of it.
+_RARE_SHARE = 0.1
+
+
+@dataclass(frozen=True)
+class Fold:
+    data: Dataset
+    learner: Learner
+    whole: TrainingSet
+    sample: TrainingSet
+    test_rows: Array
+    test_inputs: Any
+    fitter: Fitter
+
+    @classmethod
+    def prepare(
+        cls, data: Dataset, learner: Learner, split: tuple[Array, Array], costs: Array, sample_rows: int | None
+    ) -> "Fold":
+        train, test = split
+        labels = data.labels[train]
+        _, first_row, unit = np.unique(data.fold_clusters[train], return_index=True, return_inverse=True)
+        layout, matrix = encode(data.features, train, test, labels, first_row[unit])
+        whole = TrainingSet(train, matrix[: len(train)], labels, costs[train], layout, data.spec.seed)
+        sample = _sampled(whole, sample_rows, bool(learner.weight_parameter)) if sample_rows else whole
+        inputs = as_frame(data.features, test) if learner.encodes_for_itself else matrix[len(train) :]
+        return cls(data, learner, whole, sample, test, inputs, learner.fitter(whole))
+
+    def fit(self, strategy: Strategy, train: TrainingSet, threads: int) -> Scorer:
+        if strategy.needs_weights and not self.learner.weight_parameter:
+            raise NotApplicable(f"{self.learner.name} takes no weights.")
+        resampled = strategy.prepare(train)
+        kept, weights = resampled.kept, resampled.weights
+        if self.learner.reads_category_codes and len(kept) > len(train.labels):  # to XGBoost, a copy is a weight
+            kept, copies = np.unique(kept, return_counts=True)
+            weights = weights * copies
+        synthetic = train.matrix[:0] if resampled.synthetic is None else resampled.synthetic
+        labels = np.append(train.labels[kept], np.full(len(synthetic), train.rare, np.int8))
+        if labels.min() == labels.max():
+            raise NotApplicable("It left only one class to learn from.")
+        if self.learner.encodes_for_itself:
+            inputs = self._frame(train, ResampledSet(kept, weights, synthetic))
+        else:
+            untouched = len(kept) == len(labels) and np.array_equal(kept, train.everyone)
+            inputs = train.matrix if untouched else np.vstack([train.matrix[kept], synthetic])
+        each = None if np.all(weights == 1) else np.full(len(labels), weights)
+        return self.fitter(inputs, labels, each, threads)
+
+    def _frame(self, train: TrainingSet, resampled: ResampledSet) -> Any:
+        """A made-up row has its own numbers, and everything else from the nearest real row."""
+        assert resampled.synthetic is not None
+        rare = np.flatnonzero(train.labels == train.rare)
+        like = rare[nearest(train.layout.one_hot(resampled.synthetic), train.layout.one_hot(train.matrix[rare]))]
+        frame = as_frame(self.data.features, train.rows[np.append(resampled.kept, like)])
+        for at, slot in enumerate(train.layout.slots):
+            if slot.scale:
+                frame.loc[len(resampled.kept) :, slot.feature] = slot.centre + slot.scale * resampled.synthetic[
+                    :, at
+                ].astype(float)
+        return frame
+
+
+def _sampled(train: TrainingSet, size: int, can_weigh: bool) -> TrainingSet:
+    """Favours the rarer class where weights can undo that, so that a rare outcome stays learnable."""
+    if len(train.labels) <= size:
+        return train
+    rare, common = (np.flatnonzero((train.labels == train.rare) == side) for side in (True, False))
+    in_proportion = -(-len(rare) * size // len(train.labels))
+    rare_size = min(len(rare), max(in_proportion, int(size * _RARE_SHARE) if can_weigh else 0))
+    random = np.random.default_rng(train.seed)
+    kept = np.sort(
+        np.append(random.choice(rare, rare_size, replace=False), random.choice(common, size - rare_size, replace=False))
+    )
+    weight = len(common) / (size - rare_size) / (len(rare) / rare_size)
+    return train.take(kept, weight if rare_size > in_proportion else 1.0)

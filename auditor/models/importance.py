@@ -1,0 +1,35 @@
+"""Which features a model leans on: how far its scores move when one is shuffled."""
+
+from typing import Any
+
+import numpy as np
+
+from auditor.arrays import Array
+from auditor.models.fold_model import Fold
+from auditor.models.learners import Scorer
+
+SHOWN = 8
+
+
+def permutation_importance(fold: Fold, score: Scorer) -> dict[str, float]:
+    features = [column.name for column in fold.data.features]
+    random = np.random.default_rng(fold.whole.seed)
+    labels = fold.data.labels[fold.test_rows]
+    each_class = int(np.clip(100_000 // len(features) // 2, 50, 400))
+    rows = np.concatenate([random.permutation(np.flatnonzero(labels == label))[:each_class] for label in (0, 1)])
+    inputs = fold.test_inputs.take(rows, axis=0)
+    order = random.permutation(len(rows))
+    slots = np.array([slot.feature for slot in fold.whole.layout.slots])
+
+    def shuffled(feature: str) -> Any:
+        changed = inputs.copy()
+        if isinstance(inputs, np.ndarray):
+            changed[:, slots == feature] = inputs[:, slots == feature][order]
+        else:
+            changed[feature] = inputs[feature].to_numpy()[order]
+        return changed
+
+    before = score(inputs)
+    movement: Array = np.array([np.abs(score(shuffled(feature)) - before).mean() for feature in features])
+    leading = [at for at in np.argsort(-movement, kind="stable")[:SHOWN] if movement[at] > 0]
+    return {features[at]: round(float(movement[at] / movement.sum()), 4) for at in leading}

@@ -1,0 +1,200 @@
+"""Ways to train under class imbalance, in the order in which to try them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from imblearn.over_sampling import ADASYN, SMOTE, BorderlineSMOTE, RandomOverSampler
+from imblearn.under_sampling import RandomUnderSampler
+from sklearn.neighbors import NearestNeighbors
+
+from auditor import words
+from auditor.arrays import Array
+from auditor.errors import InputError
+from auditor.models.encode import FeatureLayout
+from auditor.models.neighbours import nearest, tomek_links
+
+NEIGHBOURS = 5
+
+
+class NotApplicable(Exception):
+    """A strategy cannot run on this data. The message says why."""
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    rows: Array  # positions in the dataset
+    matrix: Array
+    labels: Array
+    error_costs: Array
+    layout: FeatureLayout
+    seed: int
+    # In a sample that kept more of the rarer class, a row of the common class stands for this many.
+    common_weight: float = 1.0
+
+    @cached_property
+    def rare(self) -> int:
+        return int(self.labels.mean() <= 0.5)
+
+    @cached_property
+    def with_smote(self) -> "ResampledSet":
+        """Two strategies start from it."""
+        return _synthesised(SMOTE(k_neighbors=_search()), self)
+
+    @property
+    def weights(self) -> Array:
+        return np.where(self.labels == self.rare, 1.0, self.common_weight)
+
+    @property
+    def everyone(self) -> Array:
+        return np.arange(len(self.labels))
+
+    def take(self, kept: Array, common_weight: float) -> "TrainingSet":
+        arrays = {name: getattr(self, name)[kept] for name in ("rows", "matrix", "labels", "error_costs")}
+        return replace(self, **arrays, common_weight=common_weight)
+
+
+@dataclass(frozen=True)
+class ResampledSet:
+    """What a learner is shown: some training rows, perhaps repeated, and then made-up rows of the rarer class."""
+
+    kept: Array
+    weights: Array | float = 1.0
+    synthetic: Array | None = None
+
+
+@dataclass(frozen=True)
+class Strategy:
+    name: str
+    prepare: Callable[[TrainingSet], ResampledSet]
+    sampler: str | None = None  # the imbalanced-learn class that does the same
+    needs_weights: bool = False
+    searches_neighbours: bool = False
+    by_default: bool = True
+
+
+def _plain(train: TrainingSet) -> ResampledSet:
+    return ResampledSet(train.everyone, train.weights)
+
+
+def _balanced(train: TrainingSet) -> ResampledSet:
+    is_rare = train.labels == train.rare
+    return ResampledSet(train.everyone, train.common_weight * np.where(is_rare, (~is_rare).sum() / is_rare.sum(), 1.0))
+
+
+def _cost_weighted(train: TrainingSet) -> ResampledSet:
+    typical = train.error_costs[train.labels != train.rare].mean()
+    if not typical or not train.error_costs[train.labels == train.rare].any():
+        raise NotApplicable("In one training fold, the errors of one class all cost nothing.")
+    return ResampledSet(train.everyone, train.weights * train.error_costs / typical)
+
+
+def _drawn(sampler: Any, train: TrainingSet) -> Array:
+    return np.asarray(sampler(random_state=train.seed).fit_resample(train.everyone[:, None], train.labels)[0][:, 0])
+
+
+def _oversample(train: TrainingSet) -> ResampledSet:
+    return ResampledSet(_drawn(RandomOverSampler, train), train.common_weight)
+
+
+def _undersample(train: TrainingSet) -> ResampledSet:
+    return ResampledSet(_drawn(RandomUnderSampler, train))
+
+
+def _search(neighbours: int = NEIGHBOURS) -> Any:
+    return NearestNeighbors(n_neighbors=neighbours + 1, algorithm="brute")
+
+
+def _synthesised(sampler: Any, train: TrainingSet) -> ResampledSet:
+    if (rare_rows := int((train.labels == train.rare).sum())) <= NEIGHBOURS:
+        raise NotApplicable(
+            f"It needs {NEIGHBOURS + 1} rows of the rarer class in each training fold, and one has {rare_rows}."
+        )
+    sampler.set_params(random_state=train.seed)
+    points = train.layout.one_hot(train.matrix)
+    blends = sampler.fit_resample(points, train.labels)[0][len(points) :]
+    return ResampledSet(train.everyone, train.common_weight, _realistic(blends, points, train))
+
+
+def _realistic(blends: Array, points: Array, train: TrainingSet) -> Array:
+    """Made-up rows with only values that real ones can have, or a model would learn to tell the two apart."""
+    made = train.layout.from_one_hot(blends)
+    if rates := [at for at, slot in enumerate(train.layout.slots) if slot.is_rate]:
+        rare = np.flatnonzero(train.labels == train.rare)
+        made[:, rates] = train.matrix[:, rates][rare[nearest(blends, points[rare])]]
+    for at in (at for at, slot in enumerate(train.layout.slots) if slot.is_integer):
+        seen = np.unique(train.matrix[:, at])
+        made[:, at] = seen[np.searchsorted(seen[:-1] / 2 + seen[1:] / 2, made[:, at])]
+    return made
+
+
+def _smote(train: TrainingSet) -> ResampledSet:
+    return train.with_smote
+
+
+def _borderline_smote(train: TrainingSet) -> ResampledSet:
+    return _synthesised(
+        BorderlineSMOTE(k_neighbors=_search(), m_neighbors=_search(min(10, len(train.labels) - 1))), train
+    )
+
+
+def _adasyn(train: TrainingSet) -> ResampledSet:
+    try:
+        return _synthesised(ADASYN(n_neighbors=_search()), train)
+    except RuntimeError as error:
+        raise NotApplicable("It adds rows where the classes mix, and here they do not mix.") from error
+    except ValueError as error:
+        if "No samples will be generated" not in str(error):
+            raise
+        raise NotApplicable("The classes are so nearly even that it has no rows to add.") from error
+
+
+def _tomek(train: TrainingSet) -> ResampledSet:
+    kept = ~tomek_links(train.layout.one_hot(train.matrix), train.labels, [1 - train.rare], train.seed)
+    return ResampledSet(train.everyone[kept], train.weights[kept])
+
+
+def _smote_tomek(train: TrainingSet) -> ResampledSet:
+    synthetic = _smote(train).synthetic
+    assert synthetic is not None
+    points = train.layout.one_hot(np.vstack([train.matrix, synthetic]))
+    labels = np.append(train.labels, np.full(len(synthetic), train.rare))
+    kept = ~tomek_links(points, labels, [0, 1], train.seed, synthetic_rows=len(synthetic))
+    real = len(train.labels)
+    return ResampledSet(train.everyone[kept[:real]], train.common_weight, synthetic[kept[real:]])
+
+
+STRATEGIES = {
+    strategy.name: strategy
+    for strategy in (
+        Strategy("plain", _plain),
+        Strategy("balanced", _balanced, needs_weights=True),
+        Strategy("cost-weighted", _cost_weighted, needs_weights=True),
+        Strategy("oversample", _oversample, "over_sampling.RandomOverSampler"),
+        Strategy("undersample", _undersample, "under_sampling.RandomUnderSampler"),
+        Strategy("smote", _smote, "over_sampling.SMOTE", searches_neighbours=True),
+        Strategy(
+            "borderline-smote",
+            _borderline_smote,
+            "over_sampling.BorderlineSMOTE",
+            searches_neighbours=True,
+            by_default=False,
+        ),
+        Strategy("adasyn", _adasyn, "over_sampling.ADASYN", searches_neighbours=True),
+        Strategy("tomek", _tomek, "under_sampling.TomekLinks", searches_neighbours=True),
+        Strategy("smote-tomek", _smote_tomek, "combine.SMOTETomek", searches_neighbours=True),
+    )
+}
+PLAIN = STRATEGIES["plain"]
+
+
+def choose_strategies(names: list[str]) -> list[Strategy]:
+    for name in names:
+        if name not in (*STRATEGIES, "all"):
+            hint = words.nearest(name, STRATEGIES)
+            raise InputError(
+                f"--strategy {words.quoted(name)} is not known.{hint} Choose from {', '.join(STRATEGIES)}, or all."
+            )
+    return [s for s in STRATEGIES.values() if "all" in names or (s.name in names if names else s.by_default)]

@@ -1,0 +1,136 @@
+"""Groups: names for a column's values, bands for its numbers, and a pool for the smallest."""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from auditor import words
+from auditor.arrays import Array
+from auditor.errors import InputError
+from auditor.population import roles
+from auditor.reading import names
+from auditor.reading.column import FEW_VALUES, Column
+from auditor.reading.sentinels import find_sentinels
+from auditor.results.basics import SMALLEST_SHOWN
+
+MISSING_GROUP = "(missing)"
+POOL = "(small groups)"
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """The group of each row, or of each cell of a count table."""
+
+    columns: tuple[str, ...]
+    names: list[str]
+    codes: Array
+
+    @property
+    def attribute(self) -> str:
+        return " × ".join(self.columns)
+
+    def take(self, rows: Array) -> "Grouping":
+        return Grouping(self.columns, self.names, self.codes[rows])
+
+    def sum(self, values: Array | None = None) -> Array:
+        return np.bincount(self.codes, values, minlength=len(self.names))
+
+    def pooled(self, rows: Array | None = None) -> "Grouping":
+        """Without empty groups, and with those too small to name in one pool."""
+        sizes = self.sum(rows)
+        named = (sizes >= SMALLEST_SHOWN) & np.array([name != POOL for name in self.names], bool)
+        kept = [name for name, is_named in zip(self.names, named, strict=True) if is_named]
+        renumbered = np.where(named, np.cumsum(named) - 1, len(kept))
+        return Grouping(self.columns, kept + [POOL] * bool(sizes[~named].any()), renumbered[self.codes])
+
+    def crossed(self, other: "Grouping") -> "Grouping":
+        pairs, codes = np.unique(self.codes.astype(np.int64) * len(other.names) + other.codes, return_inverse=True)
+        parts = [(self.names[pair // len(other.names)], other.names[pair % len(other.names)]) for pair in pairs]
+        return Grouping(
+            self.columns + other.columns, [POOL if POOL in part else " × ".join(part) for part in parts], codes
+        )
+
+
+def group_by(
+    column: Column, edges: list[float] | None, rows: Array | None = None, like: Column | None = None
+) -> Grouping:
+    """`rows` is the number of rows behind each entry of the column, if not one.
+
+    Where the entries only stand for their bands, `like` is a sample of the real values.
+    """
+    if roles.holds_personal_names(column):
+        raise InputError(
+            f"--group {words.quoted(column.name)} holds people's names or addresses, which a report never shows. "
+            "To keep each person's rows together, use --id."
+        )
+    if edges and column.kind != "number" and not like:
+        raise InputError(f"--bins needs numbers, but {words.quoted(column.name)} holds {column.kind} values.")
+    if edges or (edges is None and gets_bands(column)):
+        counts = np.bincount(column.codes + 1, rows, minlength=len(column.values) + 1)[1:]
+        edges = edges or round_quartiles(column, counts)
+        labels = _band_names(like or column, edges)
+        of_value = np.searchsorted(edges, column.values, side="right")
+        apart = stand_ins(like, like.counts) if like else stand_ins(column, counts)
+        for code in np.flatnonzero(np.isin(column.values, apart)).tolist():  # an age of 999 is not among the oldest
+            of_value[code] = len(labels)
+            labels.append(column.spell(code))
+    else:
+        labels = [column.spell(code) for code in range(len(column.values))]
+        of_value = np.arange(len(labels))
+    codes = np.append(of_value, -1)[column.codes]
+    if column.stray:  # "90+" among ages is a group, not a gap in the data
+        codes = np.where(column.stray.codes >= 0, len(labels) + column.stray.codes, codes)
+        labels += list(column.stray.values)
+    if MISSING_GROUP not in labels:
+        labels.append(MISSING_GROUP)
+    return Grouping((column.name,), labels, np.where(codes < 0, labels.index(MISSING_GROUP), codes).astype(np.int32))
+
+
+def gets_bands(column: Column) -> bool:
+    """Unless the user gave edges, or asked for none."""
+    coded = column.is_integer and (names.names_a_code(column.name) or names.names_a_category(column.name))
+    return column.is_ordered and len(column.values) > FEW_VALUES and not coded
+
+
+def stand_ins(column: Column, counts: Array) -> list[float]:
+    return [float(column.values[at]) for at in find_sentinels(column.values, counts)] if column.kind == "number" else []
+
+
+def round_quartiles(column: Column, counts: Array) -> list[float]:
+    real = ~np.isin(column.values, stand_ins(column, counts))
+    values, counts = column.values[real], counts[real]
+    cumulative = np.cumsum(counts) / counts.sum()
+    quartiles = [float(values[np.searchsorted(cumulative, share)]) for share in (0.25, 0.5, 0.75)]
+    # Fine enough to keep the quartiles apart, however long the tails are.
+    rough = min(
+        (high - low for low, high in pairwise(quartiles) if high > low), default=float(np.median(np.diff(values)))
+    )
+    if column.kind == "date" and rough > 60:
+        unit, half = ("Y", 182) if rough > 730 else ("M", 15)
+        starts = (np.array(quartiles) + half).astype(int).astype("datetime64[D]").astype(f"datetime64[{unit}]")
+        quartiles, rough = starts.astype("datetime64[D]").astype(float).tolist(), 1
+    power = math.floor(math.log10(rough))
+    step = max(multiple * 10.0**power for multiple in (1, 2, 5) if multiple * 10.0**power <= rough * 1.000001)
+    if column.is_integer or column.kind == "date":
+        step = max(step, 1)
+    edges = sorted({round(round(quartile / step) * step, max(0, -power)) for quartile in quartiles})
+    return [edge for edge in edges if values[0] < edge <= values[-1]] or [float(values[1])]
+
+
+def _band_names(column: Column, edges: list[float]) -> list[str]:
+    spell = column.spell_value
+    if column.is_integer and all(edge == round(edge) for edge in edges):
+        inner = [
+            spell(low) if high - low == 1 else f"{spell(low)} to {spell(high - 1)}" for low, high in pairwise(edges)
+        ]
+    else:
+        inner = [f"{spell(low)} to under {spell(high)}" for low, high in pairwise(edges)]
+    if column.kind == "date":
+        return [
+            f"before {spell(edges[0])}",
+            *(band.replace("under", "before") for band in inner),
+            f"from {spell(edges[-1])}",
+        ]
+    return [f"under {spell(edges[0])}", *inner, f"{spell(edges[-1])} and over"]

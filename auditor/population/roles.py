@@ -1,0 +1,102 @@
+"""Columns that a model must not learn from: identifiers, free text and constants."""
+
+import re
+
+import numpy as np
+
+from auditor.arrays import Array
+from auditor.reading import names
+from auditor.reading.column import Column
+
+_EMAIL = re.compile(r"\S+@\S+\.\w+")
+_MANY = 30
+
+
+def reason_to_leave_out(column: Column, labels: Array | None) -> str | None:
+    if len(column.values) + (column.present < len(column.codes)) < 2:
+        return "constant"
+    if _is_free_text(column):
+        return "free_text"
+    if _is_unique_identifier(column) or _is_personal(column) or repeats_a_subject(column, labels):
+        return "identifier"
+    return None
+
+
+def repeats_a_subject(column: Column, labels: Array | None) -> bool:
+    """Whether rows that share a value are one person or machine."""
+    distinct = len(column.values)
+    if not (column.kind == "text" or column.is_integer) or not 10 <= distinct < column.present:
+        return False
+    if column.counts[~column.placeholders].max(initial=0) > max(0.1, 3 / distinct) * column.present:
+        return False
+    if names.names_a_subject(column.name) or _holds_addresses(column):
+        return True
+    if names.names_a_key(column.name) and distinct >= max(_MANY, column.present / 50):
+        return True
+    return distinct >= _MANY and labels is not None and _one_label_each(column, labels)
+
+
+def _one_label_each(column: Column, labels: Array) -> bool:
+    """Many small categories that each have a single outcome are people, whatever the column is called."""
+    rows, positives = column.counts, column.count_where(labels == 1)
+    rate = labels.mean()
+    mixed_by_chance = (1 - rate**rows - (1 - rate) ** rows).sum()
+    if mixed_by_chance < 15 or ((positives > 0) & (positives < rows)).sum() > 0.05 * mixed_by_chance:
+        return False
+    # On a scale that decides the outcome, the label changes at a few points. Among people's numbers, all the time.
+    return column.kind == "text" or bool(np.diff(2 * positives > rows).sum() > 0.8 * rate * (1 - rate) * len(rows))
+
+
+def _is_unique_identifier(column: Column) -> bool:
+    distinct, filled = len(column.values), column.counts[~column.placeholders].sum()
+    if column.kind == "text":
+        return bool(distinct >= 10 and (distinct >= 0.9 * filled or (distinct >= 100 and distinct >= 0.5 * filled)))
+    if not column.is_integer or distinct < 10 or distinct < 0.9 * column.present:
+        return False
+    if names.names_an_identifier(column.name):
+        return True
+    if names.names_a_moment(column.name):
+        return False
+    # Without a telling name, an amount that never repeats is still an amount. A row counter has few gaps or rises.
+    dense = column.values[-1] - column.values[0] < 1.5 * distinct
+    return bool(distinct >= 20 and (dense or (distinct >= 100 and (np.diff(column.codes) > 0).all())))
+
+
+def holds_personal_names(column: Column) -> bool:
+    return column.kind == "text" and (_holds_addresses(column) or names.names_a_persons_name(column.name))
+
+
+def _is_personal(column: Column) -> bool:
+    if holds_personal_names(column):
+        return True
+    if not names.names_personal_detail(column.name) or len(column.values) < 10:
+        return False
+    return column.kind == "text" or (column.is_integer and column.values[0] > 1e6)
+
+
+def _holds_addresses(column: Column) -> bool:
+    sample = _sample(column) if column.kind == "text" else []
+    return 2 * sum(len(text) < 255 and bool(_EMAIL.fullmatch(text)) for text in sample) > len(sample)
+
+
+def _is_free_text(column: Column) -> bool:
+    if column.kind != "text" or len(column.values) < 10:
+        return False
+    words_each = float(np.mean([len(text.split()) for text in _sample(column)]))
+    varied = len(column.values) >= 0.2 * column.present
+    return (
+        (words_each >= 4 and varied)
+        or words_each >= 10
+        or (names.names_prose(column.name) and (varied or words_each >= 3))
+    )
+
+
+def _sample(column: Column) -> list[str]:
+    return list(column.values[:: max(1, len(column.values) // 200)])
+
+
+def as_categories_if_coded(column: Column) -> Column:
+    """A whole number named like ward_id stands for a category: 11 is not more than 10."""
+    if column.is_integer and names.names_a_code(column.name) and 2 < len(column.values) <= 1_000:
+        return column.as_codes()
+    return column

@@ -1,0 +1,112 @@
+"""The outcome: which values of the target are positive, and what a column of decisions says about them."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from auditor import words
+from auditor.arrays import Array
+from auditor.errors import InputError
+from auditor.reading.column import OPPOSITES, PLACEHOLDERS
+from auditor.reading.raw import RawColumn
+from auditor.reading.schema import text_key
+
+MISSING = -1
+_TRUTH = dict.fromkeys(OPPOSITES, 1) | dict.fromkeys(OPPOSITES.values(), 0)
+_NUMBER = re.compile(r"[-+]?\d{1,15}(?:[.,]\d+)?")
+
+
+def label_key(text: str) -> str:
+    """One key for "Yes" and " yes", and for "1" and "1.0"."""
+    key = text_key(text)
+    return words.exact(float(key.replace(",", "."))) if _NUMBER.fullmatch(key) else key
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    positive_values: list[str]
+    classes: dict[str, int]  # from each value's key to 1 or 0
+    missing_spellings: list[str]
+    negative_rows: dict[str, int]  # by value
+
+    def labels(self, cells: RawColumn) -> Array:
+        """1, 0 or MISSING for each row."""
+        return cells.spread(_looked_up(cells, self.classes), MISSING)
+
+
+def find_target(cells: RawColumn, positive: list[str], rows_per_value: Array | None = None) -> Target:
+    wanted = [label_key(value) for value in positive]
+    rows: dict[str, int] = {}
+    spelling: dict[str, str] = {}
+    counts = cells.rows_per_value if rows_per_value is None else rows_per_value
+    for count, text in sorted(zip(counts.tolist(), cells.texts.to_pylist(), strict=True), reverse=True):
+        key = label_key(text)
+        rows[key] = rows.get(key, 0) + count
+        spelling.setdefault(key, text)
+    # "None" beside a single other value is an answer; elsewhere it means that the label is missing.
+    stated = [key for key in rows if key not in PLACEHOLDERS or key in wanted]
+    if len(stated) == 1 and "none" in rows and "none" not in stated and stated[0] not in _TRUTH:
+        stated.append("none")
+
+    name = words.quoted(cells.name)
+    listed = words.listing((f"{words.quoted(spelling[key])} ({words.counted(rows[key], 'row')})" for key in stated), 12)
+    if len(stated) < 2:
+        found = f"only one class, {listed}" if stated else "no values"
+        raise InputError(f"The target {name} has {found}. An audit needs rows with the outcome and rows without it.")
+    truths = {_TRUTH.get(key) for key in stated}
+    if wanted:
+        chosen = [key for value in wanted for key in _matching(value, stated, truths == {0, 1}, name, listed)]
+    elif truths == {0, 1}:
+        chosen = [key for key in stated if _TRUTH[key]]
+    elif set(stated) == {"1", "-1"}:
+        chosen = ["1"]
+    elif len(stated) == 2 and rows[stated[0]] != rows[stated[1]]:
+        chosen = [min(stated, key=rows.__getitem__)]
+    else:
+        cause = "two equally common values" if len(stated) == 2 else f"{len(stated):,} values"
+        raise InputError(f"The target {name} has {cause}: {listed}. Name the outcome being predicted with --positive.")
+    if set(chosen) == set(stated):
+        raise InputError(f"--positive names every value of {name}, which leaves only one class. Name fewer.")
+    values = [spelling[key] for key in dict.fromkeys(chosen)]
+    return Target(
+        cells.name,
+        values,
+        {key: int(key in chosen) for key in stated},
+        ["", *sorted(rows.keys() - stated)],
+        {spelling[key]: rows[key] for key in stated if key not in chosen},
+    )
+
+
+def _matching(value: str, stated: list[str], yes_or_no: bool, name: str, listed: str) -> list[str]:
+    if yes_or_no and value in _TRUTH:
+        return [key for key in stated if _TRUTH[key] == _TRUTH[value]]
+    if value not in stated:
+        raise InputError(f"--positive names {words.quoted(value)}, but the values of {name} are {listed}.")
+    return [value]
+
+
+def decision_classes(cells: RawColumn, target: Target) -> dict[str, int]:
+    """Decisions are in the target's own words, or else 0 and 1 for "not flagged" and "flagged"."""
+    keys = {label_key(text) for text in cells.texts.to_pylist()}
+    if keys - PLACEHOLDERS <= target.classes.keys():
+        return target.classes
+    if all(key in _TRUTH for key in target.classes):
+        positive = next(_TRUTH[key] for key, label in target.classes.items() if label)
+        return {key: int(truth == positive) for key, truth in _TRUTH.items()}
+    if keys - PLACEHOLDERS <= _TRUTH.keys():
+        return _TRUTH
+    own_words = len(keys & target.classes.keys()) >= len(keys & _TRUTH.keys())
+    return target.classes if own_words else _TRUTH
+
+
+def read_decisions(cells: RawColumn, classes: dict[str, int]) -> tuple[Array, Array]:
+    """1, 0 or MISSING for each row, and which rows hold something that is no decision."""
+    decisions = _looked_up(cells, classes)
+    unreadable = (decisions == MISSING) & ~cells.among(PLACEHOLDERS)
+    return cells.spread(decisions, MISSING), cells.spread(unreadable, False)
+
+
+def _looked_up(cells: RawColumn, classes: dict[str, int]) -> Array:
+    return np.array([classes.get(label_key(text), MISSING) for text in cells.texts.to_pylist()], np.int8)

@@ -1,0 +1,123 @@
+"""A typed column: its sorted distinct values, and a code for each row."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from auditor import words
+from auditor.arrays import Array
+from auditor.results.data import Kind
+
+# In a number column or the target these mean "no value". In a text column they may be real answers.
+PLACEHOLDERS = frozenset(
+    {"na", "n/a", "n.a.", "n.a", "nan", "nat", "null", "none", "nil", "missing", "unknown", "<na>", "(null)", "\\n"}
+    | {"?", "-", "--", "–", "—", ".", "#n/a", "#value!", "#div/0!", "#ref!", "#num!", "#null!", "#name?"}
+    | {"not available", "not recorded", "(blank)"}
+)
+_NO_ANSWER = PLACEHOLDERS - {"none", "nil"}  # those two usually are an answer
+OPPOSITES = {"1": "0", "true": "false", "yes": "no", "y": "n", "t": "f"}
+FEW_VALUES = 12
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: Kind
+    codes: Array  # -1 where the value is missing
+    values: Array  # float64 for numbers and for dates (days since 1970), otherwise text
+    stray: "Column | None" = None  # the text found among numbers or dates
+    infinite: int = 0  # rows
+    respelled: int = 0  # rows that were merged into another spelling
+    in_percent: bool = False
+    notation: str | None = None  # how the values were written, where that took a decision
+
+    @classmethod
+    def of_numbers(cls, name: str, kind: Kind, codes: Array, numbers: Array) -> "Column":
+        """`codes` point into `numbers`, which may be unsorted, repeated or not finite."""
+        finite = np.isfinite(numbers)
+        renumbered = np.full(len(numbers) + 1, -1, np.int32)
+        values, renumbered[:-1][finite] = np.unique(numbers[finite] + 0.0, return_inverse=True)
+        infinite = int(np.append(np.isinf(numbers), False)[codes].sum()) if not finite.all() else 0
+        return cls(name, kind if len(values) else "empty", renumbered[codes], values, infinite=infinite)
+
+    @property
+    def is_ordered(self) -> bool:
+        return self.kind in ("number", "date")
+
+    @property
+    def is_discrete(self) -> bool:
+        """Whether single values mean something, as opposed to points on a scale."""
+        return not self.is_ordered or len(self.values) <= FEW_VALUES
+
+    @cached_property
+    def is_integer(self) -> bool:
+        return self.kind == "number" and bool(
+            ((self.values == np.floor(self.values)) & (abs(self.values) < 2**63)).all()
+        )
+
+    @cached_property
+    def counts(self) -> Array:
+        """Rows for each value."""
+        return np.bincount(self.codes + 1, minlength=len(self.values) + 1)[1:]
+
+    @cached_property
+    def present(self) -> int:
+        return int(self.counts.sum())
+
+    @property
+    def missing(self) -> Array:
+        return self.codes < 0
+
+    @property
+    def numbers(self) -> Array:
+        return np.append(self.values.astype(float), np.nan)[self.codes]
+
+    @cached_property
+    def placeholders(self) -> Array:
+        """Which text values probably stand for "no value"."""
+        if self.is_ordered:
+            return np.zeros(len(self.values), bool)
+        return np.array([len(value) < 14 and value.casefold() in _NO_ANSWER for value in self.values], bool)
+
+    @cached_property
+    def absent(self) -> Array:
+        """Rows with no value, or with a placeholder for one."""
+        return np.append(self.placeholders, True)[self.codes]
+
+    def count_where(self, rows: Array) -> Array:
+        return np.bincount(self.codes[rows] + 1, minlength=len(self.values) + 1)[1:]
+
+    def bands(self, count: int) -> Array:
+        """Each row's band, from 0, or -1 if missing: quantiles of a scale, or the commonest categories and the rest."""
+        if not self.is_ordered:
+            of_value = np.minimum(np.argsort(np.argsort(-self.counts, kind="stable")), 4 * count)
+        elif len(self.values) <= count:
+            of_value = np.arange(len(self.values))
+        else:
+            quantiles = (np.cumsum(self.counts) - self.counts / 2) * count // self.present
+            of_value = np.cumsum(np.diff(quantiles, prepend=quantiles[0]) > 0)
+        return np.asarray(np.append(of_value, -1)[self.codes])
+
+    def spell(self, code: int) -> str:
+        return self.spell_value(self.values[code])
+
+    def spell_value(self, value: float | str) -> str:
+        if isinstance(value, str):
+            return value
+        if self.kind == "date":
+            return str(np.datetime64(round(value * 86_400), "s")).removesuffix("T00:00:00")
+        return words.exact(value)
+
+    def as_codes(self) -> "Column":
+        """Whole numbers that name things, as categories."""
+        return replace(self, kind="text", values=np.array([words.exact(value) for value in self.values], object))
+
+    def take(self, rows: Array) -> "Column":
+        codes = self.codes[rows]
+        used = np.bincount(codes + 1, minlength=len(self.values) + 1)[1:] > 0
+        renumbered = np.append(np.cumsum(used) - 1, -1).astype(np.int32)
+        stray = self.stray.take(rows) if self.stray else None
+        return replace(
+            self, codes=renumbered[codes], values=self.values[used], stray=stray if stray and stray.present else None
+        )

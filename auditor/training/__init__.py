@@ -1,1 +1,0 @@
-"""Folds, learners and strategies: from a dataset to scores that no model saw the answers to."""
