@@ -15,7 +15,7 @@ from auditor.scenarios import readmission
 
 import auditor
 from auditor.results import Result
-from auditor.signoff.policy import CODES
+from auditor.results.codes import CODES
 from auditor.spec import Spec
 from auditor.spec.options import FLAGS, flag_name
 

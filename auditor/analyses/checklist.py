@@ -6,6 +6,7 @@ from auditor import words
 from auditor.analyses.ranking.skill import LEAST_LIFT
 from auditor.results import Result
 from auditor.results.basics import METRIC_NAMES, Finding, Section, Status, Step, worst
+from auditor.results.codes import GAP_CODES
 from auditor.results.groups import leading_gap
 
 Line = tuple[Status, str, str]
@@ -143,7 +144,7 @@ def _resampling(result: Result) -> Line:
 
 
 def _groups(result: Result) -> Line:
-    findings = [finding for finding in result.findings if finding.code.endswith("-gap")]
+    findings = [finding for finding in result.findings if finding.code in GAP_CODES.values()]
     counted = [finding for finding in findings if len(finding.columns) < 2 or finding.is_open]
     status = worst(finding.status for finding in counted)
     figure = words.UNDEFINED

@@ -14,9 +14,10 @@ from auditor.pipeline.reading import read
 from auditor.pipeline.supplied import judge_counted, judge_supplied
 from auditor.results import Result
 from auditor.signoff.frameworks import frameworks_named
-from auditor.signoff.policy import apply_policy, check_codes
+from auditor.signoff.policy import apply_policy
 from auditor.signoff.provenance import provenance, sealed
 from auditor.spec import Spec
+from auditor.spec.policy import check_codes
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from auditor.results import Result
 from auditor.results.basics import WORST_FIRST, Estimate, Finding, Metric
+from auditor.results.codes import GAP_CODES
 from auditor.results.data import ColumnSummary
 from auditor.results.followups import Change
 from auditor.results.groups import Attribute, Group, WhatIf, leading_gap
@@ -78,7 +79,7 @@ def attention(result: Result, most: int = 5) -> list[Finding]:
         f for f in result.findings if f.status == "note" and not f.unsettled
     ][:3]
     if leading := leading_gap(result.fairness):  # the gap that the headline speaks of comes before others of its status
-        headline = (f"{leading[1].metric}-gap", leading[0].columns)
+        headline = (GAP_CODES[leading[1].metric], leading[0].columns)
         candidates.sort(key=lambda f: (WORST_FIRST.index(f.status), f.unsettled or (f.code, f.columns) != headline))
     seen: dict[str, int] = {}
     ranks = []

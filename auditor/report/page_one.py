@@ -6,6 +6,7 @@ from auditor import words
 from auditor.report import sentences
 from auditor.results import Result
 from auditor.results.basics import METRIC_NAMES, Finding, Metric
+from auditor.results.codes import GAP_CODES
 from auditor.results.groups import Attribute
 from auditor.results.model import Point
 
@@ -129,7 +130,7 @@ def rates_behind(result: Result, finding: Finding) -> str:
     """For a detected gap, its two rates in the order of the finding's title."""
     for attribute in result.fairness:
         for gap in attribute.gaps:
-            if (finding.code, finding.columns) == (f"{gap.metric}-gap", attribute.columns) and gap.is_detected:
+            if (finding.code, finding.columns) == (GAP_CODES[gap.metric], attribute.columns) and gap.is_detected:
                 rates = attribute.pair_of(gap)[:: -1 if gap.metric == "fpr" else 1]
                 return " against ".join(map(words.percent, rates)) + f"{sentences.ratio_behind(gap)}. "
     return ""

@@ -1,44 +1,21 @@
 """From findings to a verdict, under the user's policy."""
 
 from auditor import words
-from auditor.analyses.data_quality import CHECKS
-from auditor.errors import InputError
 from auditor.reading.header import name_key
 from auditor.results import Result
 from auditor.results.basics import METRIC_NAMES, WORST_FIRST, Acceptance, Estimate, Finding, Status, worst
+from auditor.results.codes import GAP_CODES
 from auditor.spec import Spec
 from auditor.spec.policy import DEFAULT_TOLERANCE, Accepted, Policy
 
 _MINIMUMS = {"min-recall": "Recall", "min-precision": "Precision", "min-auc-pr": "AUC-PR"}
-CODES = [
-    "no-skill",
-    "no-benefit",
-    "too-good",
-    "skill-decay",
-    "four-fifths",
-    "missed-aim",
-    "no-features",
-    "miscalibration",
-    "assumed-costs",
-    "learner-warning",
-    *(f"{metric}-gap" for metric in METRIC_NAMES),
-    *_MINIMUMS,
-    *(check.code for check in CHECKS),
-]
-
-
-def check_codes(policy: Policy) -> None:
-    for code in [*policy.status, *(accepted.code for accepted in policy.accept)]:
-        if code not in CODES:
-            hint = words.nearest(code, CODES) or f" The codes are {', '.join(CODES)}."
-            raise InputError(f"The policy names {words.quoted(code)}, which is no finding code.{hint}")
 
 
 def apply_policy(result: Result, spec: Spec) -> Result:
     findings = [_ruled(finding, spec.policy) for finding in _minimums(result, spec.policy) + result.findings]
     # The sort is stable. An intersection or a want of data matters less than a plain fault of the same status.
     findings.sort(
-        key=lambda f: (WORST_FIRST.index(f.status), f.code.endswith("-gap") and len(f.columns) > 1, f.unsettled)
+        key=lambda f: (WORST_FIRST.index(f.status), f.code in GAP_CODES.values() and len(f.columns) > 1, f.unsettled)
     )
     verdict = worst(finding.status for finding in findings if finding.is_open)
     update = {

@@ -4,7 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import StringConstraints
 
+from auditor import words
+from auditor.errors import InputError
 from auditor.results.basics import Metric, Record
+from auditor.results.codes import CODES
 from auditor.spec.fields import Many, Share, Text
 
 DEFAULT_TOLERANCE = 0.10
@@ -25,3 +28,10 @@ class Policy(Record):
     min_auc_pr: Share | None = None
     status: dict[str, Literal["note", "review", "fail"]] = {}
     accept: list[Accepted] = []
+
+
+def check_codes(policy: Policy) -> None:
+    for code in [*policy.status, *(accepted.code for accepted in policy.accept)]:
+        if code not in CODES:
+            hint = words.nearest(code, CODES) or f" The codes are {', '.join(CODES)}."
+            raise InputError(f"The policy names {words.quoted(code)}, which is no finding code.{hint}")

@@ -4,9 +4,13 @@ from collections.abc import Iterator
 
 from auditor.results import Result
 from auditor.results.basics import WORST_FIRST, Finding, Verdict
+from auditor.results.codes import CODES, GAP_CODES
 from auditor.results.followups import Change, Reading
 
-_MODEL_CODES = {"no-skill", "no-benefit", "miscalibration", "min-recall", "min-precision", "min-auc-pr"}
+# Sets, not look-ups: a stored report may hold a code that this release does not know.
+_FOLLOW_FIGURES = {name for name, code in CODES.items() if code.follows_figures}
+_ON_REQUEST = {name for name, code in CODES.items() if code.on_request}
+_PER_COLUMN = {name for name, code in CODES.items() if code.per_column}
 
 
 def finding_changes(old: Result, new: Result, measured: list[Change]) -> Iterator[Change]:
@@ -15,7 +19,7 @@ def finding_changes(old: Result, new: Result, measured: list[Change]) -> Iterato
         for finding in result.findings:  # worst first
             keys = (
                 [(column,) for column in finding.columns]
-                if finding.code == "target-leak"
+                if finding.code in _PER_COLUMN
                 else [tuple(finding.columns) if finding.section == "groups" else ()]
             )
             for key in keys:
@@ -47,7 +51,7 @@ def finding_changes(old: Result, new: Result, measured: list[Change]) -> Iterato
 def _checks_less(key: tuple[str, ...], second: Finding | None, new: Result) -> bool:
     if second:
         return second.status == "skipped" and second.code != "no-benefit"
-    return key[0].endswith("-gap") or key[0].startswith("min-") or (key[0] in _MODEL_CODES and not new.operating_point)
+    return key[0] in _ON_REQUEST or (key[0] in _FOLLOW_FIGURES and not new.operating_point)
 
 
 def _standing(finding: Finding | None) -> str:
@@ -81,10 +85,8 @@ def _rests_on_noise(
     ):
         return False
     if shown.section == "groups":
-        about = [
-            change for change in measured if change.column in shown.columns and f"{change.metric}-gap" == shown.code
-        ]
+        about = [c for c in measured if c.metric and c.column in shown.columns and GAP_CODES[c.metric] == shown.code]
         return not any(change.reading in ("worse", "better") for change in about)
-    if shown.code in _MODEL_CODES:
+    if shown.code in _FOLLOW_FIGURES:
         return not any(change.reading == way and change.section == "figures" for change in measured)
     return "note" in (first.status, second.status) and not (first.accepted or second.accepted)

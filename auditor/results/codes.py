@@ -1,0 +1,63 @@
+"""Every finding code, and what the policy, `compare` and the report need to know about it."""
+
+from dataclasses import dataclass
+
+from auditor.results.basics import METRIC_NAMES, Metric, Section
+
+
+@dataclass(frozen=True)
+class Code:
+    section: Section
+    follows_figures: bool = False  # its status turns on the model's overall figures, so their noise can flip it
+    on_request: bool = False  # an option asks for it, so where it is absent it was not checked
+    per_column: bool = False  # each column that it names is a matter of its own
+
+
+GAP_CODES: dict[Metric, str] = {metric: f"{metric}-gap" for metric in METRIC_NAMES}
+
+CODES: dict[str, Code] = {
+    "no-skill": Code("ranking", follows_figures=True),
+    "no-benefit": Code("cost", follows_figures=True),
+    "too-good": Code("ranking"),
+    "skill-decay": Code("ranking"),
+    "four-fifths": Code("groups"),
+    "missed-aim": Code("cost"),
+    "no-features": Code("data"),
+    "miscalibration": Code("ranking", follows_figures=True),
+    "assumed-costs": Code("cost"),
+    "learner-warning": Code("strategies"),
+    **dict.fromkeys(GAP_CODES.values(), Code("groups", on_request=True)),
+    "min-recall": Code("ranking", follows_figures=True, on_request=True),
+    "min-precision": Code("ranking", follows_figures=True, on_request=True),
+    "min-auc-pr": Code("ranking", follows_figures=True, on_request=True),
+    "target-leak": Code("data", per_column=True),
+    "near-perfect-predictor": Code("data"),
+    "model-output": Code("data"),
+    "missing-labels": Code("data"),
+    "mixed-negatives": Code("data"),
+    "rows-left-out": Code("data"),
+    "duplicate-rows": Code("data"),
+    "conflicting-labels": Code("data"),
+    "few-positives": Code("data"),
+    "outcome-drift": Code("data"),
+    "feature-drift": Code("data"),
+    "repeated-subjects": Code("data"),
+    "outcome-ruled-out": Code("data"),
+    "missing-by-class": Code("data"),
+    "missing-by-group": Code("data"),
+    "hidden-missing": Code("data"),
+    "missing-values": Code("data"),
+    "stray-text": Code("data"),
+    "category-spellings": Code("data"),
+    "infinite-values": Code("data"),
+    "extreme-values": Code("data"),
+    "outcome-rates-differ": Code("data"),
+    "group-proxy": Code("data"),
+    "small-groups": Code("data"),
+    "banded-groups": Code("data"),
+    "identifier-column": Code("data"),
+    "free-text": Code("data"),
+    "constant-column": Code("data"),
+    "near-copy-columns": Code("data"),
+    "sorted-by-target": Code("data"),
+}
