@@ -1,1 +1,1 @@
-"""One folder a question. Each returns a section of the result, and findings."""
+"""One folder a question. Each returns a section of the result, and findings without words."""

@@ -84,7 +84,7 @@ def compare(old: Report | Result, new: Report | Result) -> Comparison:
         comparison = auditor.compare("readmission-audit.json", "readmission-audit.json")
         print([change.name for change in comparison.regressions])
     """
-    from auditor.signoff.compare import compare_results
+    from auditor.api.comparing import compare_results
 
     return compare_results(*(report if isinstance(report, Result) else _intact(report) for report in (old, new)))
 

@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.text import Text
 
 from auditor import words
-from auditor.report import layout, page_one, sentences
+from auditor.report import layout, page_one, phrases, sentences
 from auditor.results import Result
 from auditor.results.basics import METRIC_NAMES, Estimate, Metric
 from auditor.results.followups import Comparison, Verification
@@ -90,7 +90,7 @@ def _group_lines(result: Result) -> list[str]:
     names = " and ".join(METRIC_NAMES[metric] for metric in metrics) or "outcome rate"
     details = "95% interval"
     if leading and (gap := attribute.gap(leading)):
-        details += f"; tolerance {words.points(gap.tolerance)}"
+        details += f"; tolerance {phrases.points(gap.tolerance)}"
     if len(groups) < len(attribute.groups):
         details += f"; {len(groups)} of {len(attribute.groups):,} groups"
     lines = [f"{names.capitalize()} by {words.short(attribute.attribute)} ({details})"]
@@ -102,8 +102,8 @@ def _group_lines(result: Result) -> list[str]:
 
 
 def _rate_cell(rate: Estimate | None) -> str:
-    interval = f"({words.percent(rate.low)} to {words.percent(rate.high)})" if rate else ""
-    return f"  {words.percent(rate.value if rate else None):>5}  {interval:<16}"
+    interval = f"({phrases.percent(rate.low)} to {phrases.percent(rate.high)})" if rate else ""
+    return f"  {phrases.percent(rate.value if rate else None):>5}  {interval:<16}"
 
 
 def print_verification(verification: Verification) -> None:

@@ -6,13 +6,14 @@ from auditor.arrays import Array
 from auditor.counting.counts import Counts
 from auditor.metrics.thresholded import ThresholdedScores
 from auditor.population.groups import POOL, Grouping
+from auditor.results.facts.reasons import PointName
 from auditor.results.model import Point
 
 # A side table's "worst gap" has no interval, so it leaves out the groups whose rate is mostly noise.
 FEWEST_FOR_A_GAP = 20
 
 
-def point(name: str, counts: Counts, flagged: Array, threshold: float | None = None) -> Point:
+def point(name: PointName, counts: Counts, flagged: Array, threshold: float | None = None) -> Point:
     tp, fp = round((counts.positives * flagged).sum()), round((counts.negatives * flagged).sum())
     fn, tn = round(counts.positives.sum()) - tp, round(counts.negatives.sum()) - fp
     gaps = [widest_gap(grouping, counts.positives, flagged) for grouping in counts.pooled_groups]
@@ -35,7 +36,7 @@ def point(name: str, counts: Counts, flagged: Array, threshold: float | None = N
     )
 
 
-def point_at(name: str, trial: ThresholdedScores, threshold: float | None) -> Point:
+def point_at(name: PointName, trial: ThresholdedScores, threshold: float | None) -> Point:
     shown = None if threshold is None else trial.sign * threshold + 0.0
     return point(name, trial.judged, trial.judged.flagged_at(threshold), shown)
 

@@ -16,6 +16,7 @@ from auditor.models.importance import permutation_importance
 from auditor.models.learners import Learner
 from auditor.models.strategies import PLAIN, NotApplicable, Strategy
 from auditor.population.dataset import Dataset
+from auditor.results.basics import Unworded
 
 COMPARISON_ROWS = 16_000
 
@@ -27,7 +28,7 @@ class Run:
     strategy: Strategy
     on_sample: bool
     scores: Array
-    refusal: str | None = None
+    refusal: Unworded | None = None
     importance: dict[str, float] = field(default_factory=dict)
 
 
@@ -60,12 +61,12 @@ class Trainer:
         def prepare(at: int) -> Future[Fold]:
             return pool.submit(Fold.prepare, self.data, self.learner, splits[at], self.error_costs, sample_rows)
 
-        def fit(run: Run, prepared: Future[Fold], is_last: bool) -> str | None:
+        def fit(run: Run, prepared: Future[Fold], is_last: bool) -> Unworded | None:
             fold = prepared.result()
             try:
                 score = fold.fit(run.strategy, fold.sample if run.on_sample else fold.whole, threads)
-            except NotApplicable as reason:
-                return str(reason)
+            except NotApplicable as refusal:
+                return refusal.reason
             run.scores[fold.test_rows] = _rounded(score(fold.test_inputs), len(self.data))
             if is_last and run.strategy is PLAIN and not run.on_sample:
                 run.importance = permutation_importance(fold, score)
@@ -75,7 +76,7 @@ class Trainer:
         pool = ThreadPoolExecutor(cores, initializer=lambda: libraries.limit(limits=1, user_api="openmp"))
         with libraries.limit(limits=1), warnings.catch_warnings(record=True) as caught:
             try:
-                tasks: dict[Future[str | None], Run] = {}
+                tasks: dict[Future[Unworded | None], Run] = {}
                 upcoming = prepare(len(splits) - 1)
                 for at in reversed(range(len(splits))):  # largest first, when folds run forward
                     current, upcoming = upcoming, prepare(at - 1) if at else upcoming

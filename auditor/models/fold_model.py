@@ -11,6 +11,7 @@ from auditor.models.learners import Fitter, Learner, Scorer
 from auditor.models.neighbours import nearest
 from auditor.models.strategies import NotApplicable, ResampledSet, Strategy, TrainingSet
 from auditor.population.dataset import Dataset
+from auditor.results.facts.reasons import Refusal, TakesNoWeights
 
 # A sample keeps every row of the rarer class while they are under this share of it.
 _RARE_SHARE = 0.1
@@ -41,7 +42,7 @@ class Fold:
 
     def fit(self, strategy: Strategy, train: TrainingSet, threads: int) -> Scorer:
         if strategy.needs_weights and not self.learner.weight_parameter:
-            raise NotApplicable(f"{self.learner.name} takes no weights.")
+            raise NotApplicable(TakesNoWeights(self.learner.name))
         resampled = strategy.prepare(train)
         kept, weights = resampled.kept, resampled.weights
         if self.learner.reads_category_codes and len(kept) > len(train.labels):  # to XGBoost, a copy is a weight
@@ -50,7 +51,7 @@ class Fold:
         synthetic = train.matrix[:0] if resampled.synthetic is None else resampled.synthetic
         labels = np.append(train.labels[kept], np.full(len(synthetic), train.rare, np.int8))
         if labels.min() == labels.max():
-            raise NotApplicable("It left only one class to learn from.")
+            raise NotApplicable(Refusal.ONE_CLASS_LEFT)
         if self.learner.encodes_for_itself:
             inputs = self._frame(train, ResampledSet(kept, weights, synthetic))
         else:

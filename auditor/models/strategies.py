@@ -15,12 +15,18 @@ from auditor.arrays import Array
 from auditor.errors import InputError
 from auditor.models.encode import FeatureLayout
 from auditor.models.neighbours import nearest, tomek_links
+from auditor.results.basics import Unworded
+from auditor.results.facts.reasons import Refusal, TooFewRareRows
 
 NEIGHBOURS = 5
 
 
 class NotApplicable(Exception):
-    """A strategy cannot run on this data. The message says why."""
+    """A strategy cannot run on this data."""
+
+    def __init__(self, reason: Unworded) -> None:
+        super().__init__(reason)
+        self.reason = reason
 
 
 @dataclass(frozen=True)
@@ -87,7 +93,7 @@ def _balanced(train: TrainingSet) -> ResampledSet:
 def _cost_weighted(train: TrainingSet) -> ResampledSet:
     typical = train.error_costs[train.labels != train.rare].mean()
     if not typical or not train.error_costs[train.labels == train.rare].any():
-        raise NotApplicable("In one training fold, the errors of one class all cost nothing.")
+        raise NotApplicable(Refusal.FREE_ERRORS)
     return ResampledSet(train.everyone, train.weights * train.error_costs / typical)
 
 
@@ -109,9 +115,7 @@ def _search(neighbours: int = NEIGHBOURS) -> Any:
 
 def _synthesised(sampler: Any, train: TrainingSet) -> ResampledSet:
     if (rare_rows := int((train.labels == train.rare).sum())) <= NEIGHBOURS:
-        raise NotApplicable(
-            f"It needs {NEIGHBOURS + 1} rows of the rarer class in each training fold, and one has {rare_rows}."
-        )
+        raise NotApplicable(TooFewRareRows(NEIGHBOURS + 1, rare_rows))
     sampler.set_params(random_state=train.seed)
     points = train.layout.one_hot(train.matrix)
     blends = sampler.fit_resample(points, train.labels)[0][len(points) :]
@@ -144,11 +148,11 @@ def _adasyn(train: TrainingSet) -> ResampledSet:
     try:
         return _synthesised(ADASYN(n_neighbors=_search()), train)
     except RuntimeError as error:
-        raise NotApplicable("It adds rows where the classes mix, and here they do not mix.") from error
+        raise NotApplicable(Refusal.CLASSES_APART) from error
     except ValueError as error:
         if "No samples will be generated" not in str(error):
             raise
-        raise NotApplicable("The classes are so nearly even that it has no rows to add.") from error
+        raise NotApplicable(Refusal.CLASSES_EVEN) from error
 
 
 def _tomek(train: TrainingSet) -> ResampledSet:

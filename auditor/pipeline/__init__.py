@@ -5,13 +5,13 @@ from typing import Any
 
 import pyarrow as pa
 
-from auditor.analyses.checklist import walk_checklist
 from auditor.analyses.data_quality import run_checks
 from auditor.errors import InputError
 from auditor.pipeline.describe import describe_data
 from auditor.pipeline.judge import Judgement, Progress, judge_outcomes
 from auditor.pipeline.reading import read
 from auditor.pipeline.supplied import judge_counted, judge_supplied
+from auditor.report.wording import put_into_words
 from auditor.results import Result
 from auditor.signoff.frameworks import frameworks_named
 from auditor.signoff.policy import apply_policy
@@ -49,15 +49,14 @@ def run(data: Any, spec: Spec, with_model: bool, progress: Progress, score_array
     else:
         judgement = judge_outcomes(dataset, whole, wanted_model=with_model)
 
-    result = Result(
+    draft = Result(
         verdict="pass",
         **describe_data(dataset),
         **judgement.sections,
-        findings=judgement.findings + data_findings,
+        findings=[],
         review=dataset.spec.review,
         frameworks=frameworks,
         provenance=provenance(dataset.spec, dataset.summary.name, with_model),
     )
-    result = apply_policy(result, dataset.spec)
-    result = result.model_copy(update={"checklist": walk_checklist(result)})
-    return Outcome(sealed(result), judgement.scores_csv)
+    ruling = apply_policy(judgement.findings + data_findings, draft.operating_point, dataset.spec)
+    return Outcome(sealed(put_into_words(draft, ruling)), judgement.scores_csv)

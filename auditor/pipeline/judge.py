@@ -22,8 +22,10 @@ from auditor.metrics import estimates
 from auditor.metrics.points import point_at
 from auditor.metrics.thresholded import ThresholdedScores
 from auditor.pipeline.describe import group_background
+from auditor.pipeline.refusals import refuse_free_errors
 from auditor.population.dataset import Dataset
-from auditor.results.basics import Finding
+from auditor.results.facts import RawFinding
+from auditor.results.facts.reasons import PointName
 from auditor.results.model import OperatingPoint
 
 Progress = Callable[[str, float], None]
@@ -32,7 +34,7 @@ Progress = Callable[[str, float], None]
 @dataclass(frozen=True)
 class Judgement:
     sections: dict[str, Any]
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[RawFinding] = field(default_factory=list)
     scores_csv: bytes | None = None
 
 
@@ -65,7 +67,7 @@ def judge(
         )
     has_scores = bool(spec.score or not spec.prediction)
     point = OperatingPoint(
-        **dict(point_at("As audited", trial, trial.threshold)),
+        **dict(point_at(PointName("audited"), trial, trial.threshold)),
         strategy=strategy,
         rule=spec.rule,
         rule_value=spec.rule_value,
@@ -73,6 +75,7 @@ def judge(
         intervals=estimates.overall_rates(counts, trial.flagged),
         auc_pr=estimates.auc_pr(counts) if has_scores else None,
     )
+    refuse_free_errors(counts)
     costs = describe_costs(spec, counts)
     ranking = describe_ranking(trial, point.auc_pr, plain, reliance or {})
     economics = describe_economics(trial, costs, has_scores)

@@ -15,6 +15,7 @@ from auditor.models.strategies import PLAIN, choose_strategies
 from auditor.pipeline.bench import Evaluation, scores_csv, validation_of
 from auditor.pipeline.judge import Judgement, Progress, judge
 from auditor.population.dataset import Dataset
+from auditor.report.wording import spell
 from auditor.results.model import StrategyResult
 
 
@@ -40,7 +41,7 @@ def judge_reference(data: Dataset, progress: Progress) -> Judgement:
     progress("Comparing strategies", 0.72)
     usable = {run.strategy.name: run for run in runs if not run.refusal}
     if not usable:
-        raise InputError(f"No strategy that was asked for can run here. {runs[0].refusal} Add --strategy plain.")
+        raise InputError(f"No strategy that was asked for can run here. {spell(runs[0].refusal)} Add --strategy plain.")
     trials = {name: trial_of(run) for name, run in usable.items()}
     plain_trial = trial_of(plain) if sample_rows or "plain" not in trials else trials["plain"]
 
@@ -54,7 +55,7 @@ def judge_reference(data: Dataset, progress: Progress) -> Judgement:
         chosen = plain if name == "plain" else trainer.run([chosen.strategy], on_sample=[])[0]
         trial = plain_trial if chosen is plain or chosen.refusal else trial_of(chosen)
         if chosen.refusal and "plain" not in trials:
-            raise InputError(f"{name} cannot run on all rows. {chosen.refusal} Add --strategy plain.")
+            raise InputError(f"{name} cannot run on all rows. {spell(chosen.refusal)} Add --strategy plain.")
         # A win on the sample must hold on the whole.
         if chosen.refusal or (simplest == "plain" and not comparison.beats(trial, plain_trial)):
             name, chosen, trial = "plain", plain, plain_trial

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from auditor.analyses.ranking.findings import decay_findings
-from auditor.analyses.ranking.skill import refuse_backwards
 from auditor.arrays import Array
 from auditor.counting.counts import Counts
 from auditor.metrics.thresholded import ThresholdedScores
@@ -13,6 +12,7 @@ from auditor.metrics.thresholds import ThresholdRule
 from auditor.models.folds import FOLDS
 from auditor.pipeline.bench import Evaluation, scores_csv, validation_of
 from auditor.pipeline.judge import Judgement, judge
+from auditor.pipeline.refusals import refuse_backwards
 from auditor.population.dataset import Dataset
 from auditor.results.model import Validation
 from auditor.spec import Spec

@@ -10,7 +10,7 @@ from markupsafe import Markup, escape
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from auditor import words
+from auditor.report import phrases
 from auditor.report.labels import Labels
 from auditor.results import Result
 
@@ -112,8 +112,8 @@ def _precision_recall(axes: Axes, result: Result) -> str:
         labels.at_dot("Audited", point.recall, point.precision, INK)
     labels.along_level("Chance", ranking.chance, MUTED)
     return (
-        f"Precision against recall. At the audited point recall is {words.percent(point.recall)} and precision "
-        f"{words.percent(point.precision)}; chance is {words.percent(ranking.chance)}."
+        f"Precision against recall. At the audited point recall is {phrases.percent(point.recall)} and precision "
+        f"{phrases.percent(point.precision)}; chance is {phrases.percent(ranking.chance)}."
     )
 
 
@@ -129,7 +129,7 @@ def _calibration(axes: Axes, result: Result) -> str:
     axes.text(0.04, 0.94, "Dashed: a perfect match", transform=axes.transAxes, color=MUTED)
     return (
         f"Outcome rate against mean score in {len(scores)} bands. Scores average "
-        f"{words.percent(calibration.mean_score)} and outcomes {words.percent(calibration.outcome_rate)}."
+        f"{phrases.percent(calibration.mean_score)} and outcomes {phrases.percent(calibration.outcome_rate)}."
     )
 
 
@@ -164,7 +164,7 @@ def _cost(axes: Axes, result: Result) -> str:
         labels.along_level(text, min(level, top), MUTED, from_right=name == "Flag everybody")
     return (
         "Cost against the share of rows flagged. The threshold chosen as cheapest flags "
-        f"{words.percent(cheapest.selection)}."
+        f"{phrases.percent(cheapest.selection)}."
     )
 
 

@@ -4,7 +4,7 @@ import shlex
 from typing import Any
 
 from auditor import words
-from auditor.report import sentences
+from auditor.report import phrases, sentences
 from auditor.results import Result
 
 
@@ -30,15 +30,15 @@ def explorer_states(result: Result) -> dict[str, Any]:
         "auditedStop": explorer.audited_stop,
         "auditedRatio": explorer.audited_ratio,
         "ratios": [
-            {"label": words.ratio(ratio.ratio), "flags": cost_flags(ratio.cost_fn), "cheapest": ratio.cheapest_stop}
+            {"label": phrases.ratio(ratio.ratio), "flags": cost_flags(ratio.cost_fn), "cheapest": ratio.cheapest_stop}
             for ratio in explorer.ratios
         ],
         "stops": [
             {
                 "threshold": words.exact(stop.threshold),
                 **{name: words.count(getattr(stop, name)) for name in ("tp", "fp", "fn", "tn")},
-                "flags": words.figure(stop.flags_per_thousand, 1 if 0 < stop.flags_per_thousand < 10 else 0),
-                "costs": [words.amount(cost, sentences.currency(result)) for cost in stop.costs],
+                "flags": phrases.figure(stop.flags_per_thousand, 1 if 0 < stop.flags_per_thousand < 10 else 0),
+                "costs": [phrases.amount(cost, sentences.currency(result)) for cost in stop.costs],
                 "recalls": list(map(_recall, stop.recalls)),
             }
             for stop in explorer.stops
@@ -50,5 +50,5 @@ def _recall(rate: tuple[float, float, float] | None) -> dict[str, str]:
     if rate is None:
         return {"text": "no positives", "dot": "", "left": "", "width": ""}
     value, low, high = rate
-    text = f"{words.percent(value)} ({words.percent(low)} to {words.percent(high)})"
+    text = f"{phrases.percent(value)} ({phrases.percent(low)} to {phrases.percent(high)})"
     return {"text": text, "dot": f"{value:.1%}", "left": f"{low:.1%}", "width": f"{high - low:.1%}"}

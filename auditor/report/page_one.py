@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from auditor import words
-from auditor.report import sentences
+from auditor.report import phrases, sentences
 from auditor.results import Result
 from auditor.results.basics import METRIC_NAMES, Finding, Metric
 from auditor.results.codes import GAP_CODES
@@ -52,13 +52,13 @@ def headline(result: Result) -> list[str]:
         )
     else:
         found = (
-            f"finds {words.percent(point.recall)} of {outcome} (recall), and {words.percent(point.precision)} of its "
-            "flags are right"
+            f"finds {phrases.percent(point.recall)} of {outcome} (recall), and {phrases.percent(point.precision)} of "
+            "its flags are right"
         )
         if ranking.chance > 0.5:  # most flags would be right whatever the model did
             found += (
-                f" (guessing gives {words.percent(ranking.chance)}). It clears {words.percent(point.specificity)} of "
-                "negatives"
+                f" (guessing gives {phrases.percent(ranking.chance)}). It clears {phrases.percent(point.specificity)} "
+                "of negatives"
             )
     return [f"{sentences.operating_point(result)} the model {found}.", sentences.groups(result)]
 
@@ -70,8 +70,8 @@ def _one_answer(point: Point) -> list[str]:
     at = "" if point.threshold is None else f" at threshold {words.exact(point.threshold)}"
     return [
         (
-            f"Its accuracy of {words.percent(point.accuracy)}{at} comes from calling {words.percent(share)} of rows "
-            f"{answer}."
+            f"Its accuracy of {phrases.percent(point.accuracy)}{at} comes from calling {phrases.percent(share)} of "
+            f"rows {answer}."
         )
     ]
 
@@ -80,7 +80,7 @@ def caveats(result: Result) -> list[str]:
     """What a reader of page 1 alone must not miss."""
     notes = [result.review.data_note] if result.review.data_note else []
     if result.costs and result.costs.assumed:
-        ratio = words.dearer(result.costs.fn / result.costs.fp)
+        ratio = phrases.dearer(result.costs.fn / result.costs.fp)
         notes.append(f"Costs are an assumption: none were given, so the audit takes it that {ratio}.")
     if (
         (validation := result.validation)
@@ -132,7 +132,7 @@ def rates_behind(result: Result, finding: Finding) -> str:
         for gap in attribute.gaps:
             if (finding.code, finding.columns) == (GAP_CODES[gap.metric], attribute.columns) and gap.is_detected:
                 rates = attribute.pair_of(gap)[:: -1 if gap.metric == "fpr" else 1]
-                return " against ".join(map(words.percent, rates)) + f"{sentences.ratio_behind(gap)}. "
+                return " against ".join(map(phrases.percent, rates)) + f"{sentences.ratio_behind(gap)}. "
     return ""
 
 
@@ -153,9 +153,9 @@ def key_figures(result: Result) -> list[KeyFigure]:
     if imbalance:
         figures.append(
             KeyFigure(
-                words.percent(imbalance.positive_rate),
+                phrases.percent(imbalance.positive_rate),
                 "positive",
-                f"{words.ratio(imbalance.ratio)}, {imbalance.severity}",
+                f"{phrases.ratio(imbalance.ratio)}, {imbalance.severity}",
             )
         )
     if not (point and result.ranking and result.economics and result.costs):
@@ -167,12 +167,14 @@ def key_figures(result: Result) -> list[KeyFigure]:
         ]
     if point.auc_pr:
         figures.append(
-            KeyFigure(words.figure(point.auc_pr.value), "AUC-PR", f"chance: {words.figure(result.ranking.chance)}")
+            KeyFigure(phrases.figure(point.auc_pr.value), "AUC-PR", f"chance: {phrases.figure(result.ranking.chance)}")
         )
     else:
-        figures.append(KeyFigure(words.percent(point.recall), "recall", f"false alarms: {words.percent(point.fpr)}"))
+        figures.append(
+            KeyFigure(phrases.percent(point.recall), "recall", f"false alarms: {phrases.percent(point.fpr)}")
+        )
     if point.threshold is not None:
-        costs = "costs assumed" if result.costs.assumed else f"costs {words.ratio(result.costs.fn / result.costs.fp)}"
+        costs = "costs assumed" if result.costs.assumed else f"costs {phrases.ratio(result.costs.fn / result.costs.fp)}"
         figures.append(KeyFigure("≤ " * point.lower_is_positive + words.exact(point.threshold), "threshold", costs))
     rows = point.tp + point.fp + point.fn + point.tn
     base = next((base for base in (100, 1_000) if base * point.tp >= 3 * rows or not point.tp), 10_000)
@@ -184,7 +186,7 @@ def key_figures(result: Result) -> list[KeyFigure]:
     if (saving := result.economics.stated_saving) and result.ranking.skill:
         figures.append(
             KeyFigure(
-                words.rounded(abs(saving.value), sentences.currency(result)),
+                phrases.rounded(abs(saving.value), sentences.currency(result)),
                 "saved" if saving.value >= 0 else "lost",
                 "against random flags" if result.economics.saving_within_capacity else "against no model",
             )

@@ -3,6 +3,7 @@
 import base64
 import json
 import re
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,27 +13,27 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescap
 from markupsafe import Markup
 
 from auditor import words
-from auditor.report import layout, page_one, sentences
+from auditor.report import layout, page_one, phrases, sentences
 from auditor.report.explorer import explorer_states
 from auditor.results import Result
 from auditor.results.basics import METRIC_NAMES, SMALLEST_SHOWN
 
-_FILTERS = (
-    "amount",
-    "change",
-    "count",
-    "counted",
-    "exact",
-    "figure",
-    "in_points",
-    "listing",
-    "names",
-    "percent",
-    "points",
-    "quoted",
-    "ratio",
-    "rounded",
-    "short",
+_FILTERS: tuple[Callable[..., str], ...] = (
+    phrases.amount,
+    phrases.change,
+    words.count,
+    words.counted,
+    words.exact,
+    phrases.figure,
+    phrases.in_points,
+    words.listing,
+    words.names,
+    phrases.percent,
+    phrases.points,
+    words.quoted,
+    phrases.ratio,
+    phrases.rounded,
+    words.short,
 )
 _MARKDOWN = re.compile(r"([\\`*_\[\]<>|#~$&!@]|:(?=//|\S+:))")
 
@@ -75,7 +76,7 @@ def _context(result: Result) -> dict[str, Any]:
     return {
         "r": result,
         "point": result.operating_point,
-        "money": lambda value: words.amount(value, sentences.currency(result)),
+        "money": lambda value: phrases.amount(value, sentences.currency(result)),
     }
 
 
@@ -105,7 +106,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {name: getattr(words, name) for name in _FILTERS}
+    environment.filters |= {spell.__name__: spell for spell in _FILTERS}
     environment.filters["md"] = lambda text: _MARKDOWN.sub(r"\\\1", " ".join(words.printable(str(text)).split()))
     environment.filters["toml"] = lambda value: json.dumps(value, ensure_ascii=False)
     environment.globals |= {

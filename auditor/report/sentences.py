@@ -1,6 +1,7 @@
 """The sentences that open the report's sections. Each must be true for every result."""
 
 from auditor import words
+from auditor.report import phrases
 from auditor.results import Result
 from auditor.results.basics import METRIC_NAMES, Finding, Metric, Step
 from auditor.results.followups import Comparison
@@ -32,8 +33,8 @@ def operating_point(result: Result) -> str:
     return {
         "lowest_cost": "At the cheapest threshold",
         "best_f1": "At the threshold with the best F1",
-        "target_recall": f"At the threshold set for {words.percent(point.rule_value)} recall",
-        "capacity": f"At the threshold set for a capacity of {words.percent(point.rule_value)}",
+        "target_recall": f"At the threshold set for {phrases.percent(point.rule_value)} recall",
+        "capacity": f"At the threshold set for a capacity of {phrases.percent(point.rule_value)}",
         "threshold": f"At your threshold of {words.exact(point.threshold)}",
         "decisions": "With the decisions as supplied",
     }[point.rule]
@@ -59,7 +60,7 @@ def groups(result: Result) -> str:
     if gap.verdict == "too_little_data":
         return (
             f"There is too little data to judge {METRIC_NAMES[gap.metric]} by {column}: a gap of up to "
-            f"{words.points(gap.largest_not_ruled_out, gap.tolerance)} is not ruled out."
+            f"{phrases.points(gap.largest_not_ruled_out, gap.tolerance)} is not ruled out."
         )
     return _gap(attribute, gap)
 
@@ -73,9 +74,10 @@ def _gap(attribute: Attribute, gap: Gap) -> str:
         "selection": ("flags", " of rows"),
     }[gap.metric]
     return (
-        f"By {words.short(attribute.attribute)}, the model {verb} {words.percent(lower)}{of} for "
-        f"{words.quoted(str(gap.lower_group))} and {words.percent(higher)} for {words.quoted(str(gap.higher_group))}: "
-        f"{words.gap(gap.value, gap.low, gap.high, gap.tolerance)}{ratio_behind(gap)}."
+        f"By {words.short(attribute.attribute)}, the model {verb} {phrases.percent(lower)}{of} for "
+        f"{words.quoted(str(gap.lower_group))} and {phrases.percent(higher)} for "
+        f"{words.quoted(str(gap.higher_group))}: "
+        f"{phrases.gap(gap.value, gap.low, gap.high, gap.tolerance)}{ratio_behind(gap)}."
     )
 
 
@@ -118,8 +120,8 @@ def no_skill(result: Result) -> str:
     against = f"its balanced accuracy is {ranked.roc_auc.value:.2f} where guessing scores 0.50"
     if area := point.auc_pr:
         against = (
-            f"AUC-PR is {words.figure(area.value)} (95% interval {words.figure(area.low)} to "
-            f"{words.figure(area.high)}) where guessing scores {words.figure(ranked.chance)}"
+            f"AUC-PR is {phrases.figure(area.value)} (95% interval {phrases.figure(area.low)} to "
+            f"{phrases.figure(area.high)}) where guessing scores {phrases.figure(ranked.chance)}"
         )
     return f"The model is not shown to do usefully better than chance: {against}."
 
@@ -131,30 +133,30 @@ def ranking(result: Result) -> str:
         return no_skill(result)
     if point.auc_pr is None or ranked.unskilled == "scores":
         return (
-            f"The decisions do better than chance: they flag {words.percent(point.recall)} of positives and "
-            f"{words.percent(point.fpr)} of negatives."
+            f"The decisions do better than chance: they flag {phrases.percent(point.recall)} of positives and "
+            f"{phrases.percent(point.fpr)} of negatives."
         )
     return (
-        f"The model ranks better than chance: its flags are right {words.percent(point.auc_pr.value)} of the time on "
-        f"average (AUC-PR), where guessing gives {words.percent(ranked.chance)}."
+        f"The model ranks better than chance: its flags are right {phrases.percent(point.auc_pr.value)} of the time on "
+        f"average (AUC-PR), where guessing gives {phrases.percent(ranked.chance)}."
     )
 
 
 def cost(result: Result) -> str:
     point, economics = result.operating_point, result.economics
     assert point and economics and result.ranking
-    flags = f"{operating_point(result)} the model flags {words.percent(point.selection)} of rows"
+    flags = f"{operating_point(result)} the model flags {phrases.percent(point.selection)} of rows"
     if not result.ranking.skill:
         return f"{flags}. Without skill, any saving against no model is luck."
     if not (saving := economics.stated_saving):
         return f"{flags}. The costs are assumed, so no saving is stated."
     low, high = (
-        ("−" if value < 0 else "") + words.rounded(abs(value), currency(result))
+        ("−" if value < 0 else "") + phrases.rounded(abs(value), currency(result))
         for value in sorted(end if saving.value >= 0 else -end for end in (saving.low, saving.high))
     )
     change = (
-        f"{'save' if saving.value >= 0 else 'lose'} {words.rounded(abs(saving.value), currency(result))} (95% interval "
-        f"{low} to {high})"
+        f"{'save' if saving.value >= 0 else 'lose'} {phrases.rounded(abs(saving.value), currency(result))} "
+        f"(95% interval {low} to {high})"
     )
     other = "flagging as many at random" if economics.saving_within_capacity else "the cheaper way to use no model"
     return f"{flags}. On as many new rows it is expected to {change} against {other}."
@@ -172,16 +174,16 @@ def cheapest_threshold(result: Result) -> str:
     if result.costs.assumed:
         return (
             f"Under the assumed costs, {threshold} would cost "
-            f"{words.percent(saving.value / economics.expected_cost.value)} less."
+            f"{phrases.percent(saving.value / economics.expected_cost.value)} less."
         )
-    return f"Moving to {threshold} would cost {words.rounded(saving.value, currency(result))} less."
+    return f"Moving to {threshold} would cost {phrases.rounded(saving.value, currency(result))} less."
 
 
 def strategies(result: Result) -> str:
     assert result.recommendation and result.operating_point and result.ranking
     advice = result.recommendation
     if not result.ranking.skill:
-        return advice.reason
+        return str(advice.reason)
     name = "the plain model" if advice.strategy == "plain" else advice.strategy
     return f"Use {name}, with a threshold of {words.exact(result.operating_point.threshold)}. {advice.reason}"
 
@@ -189,7 +191,7 @@ def strategies(result: Result) -> str:
 def strategy_chart(result: Result) -> str:
     tuned = [strategy.expected_cost.value for strategy in result.strategies if strategy.expected_cost]
     return (
-        f"Once tuned, all cost within {words.percent(max(tuned) / min(tuned) - 1)} of the cheapest"
+        f"Once tuned, all cost within {phrases.percent(max(tuned) / min(tuned) - 1)} of the cheapest"
         if min(tuned)
         else "Once tuned, the cheapest makes no errors"
     )

@@ -1,9 +1,9 @@
 """The small parts that every section of a result is made of."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, WrapValidator
 
 Verdict = Literal["pass", "review", "fail"]
 Status = Literal["pass", "note", "review", "fail", "skipped"]
@@ -20,6 +20,9 @@ METRIC_NAMES: dict[Metric, str] = {
 # Fewer rows than this could point to a person, so no such category is ever named.
 SMALLEST_SHOWN = 11
 FOUR_FIFTHS = 0.8
+# Skill is a ROC AUC clearly over the first, or an AUC-PR clearly over the second times chance.
+LEAST_ROC_AUC = 0.55
+LEAST_LIFT = 2.0
 
 
 def worst(statuses: Iterable[Status]) -> Status:
@@ -28,6 +31,15 @@ def worst(statuses: Iterable[Status]) -> Status:
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Unworded:
+    """A typed name or reason, which `report.wording` turns into text. Its kinds are in `results.facts.reasons`."""
+
+
+_TEXT = Annotated[str, WrapValidator(lambda value, as_text: value if isinstance(value, Unworded) else as_text(value))]
+# Stored text. An analysis fills it with an `Unworded`; in a finished result, and in the schema, it is a plain string.
+Wording = Annotated[str | Unworded, GetPydanticSchema(lambda _, schema_of: schema_of(_TEXT))]
 
 
 class Estimate(Record):

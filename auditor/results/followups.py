@@ -6,6 +6,7 @@ from auditor.results import Result
 from auditor.results.basics import Metric, Record, Verdict
 
 Reading = Literal["worse", "better", "changed", "noise", "same"]
+ChangeSection = Literal["data", "figures", "groups", "findings"]
 
 
 class Verified(Record):
@@ -25,7 +26,7 @@ class Verification(Record):
 class Change(Record):
     """`worse` is a regression. `changed` is real but neither good nor bad; `noise` could be chance."""
 
-    section: Literal["data", "figures", "groups", "findings"]
+    section: ChangeSection
     name: str
     old: str
     new: str

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from auditor.results.basics import Estimate, Metric, Record
+from auditor.results.basics import Estimate, Metric, Record, Wording
 
 GapVerdict = Literal["pass", "too_little_data", "gap_detected", "fail"]
 _GAP_ORDER = ("fail", "gap_detected", "too_little_data", "pass")
@@ -63,8 +63,8 @@ class Gap(Record):
     still_needed: dict[str, int | None] = Field(
         default={}, description="More rows in the rate's denominator, by group; null where no number would do."
     )
-    obstacle: str | None = Field(default=None, description="Why no amount of data would give a pass.")
-    causes: list[str] = []
+    obstacle: Wording | None = Field(default=None, description="Why no amount of data would give a pass.")
+    causes: list[Wording] = []
 
     @property
     def is_detected(self) -> bool:
@@ -90,7 +90,7 @@ class Proxy(Record):
 
 class WhatIf(Record):
     kind: Literal["audited", "threshold", "strategy", "group_thresholds"]
-    name: str
+    name: Wording
     cost: float
     recall: float
     selection: float | None = None

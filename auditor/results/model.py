@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field, JsonValue
 
-from auditor.results.basics import Estimate, Metric, Record
+from auditor.results.basics import Estimate, Metric, Record, Wording
 
 Rule = Literal["lowest_cost", "best_f1", "target_recall", "capacity", "threshold", "decisions"]
 
@@ -16,7 +16,7 @@ class Costs(Record):
     break_even_precision: float
     fn_column: str | None = None
     fp_column: str | None = None
-    first_move: str
+    first_move: Wording
 
 
 class Validation(Record):
@@ -39,7 +39,7 @@ class Validation(Record):
 class Point(Record):
     """The decisions at one threshold."""
 
-    name: str
+    name: Wording
     threshold: float | None
     tp: int
     fp: int
@@ -131,7 +131,7 @@ class Economics(Record):
 class StrategyResult(Record):
     name: str
     status: Literal["ok", "not_applicable"]
-    reason: str | None = None
+    reason: Wording | None = None
     auc_pr: Estimate | None = None
     auc_pr_by_fold: list[float] = []
     roc_auc: Estimate | None = None
@@ -143,7 +143,7 @@ class StrategyResult(Record):
 
 class Recommendation(Record):
     strategy: str
-    reason: str
+    reason: Wording
     smaller_gap: list[str] = Field(default=[], description="As cheap within noise, with a smaller recall gap.")
     rare_class_lift: float | None = Field(
         default=None, description="The plain model's AUC-PR over chance, for the rarer class."

@@ -1,32 +1,30 @@
 """From findings to a verdict, under the user's policy."""
 
-from auditor import words
+from dataclasses import replace
+
 from auditor.reading.header import name_key
-from auditor.results import Result
-from auditor.results.basics import METRIC_NAMES, WORST_FIRST, Acceptance, Estimate, Finding, Status, worst
+from auditor.results.basics import WORST_FIRST, Acceptance, Estimate, Status, Unworded, Verdict, worst
 from auditor.results.codes import GAP_CODES
+from auditor.results.facts import RawFinding, Ruling
+from auditor.results.facts.model import Measure, Minimum
+from auditor.results.facts.reasons import AcceptedFindings, LoweredStatus, UnjudgedMetric, WiderTolerance
+from auditor.results.model import OperatingPoint
 from auditor.spec import Spec
 from auditor.spec.policy import DEFAULT_TOLERANCE, Accepted, Policy
 
-_MINIMUMS = {"min-recall": "Recall", "min-precision": "Precision", "min-auc-pr": "AUC-PR"}
 
-
-def apply_policy(result: Result, spec: Spec) -> Result:
-    findings = [_ruled(finding, spec.policy) for finding in _minimums(result, spec.policy) + result.findings]
+def apply_policy(found: list[RawFinding], point: OperatingPoint | None, spec: Spec) -> Ruling:
+    findings = [_ruled(finding, spec.policy) for finding in _minimums(point, spec.policy) + found]
     # The sort is stable. An intersection or a want of data matters less than a plain fault of the same status.
     findings.sort(
         key=lambda f: (WORST_FIRST.index(f.status), f.code in GAP_CODES.values() and len(f.columns) > 1, f.unsettled)
     )
-    verdict = worst(finding.status for finding in findings if finding.is_open)
-    update = {
-        "findings": findings,
-        "verdict": "pass" if verdict == "skipped" else verdict,
-        "looser_policy": _looser(result, spec, findings),
-    }
-    return result.model_copy(update=update)
+    status = worst(finding.status for finding in findings)
+    verdict: Verdict = "fail" if status == "fail" else "review" if status == "review" else "pass"
+    return Ruling(verdict, findings, _looser(point, spec, findings))
 
 
-def _ruled(finding: Finding, policy: Policy) -> Finding:
+def _ruled(finding: RawFinding, policy: Policy) -> RawFinding:
     if finding.status in ("pass", "skipped"):
         return finding
     status: Status = policy.status.get(finding.code, finding.status)
@@ -36,62 +34,49 @@ def _ruled(finding: Finding, policy: Policy) -> Finding:
     if status == finding.status and not accepted:
         return finding
     acceptance = Acceptance(reason=accepted.reason, by=accepted.by) if accepted else None
-    return finding.model_copy(
-        update={"status": "note" if accepted else status, "default_status": finding.status, "accepted": acceptance}
-    )
+    return replace(finding, status="note" if accepted else status, default_status=finding.status, accepted=acceptance)
 
 
-def _covers(accepted: Accepted, finding: Finding) -> bool:
+def _covers(accepted: Accepted, finding: RawFinding) -> bool:
     named = {name_key(column) for column in accepted.columns}
     return accepted.code == finding.code and (not named or {name_key(column) for column in finding.columns} <= named)
 
 
-def _minimums(result: Result, policy: Policy) -> list[Finding]:
-    point = result.operating_point
+def _minimums(point: OperatingPoint | None, policy: Policy) -> list[RawFinding]:
     if point is None:
         return []
-    figures = [point.intervals.get("recall"), point.intervals.get("precision"), point.auc_pr]
-    minimums = [policy.min_recall, policy.min_precision, policy.min_auc_pr]
-    return [
-        _minimum(code, figure, least) for code, figure, least in zip(_MINIMUMS, figures, minimums, strict=True) if least
+    minimums: list[tuple[str, Measure, float | None, Estimate | None]] = [
+        ("min-recall", "recall", policy.min_recall, point.intervals.get("recall")),
+        ("min-precision", "precision", policy.min_precision, point.intervals.get("precision")),
+        ("min-auc-pr", "auc_pr", policy.min_auc_pr, point.auc_pr),
     ]
+    return [_minimum(code, measure, least, figure) for code, measure, least, figure in minimums if least]
 
 
-def _minimum(code: str, figure: Estimate | None, least: float) -> Finding:
-    name, bar = _MINIMUMS[code], f"the policy's minimum of {words.exact(least)}"
-    status: Status
+def _minimum(code: str, measure: Measure, least: float, figure: Estimate | None) -> RawFinding:
     if figure is None:
-        status, title = "review", f"{name} is undefined here, so {bar} cannot be checked."
-    elif figure.value < least:
-        status, title = "fail", f"{name} is below {bar}."
-    elif figure.low < least:
-        status, title = "review", f"{name} reaches {bar}, but not beyond noise."
-    else:
-        status, title = "pass", f"{name} is above {bar}."
-    evidence = f" It is {figure.value:.3f} (95% interval {figure.low:.3f} to {figure.high:.3f})." if figure else ""
-    action = None if status == "pass" else "Move the operating point, improve the model, or judge it on more rows."
-    return Finding(code=code, status=status, title=title, message=title + evidence, action=action, section="ranking")
+        return RawFinding(code, "review", Minimum(measure, least, figure, "undefined"))
+    if figure.value < least:
+        return RawFinding(code, "fail", Minimum(measure, least, figure, "below"))
+    if figure.low < least:
+        return RawFinding(code, "review", Minimum(measure, least, figure, "within_noise"))
+    return RawFinding(code, "pass", Minimum(measure, least, figure, "above"))
 
 
-def _looser(result: Result, spec: Spec, findings: list[Finding]) -> list[str]:
+def _looser(point: OperatingPoint | None, spec: Spec, findings: list[RawFinding]) -> list[Unworded]:
     """The ways in which this audit asks less than the default does."""
-    ways = []
-    if result.operating_point and spec.groups:
+    ways: list[Unworded] = []
+    if point and spec.groups:
         for metric in spec.judged_metrics:
             if (tolerance := spec.tolerance_for(metric)) > DEFAULT_TOLERANCE:
-                ways.append(
-                    f"the tolerance for {METRIC_NAMES[metric]} is {words.points(tolerance)}, not "
-                    f"{words.in_points(DEFAULT_TOLERANCE)}"
-                )
-        ways += [
-            f"gaps in {METRIC_NAMES[metric]} get no verdict"
-            for metric in Spec().metric
-            if metric not in spec.judged_metrics
-        ]
+                ways.append(WiderTolerance(metric, tolerance, DEFAULT_TOLERANCE))
+        ways += [UnjudgedMetric(metric) for metric in Spec().metric if metric not in spec.judged_metrics]
     lowered = [
-        f for f in findings if f.default_status and WORST_FIRST.index(f.status) > WORST_FIRST.index(f.default_status)
+        (f, f.default_status)
+        for f in findings
+        if f.default_status and WORST_FIRST.index(f.status) > WORST_FIRST.index(f.default_status)
     ]
-    ways += dict.fromkeys(f"{f.code} counts as {f.status}, not {f.default_status}" for f in lowered if not f.accepted)
-    if accepted := sum(bool(finding.accepted) for finding in lowered):
-        ways.append(f"{words.counted(accepted, 'finding')} {words.agree(accepted, 'was', 'were')} accepted")
+    ways += dict.fromkeys(LoweredStatus(f.code, f.status, default) for f, default in lowered if not f.accepted)
+    if accepted := sum(bool(finding.accepted) for finding, _ in lowered):
+        ways.append(AcceptedFindings(accepted))
     return ways

@@ -7,6 +7,7 @@ from auditor.metrics import estimates
 from auditor.metrics.points import point_at
 from auditor.metrics.thresholded import ThresholdedScores
 from auditor.metrics.thresholds import LOWEST_COST, ThresholdRule
+from auditor.results.facts.reasons import PointName
 from auditor.results.model import Costs, Economics, Point, Sensitivity
 
 TOP_SHARES = (0.01, 0.05, 0.10, 0.20)
@@ -43,7 +44,7 @@ def describe_economics(trial: ThresholdedScores, costs: Costs, has_scores: bool)
             "curve_cost": curve.cost[cuts].tolist(),
             "alternatives": _alternatives(trial, cheapest),
             "top": [
-                point_at(f"Top {share:.0%}", trial, ThresholdRule("capacity", share).threshold(curve))
+                point_at(PointName("top", share), trial, ThresholdRule("capacity", share).threshold(curve))
                 for share in TOP_SHARES
             ],
             "sensitivity": [_sensitivity(cheapest, costs, factor) for factor in _COST_FACTORS],
@@ -53,12 +54,12 @@ def describe_economics(trial: ThresholdedScores, costs: Costs, has_scores: bool)
 
 def _alternatives(trial: ThresholdedScores, cheapest: ThresholdedScores) -> list[Point]:
     thresholds = {
-        "Lowest cost": cheapest.threshold,
-        "Best F1": ThresholdRule("best_f1").threshold(trial.curve),
-        "Recall 80%": ThresholdRule("target_recall", 0.8).threshold(trial.curve),
+        PointName("lowest_cost"): cheapest.threshold,
+        PointName("best_f1"): ThresholdRule("best_f1").threshold(trial.curve),
+        PointName("recall", 0.8): ThresholdRule("target_recall", 0.8).threshold(trial.curve),
     }
     if trial.probabilities:
-        thresholds["Default of 0.5"] = 0.5
+        thresholds[PointName("default", 0.5)] = 0.5
     return [point_at(name, trial, threshold) for name, threshold in thresholds.items()]
 
 
@@ -69,5 +70,5 @@ def _sensitivity(cheapest: ThresholdedScores, costs: Costs, factor: float) -> Se
     return Sensitivity(
         cost_ratio=factor * costs.fn / costs.fp,
         audited=factor == 1,
-        point=point_at(f"Misses × {factor}", cheapest, threshold),
+        point=point_at(PointName("miss_cost", factor), cheapest, threshold),
     )

@@ -4,9 +4,9 @@ import numpy as np
 
 from auditor.arrays import Array
 from auditor.counting.counts import Counts
-from auditor.errors import InputError
 from auditor.population.dataset import Cases
 from auditor.results.data import Imbalance, Severity
+from auditor.results.facts.reasons import FirstMove
 from auditor.results.model import Costs
 from auditor.spec import Spec
 
@@ -32,10 +32,6 @@ def describe_costs(spec: Spec, counts: Counts) -> Costs:
         float(f"{counts.cost[side].sum() / counts.rows[side].sum():.12g}")
         for side in (counts.positive, ~counts.positive)
     )
-    if not (mean_miss and mean_alarm):
-        raise InputError(
-            "Among the rows that are judged, one kind of error always costs nothing. Check the cost columns."
-        )
     fn, fp = (
         given if isinstance(given, float) else mean
         for given, mean in ((spec.cost_fn, mean_miss), (spec.cost_fp, mean_alarm))
@@ -51,12 +47,12 @@ def describe_costs(spec: Spec, counts: Counts) -> Costs:
     )
 
 
-def _first_move(ratio: float) -> str:
+def _first_move(ratio: float) -> FirstMove:
     lopsided = max(ratio, 1 / ratio)
     if lopsided < 3:
-        return "the plain model, perhaps with class weights"
+        return FirstMove.PLAIN
     if lopsided < 20:
-        return "a tuned threshold and class weights"
+        return FirstMove.CLASS_WEIGHTS
     if lopsided <= 100:
-        return "a tuned threshold and cost weights"
-    return f"a very {'low' if ratio > 1 else 'high'} threshold; resampling adds little"
+        return FirstMove.COST_WEIGHTS
+    return FirstMove.LOW_THRESHOLD if ratio > 1 else FirstMove.HIGH_THRESHOLD

@@ -33,7 +33,7 @@ from auditor.analyses.data_quality import (
     target_leak,
 )
 from auditor.population.dataset import Dataset
-from auditor.results.basics import Finding
+from auditor.results.facts import RawFinding
 
 # Among findings of one status, the report keeps this order.
 CHECKS = [
@@ -70,5 +70,5 @@ CHECKS = [
 ]
 
 
-def run_checks(data: Dataset) -> list[Finding]:
+def run_checks(data: Dataset) -> list[RawFinding]:
     return [finding for check in CHECKS for finding in check.run(data)]

@@ -2,31 +2,26 @@
 
 from collections.abc import Iterator
 
-from auditor import words
 from auditor.analyses.data_quality.check import Check, Problem
 from auditor.population.copies import find_matches
 from auditor.population.dataset import Dataset
 from auditor.reading.column import Column
+from auditor.results.facts.data import Copies
 
 MANY = 0.02
 
 
 def find(data: Dataset) -> Iterator[Problem]:
-    copies, differences = _copies(data.columns, len(data), 0.01), ""
+    copies, apart_from = _copies(data.columns, len(data), 0.01), []
     row_numbers = [c.name for c in data.columns_left_out("identifier") if len(c.values) >= 0.9 * c.present]
     if row_numbers:
         # Different people can match in all else, so it takes many such rows to be a finding.
         renumbered = _copies([c for c in data.columns if c.name not in row_numbers], len(data), 1e-5)
         if renumbered > max(copies, MANY * len(data)):
-            copies, differences = renumbered, f" but {words.names(row_numbers)}"
+            copies, apart_from = renumbered, row_numbers
     if copies:
         yield Problem(
-            "review" if copies > MANY * len(data) else "note",
-            [],
-            f"{words.counted(copies, 'row')} {words.agree(copies, 'is a copy', 'are copies')} of other rows.",
-            f"That is {words.percent(copies / len(data))} of the table, alike in every column{differences}. Copies "
-            "stay in the audit, and in one fold.",
-            "If a join or an export made them, remove them: they count twice in every rate.",
+            "review" if copies > MANY * len(data) else "note", [], Copies(copies, copies / len(data), apart_from)
         )
 
 
@@ -35,6 +30,4 @@ def _copies(columns: list[Column], rows: int, most_by_chance: float) -> int:
     return int((matches.size[matches.copied(most_by_chance)] - 1).sum())
 
 
-CHECK = Check(
-    "duplicate-rows", "copied rows", "No row is a copy of another, beyond chance matches.", find, needs_all_rows=True
-)
+CHECK = Check("duplicate-rows", find, needs_all_rows=True)

@@ -1,26 +1,19 @@
-"""Comparisons and phrases that several checks share."""
+"""Comparisons that several checks share."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
-from typing import TypeVar
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from auditor import words
 from auditor.analyses.data_quality.check import LEVEL, Problem
 from auditor.arrays import Array
 from auditor.population.dataset import ByGroup, Dataset
 from auditor.results.basics import SMALLEST_SHOWN
+from auditor.results.facts.data import GroupLoss, Period, Spread
 from auditor.stats.intervals import wilson
 from auditor.stats.tests import rates_differ
 
-Detail = TypeVar("Detail")
 _LEAST_SPREAD = 0.03
 LARGE_SPREAD = 0.20
-
-
-def each(details: Mapping[str, Detail], spell: Callable[[Detail], str], most: int = 5) -> str:
-    return words.listing((f"{words.quoted(name)} ({spell(detail)})" for name, detail in details.items()), most)
 
 
 def rate_test(data: Dataset, hits: Array, group: Array) -> float:
@@ -29,25 +22,7 @@ def rate_test(data: Dataset, hits: Array, group: Array) -> float:
     return rates_differ(np.bincount(group[rows], hits[rows]), np.bincount(group[rows]))
 
 
-@dataclass(frozen=True)
-class Spread:
-    low: float
-    low_name: str
-    high: float
-    high_name: str
-
-    @property
-    def width(self) -> float:
-        return self.high - self.low
-
-    def __str__(self) -> str:
-        return (
-            f"{words.percent(self.high)} for {words.quoted(self.high_name)} against {words.percent(self.low)} for "
-            f"{words.quoted(self.low_name)}"
-        )
-
-
-def extremes(hits: Array, group: Array, names: list[str]) -> Spread | None:
+def extremes(hits: Array, group: Array, names: Sequence[str | Period]) -> Spread | None:
     """The groups whose rates are most surely highest and lowest, which a tiny group's rarely is."""
     known = group >= 0
     rows, successes = (np.bincount(group[known], weights, len(names)) for weights in (None, hits[known]))
@@ -77,9 +52,9 @@ def uneven_absence(data: Dataset, group: Array, names: list[str], level: float) 
     return dict(sorted(found.items(), key=lambda item: -item[1].width))
 
 
-def left_out_by_group(by_column: ByGroup) -> tuple[str, bool]:
-    """A sentence for each group column, and whether any group lost more rows than chance explains."""
-    evidence, uneven = [], False
+def left_out_by_group(by_column: ByGroup) -> tuple[list[GroupLoss], bool]:
+    """The losses of each group column, and whether any group lost more rows than chance explains."""
+    losses, uneven = [], False
     for column, groups in by_column.items():
         shown = {name: counts for name, counts in groups.items() if counts[1] >= SMALLEST_SHOWN}
         without, rows = np.array(list(shown.values()), int).reshape(-1, 2).T
@@ -89,18 +64,15 @@ def left_out_by_group(by_column: ByGroup) -> tuple[str, bool]:
             sorted(((name, c) for name, c in shown.items() if c[0]), key=lambda item: -item[1][0] / item[1][1])
         )
         if worst_first:
-            by_group = each(worst_first, lambda counts: f"{counts[0]:,} of {counts[1]:,}")
-            evidence.append(f"By {words.short(column)}{', unevenly beyond chance' if differs else ''}: {by_group}.")
-    return " ".join(evidence), uneven
+            losses.append(GroupLoss(column, worst_first, differs))
+    return losses, uneven
 
 
-def left_out_as(
-    reason: str, verbs: tuple[str, str], evidence: str, action: str
-) -> Callable[[Dataset], Iterator[Problem]]:
-    """A note on the columns left out for one reason. `verbs` follow one name, and several."""
+def left_out_as(reason: str) -> Callable[[Dataset], Iterator[Problem]]:
+    """A note on the columns left out for one reason."""
 
     def find(data: Dataset) -> Iterator[Problem]:
         if found := [column.name for column in data.columns_left_out(reason) if column.name != data.spec.id]:
-            yield Problem("note", found, f"{words.names(found)} {words.agree(len(found), *verbs)}.", evidence, action)
+            yield Problem("note", found, facts=found)
 
     return find

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from auditor import words
 from auditor.analyses.data_quality.check import Check, Problem
-from auditor.analyses.data_quality.evidence import each
 from auditor.population.dataset import Dataset
 from auditor.reading.column import Column
+from auditor.results.facts.data import Extremes
 
 FAR = 10  # times the width of the middle 98%
 
@@ -17,13 +16,7 @@ def find(data: Dataset) -> Iterator[Problem]:
     if found := {
         column.name: rows for column in data.features if column.kind == "number" and (rows := _far_out(column))
     }:
-        yield Problem(
-            "note",
-            list(found),
-            f"{words.names(found, 3)} {words.agree(len(found), 'has', 'have')} values far outside the rest.",
-            f"Rows beyond the middle 98% by more than {FAR} times its width: {each(found, words.count)}.",
-            "Check them for typing slips and mixed units.",
-        )
+        yield Problem("note", list(found), Extremes(found, FAR))
 
 
 def _far_out(column: Column) -> int:
@@ -39,4 +32,4 @@ def _far_out(column: Column) -> int:
     return int(column.counts[far & ((values > near[-1] + 2 * reach) | (values < near[0] - 2 * reach))].sum())
 
 
-CHECK = Check("extreme-values", "extreme values", "No value lies far outside the rest of its column.", find)
+CHECK = Check("extreme-values", find)

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from auditor import words
 from auditor.analyses.data_quality.check import LEVEL, Check, Problem
-from auditor.analyses.data_quality.evidence import each
 from auditor.population.dataset import Dataset
+from auditor.results.facts.data import FeatureDrift
 from auditor.stats.tests import rates_differ
 
 NOTICEABLE = 0.15
@@ -30,12 +29,8 @@ def find(data: Dataset) -> Iterator[Problem]:
         yield Problem(
             "review" if max(shifts.values()) >= LARGE else "note",
             list(shifts),
-            f"{words.names(shifts, 3)} {words.agree(len(shifts), 'drifts', 'drift')} over "
-            f"{words.quoted(data.cases.time.name)}.",
-            "Share of the latest third of rows that would have to change to match the earliest: "
-            f"{each(shifts, words.percent)}.",
-            "Look for a change in the population or in how values are recorded, and train on rows like today's.",
+            FeatureDrift(data.cases.time.name, shifts),
         )
 
 
-CHECK = Check("feature-drift", "drift in the features", "No feature drifts over time.", find, ("time",))
+CHECK = Check("feature-drift", find, ("time",))

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from auditor import words
 from auditor.analyses.data_quality.check import LEVEL, Check, Problem
-from auditor.analyses.data_quality.evidence import LARGE_SPREAD, each, uneven_absence
+from auditor.analyses.data_quality.evidence import LARGE_SPREAD, uneven_absence
 from auditor.population.dataset import Dataset
+from auditor.results.facts.data import GroupAbsence
 
 
 def find(data: Dataset) -> Iterator[Problem]:
@@ -15,17 +15,8 @@ def find(data: Dataset) -> Iterator[Problem]:
             yield Problem(
                 "review" if max(spread.width for spread in found.values()) >= LARGE_SPREAD else "note",
                 [*found, grouping.attribute],
-                f"Values of {words.names(found, 3)} are missing more often for some groups of "
-                f"{words.short(grouping.attribute)}.",
-                f"Share missing: {each(found, str, 3)}.",
-                "Find out why. A model knows less about a group with more gaps, and can read the group from them.",
+                GroupAbsence(grouping.attribute, found),
             )
 
 
-CHECK = Check(
-    "missing-by-group",
-    "missing values by group",
-    "Missing values are no commoner in one group than in another.",
-    find,
-    ("groups",),
-)
+CHECK = Check("missing-by-group", find, ("groups",))

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from auditor import words
 from auditor.analyses.data_quality.check import Check, Problem
 from auditor.arrays import Array
 from auditor.population.dataset import Dataset
 from auditor.reading import names
 from auditor.reading.column import Column
+from auditor.results.facts.data import ModelOutput
 from auditor.stats.ranking import roc_auc
 
 
@@ -21,13 +21,10 @@ def find(data: Dataset) -> Iterator[Problem]:
         in_unit_range = column.kind == "number" and column.values[0] >= 0 and column.values[-1] <= 1
         predicts = names.names_a_prediction(column.name)
         if (predicts or names.names_a_score(column.name)) and _follows_the_outcome(column, data.labels):
-            option = f"{'--prediction' if decides else '--score'} {words.short(column.name)}"
             yield Problem(
                 "review" if predicts and (decides or in_unit_range) else "note",
                 [column.name],
-                f"{words.quoted(column.name)} looks like a model's output.",
-                f"It was treated as an ordinary column, so that model was not audited; {option} would audit it.",
-                f"To audit that model, add {option}. If it is an input, say so with --keep.",
+                ModelOutput(column.name, decides),
             )
 
 
@@ -37,6 +34,4 @@ def _follows_the_outcome(column: Column, labels: Array) -> bool:
     return bool(positives.any() and negatives.any() and abs(roc_auc(positives, negatives).value - 0.5) > 0.05)
 
 
-CHECK = Check(
-    "model-output", "columns that hold a model's output", "No feature looks like a model's output.", find, ("target",)
-)
+CHECK = Check("model-output", find, ("target",))

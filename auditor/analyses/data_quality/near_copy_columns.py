@@ -5,7 +5,6 @@ from itertools import combinations
 
 import numpy as np
 
-from auditor import words
 from auditor.analyses.data_quality.check import Check, Problem
 from auditor.arrays import Array
 from auditor.population.dataset import Dataset
@@ -20,14 +19,7 @@ def find(data: Dataset) -> Iterator[Problem]:
     columns = [c for c in data.features if len(c.values) > 1 and c.present - c.counts.max() >= 20]
     pairs = dict.fromkeys([*_correlated(columns, len(data)), *_relabelled(columns)])
     if pairs:
-        yield Problem(
-            "note",
-            list(dict.fromkeys(name for pair in pairs for name in pair)),
-            f"{words.counted(len(pairs), 'pair')} of columns {words.agree(len(pairs), 'says', 'say')} nearly the "
-            "same thing.",
-            words.listing((f"{words.quoted(first)} with {words.quoted(second)}" for first, second in pairs), 4) + ".",
-            "Keep one of each pair: a model splits its reliance between them, which hides how much it leans on either.",
-        )
+        yield Problem("note", list(dict.fromkeys(name for pair in pairs for name in pair)), list(pairs))
 
 
 def _correlated(columns: list[Column], rows: int) -> Iterator[tuple[str, str]]:
@@ -66,4 +58,4 @@ def _relabelled(columns: list[Column]) -> Iterator[tuple[str, str]]:
                 yield first.name, second.name
 
 
-CHECK = Check("near-copy-columns", "columns that repeat each other", "No two features say the same thing.", find)
+CHECK = Check("near-copy-columns", find)

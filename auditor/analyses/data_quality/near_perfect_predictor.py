@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 
-from auditor import words
 from auditor.analyses.data_quality.check import Check, Problem
-from auditor.analyses.data_quality.evidence import each
 from auditor.population.dataset import Dataset
 from auditor.stats.ranking import roc_auc
 
@@ -21,20 +19,7 @@ def find(data: Dataset) -> Iterator[Problem]:
                 area = roc_auc(positives, negatives).value
                 areas[column.name] = max(area, 1 - area)
     if found := {name: area for name, area in areas.items() if area >= NEAR_PERFECT}:
-        yield Problem(
-            "review",
-            list(found),
-            f"{words.names(found)} alone {words.agree(len(found), 'separates', 'separate')} the classes almost "
-            "perfectly.",
-            f"ROC AUC without any model: {each(found, lambda area: f'{area:.3f}')}.",
-            "Confirm that the target was not derived from it. If it was, leave it out with --ignore.",
-        )
+        yield Problem("review", list(found), found)
 
 
-CHECK = Check(
-    "near-perfect-predictor",
-    "near-perfect predictors",
-    "No feature separates the classes by itself.",
-    find,
-    ("target",),
-)
+CHECK = Check("near-perfect-predictor", find, ("target",))

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from auditor import words
 from auditor.analyses.data_quality.check import LEVEL, Check, Problem
 from auditor.analyses.data_quality.evidence import extremes, rate_test
 from auditor.arrays import Array
 from auditor.population.dataset import Dataset
 from auditor.reading import names
 from auditor.reading.column import Column
+from auditor.results.facts.data import OutcomeDrift, Period
 
 PERIODS = 5
 LEAST_CHANGE = 0.2  # of the rarer class's rate
@@ -27,16 +27,7 @@ def find(data: Dataset) -> Iterator[Problem]:
             or rate_test(data, data.labels, period) >= LEVEL / len(timelines)
         ):
             continue
-        evidence, action = (
-            f"Positive: {spread}.",
-            "Expect the threshold to go stale: choose it on recent rows, and review it on a schedule.",
-        )
-        if not declared:
-            evidence += " The folds mix past and future, so the figures are likely better than the future will be."
-            action = f"If this column is when each case arose, run again with --time {words.short(column.name)}."
-        yield Problem(
-            "review", [column.name], f"The outcome rate drifts over {words.quoted(column.name)}.", evidence, action
-        )
+        yield Problem("review", [column.name], OutcomeDrift(column.name, spread, declared is not None))
 
 
 def _looks_like_time(column: Column, data: Dataset) -> bool:
@@ -52,15 +43,13 @@ def _looks_like_time(column: Column, data: Dataset) -> bool:
     )
 
 
-def _span(column: Column, rows: Array) -> str:
+def _span(column: Column, rows: Array) -> Period:
     """To the month at most, so that no single row's date is shown."""
     first, last = (
         column.spell(code)[: 7 if column.kind == "date" else None]
         for code in (column.codes[rows].min(), column.codes[rows].max())
     )
-    return first if first == last else f"{first} to {last}"
+    return Period(first, last)
 
 
-CHECK = Check(
-    "outcome-drift", "drift in the outcome rate", "No timeline shows a drifting outcome rate.", find, ("target",)
-)
+CHECK = Check("outcome-drift", find, ("target",))

@@ -12,6 +12,7 @@ from auditor.counting.counts import Counts
 from auditor.metrics.points import is_degenerate
 from auditor.metrics.thresholded import ThresholdedScores
 from auditor.population.groups import Grouping
+from auditor.results.facts.reasons import Obstacle
 from auditor.results.groups import Attribute, Gap, Group, Proxy
 from auditor.results.model import Point
 from auditor.spec import Spec
@@ -46,10 +47,7 @@ def describe_fairness(
     counts, has_scores = trial.judged, bool(spec.score or not spec.prediction)
     obstacle = None
     if is_degenerate(point.recall, point.fpr):
-        obstacle = (
-            f"The model flags almost {'nobody' if point.recall < 0.05 else 'everybody'}, so equal rates between "
-            "groups mean nothing."
-        )
+        obstacle = Obstacle.FLAGS_NOBODY if point.recall < 0.05 else Obstacle.FLAGS_EVERYBODY
     attributes = []
     # Intersections are a family of their own, so they cost the single columns no power.
     for family in (counts.pooled_groups, _intersections(counts)):
@@ -93,7 +91,7 @@ def _attribute(grouping: Grouping, groups: list[Group], spec: Spec, background: 
     )
 
 
-def _gaps(table: GroupTable, spec: Spec, comparisons: int, obstacle: str | None) -> list[Gap]:
+def _gaps(table: GroupTable, spec: Spec, comparisons: int, obstacle: Obstacle | None) -> list[Gap]:
     return [
         judge_gap(rates, spec.tolerance_for(metric), comparisons, spec.favourable, obstacle)
         if metric in spec.judged_metrics

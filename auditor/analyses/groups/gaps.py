@@ -8,6 +8,7 @@ import numpy as np
 
 from auditor.arrays import Array
 from auditor.results.basics import FOUR_FIFTHS, Estimate, Metric
+from auditor.results.facts.reasons import Obstacle
 from auditor.results.groups import Gap, GapVerdict, Side
 from auditor.stats import intervals
 from auditor.stats.intervals import Interval
@@ -66,12 +67,11 @@ class _Pairs:
 
 
 def judge_gap(
-    rates: GroupRates, tolerance: float, comparisons: int, favourable: Side | None, obstacle: str | None
+    rates: GroupRates, tolerance: float, comparisons: int, favourable: Side | None, obstacle: Obstacle | None
 ) -> Gap:
     """`comparisons` is the size of the family that shares the 5% chance of a false alarm."""
     if not rates.pairs:
-        reason = "Fewer than two groups have this rate, so there is nothing to compare."
-        return Gap(metric=rates.metric, verdict="too_little_data", tolerance=tolerance, obstacle=reason)
+        return Gap(metric=rates.metric, verdict="too_little_data", tolerance=tolerance, obstacle=Obstacle.ONE_GROUP)
     pairs = _Pairs.of(rates)
     strict, loose = pairs.sides(1 - 0.05 / comparisons, corrected=True), pairs.sides(0.90, corrected=False)
     gap, not_ruled_out = intervals.difference(*strict), intervals.difference(*loose)

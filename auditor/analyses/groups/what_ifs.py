@@ -11,6 +11,7 @@ from auditor.metrics.points import is_degenerate, widest_gap
 from auditor.metrics.thresholded import ThresholdedScores
 from auditor.metrics.thresholds import ThresholdRule
 from auditor.results.basics import Metric
+from auditor.results.facts.reasons import WhatIfName
 from auditor.results.groups import WhatIf
 
 _RECALLS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
@@ -22,24 +23,20 @@ def what_ifs(
     trial: ThresholdedScores, column: int, metrics: set[Metric], strategies: dict[str, ThresholdedScores]
 ) -> list[WhatIf]:
     """`column` is the group column's position; `metrics` are those that show a gap."""
-    options: list[tuple[Kind, str, Counts, Array]] = [
-        ("audited", "The audited rule", trial.judged, trial.flagged_unseen)
+    options: list[tuple[Kind, WhatIfName, Counts, Array]] = [
+        ("audited", WhatIfName(), trial.judged, trial.flagged_unseen)
     ]
     audited = (trial.judged.positives * trial.flagged_unseen).sum() / trial.judged.positives.sum()
     for recall in sorted(sorted(_RECALLS, key=lambda recall: abs(recall - audited))[:_RECALLS_SHOWN]):
         flagged = trial.under(ThresholdRule("target_recall", recall)).flagged_unseen
-        options.append(("threshold", f"One threshold, for {recall:.0%} recall", trial.judged, flagged))
+        options.append(("threshold", WhatIfName(recall=recall), trial.judged, flagged))
     options += [
-        ("strategy", f"Strategy {name}", other.judged, other.flagged_unseen) for name, other in strategies.items()
+        ("strategy", WhatIfName(strategy=name), other.judged, other.flagged_unseen)
+        for name, other in strategies.items()
     ]
     constraint, aim = _constraint(metrics)
     options.append(
-        (
-            "group_thresholds",
-            f"Thresholds by group, for equal {aim}",
-            trial.judged,
-            flagged_by_group(trial, column, constraint),
-        )
+        ("group_thresholds", WhatIfName(equalised=aim), trial.judged, flagged_by_group(trial, column, constraint))
     )
 
     found: dict[tuple[float, float], WhatIf] = {}
@@ -62,11 +59,11 @@ def what_ifs(
     return list(found.values()) if len(found) > 1 else []
 
 
-def _constraint(metrics: set[Metric]) -> tuple[str, str]:
+def _constraint(metrics: set[Metric]) -> tuple[str, tuple[Metric, ...]]:
     if {"recall", "fpr"} <= metrics:
-        return "equalized_odds", "recall and false alarms"
+        return "equalized_odds", ("recall", "fpr")
     if "fpr" in metrics:
-        return "false_positive_rate_parity", "false alarms"
+        return "false_positive_rate_parity", ("fpr",)
     if metrics == {"selection"}:
-        return "demographic_parity", "selection"
-    return "true_positive_rate_parity", "recall"
+        return "demographic_parity", ("selection",)
+    return "true_positive_rate_parity", ("recall",)

@@ -4,17 +4,15 @@ import numpy as np
 
 from auditor.arrays import Array
 from auditor.counting.counts import Counts, Curve
-from auditor.errors import InputError
 from auditor.metrics import estimates
 from auditor.metrics.calibration import calibration
 from auditor.metrics.points import point, point_at
 from auditor.metrics.thresholded import ThresholdedScores
-from auditor.results.basics import Estimate
+from auditor.results.basics import LEAST_LIFT, LEAST_ROC_AUC, Estimate
+from auditor.results.facts.reasons import PointName
 from auditor.results.model import Ranking
 from auditor.stats.ranking import average_precision
 
-LEAST_ROC_AUC = 0.55
-LEAST_LIFT = 2.0
 _LEAST_FALL = 0.05
 _CURVE_POINTS = 60
 
@@ -40,8 +38,8 @@ def describe_ranking(
         curve_recall=(curve.caught[cuts] / curve.caught[-1]).round(5).tolist(),
         curve_precision=(curve.caught[cuts] / curve.flagged[cuts]).round(5).tolist(),
         calibration=calibration(counts, with_bins=True) if trial.probabilities else None,
-        dummy=point("Always the commoner class", counts, np.full(len(counts.rows), learned_from > 0.5)),
-        plain_at_half=point_at("Threshold 0.5", plain, 0.5) if plain else None,
+        dummy=point(PointName("dummy"), counts, np.full(len(counts.rows), learned_from > 0.5)),
+        plain_at_half=point_at(PointName("threshold", 0.5), plain, 0.5) if plain else None,
         reliance=reliance,
     )
 
@@ -76,16 +74,3 @@ def rare_class_lift(trial: ThresholdedScores) -> float:
     if rate <= 0.5:
         return average_precision(curve.positives, curve.negatives).value / rate
     return average_precision(curve.negatives[::-1], curve.positives[::-1]).value / (1 - rate)
-
-
-def refuse_backwards(trial: ThresholdedScores, column: str) -> None:
-    roc_auc = estimates.roc_auc(trial.counts)
-    if roc_auc.high < 1 - LEAST_ROC_AUC:
-        fix = (
-            "Drop --lower-is-positive"
-            if trial.sign < 0
-            else "If a low score means the outcome is likely, add --lower-is-positive"
-        )
-        raise InputError(
-            f"The score “{column}” ranks backwards (ROC AUC {roc_auc.value:.2f}). {fix}; or check --positive."
-        )

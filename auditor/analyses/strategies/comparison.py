@@ -1,14 +1,15 @@
 """Comparing strategies, and recommending the simplest one that is not beaten beyond noise."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
-from auditor import words
 from auditor.metrics import estimates
 from auditor.metrics.calibration import calibration
 from auditor.metrics.points import is_degenerate, point_at
 from auditor.metrics.thresholded import ThresholdedScores
+from auditor.results.facts.reasons import Choice, PointName
 from auditor.results.model import Recommendation, StrategyResult
 from auditor.stats.intervals import z_for
 from auditor.stats.ranking import average_precision
@@ -16,7 +17,6 @@ from auditor.stats.tests import mean_is_positive
 
 LEVEL = 0.05
 _WORTHWHILE = 0.01  # a smaller saving does not pay for a more complex model
-_ON_EARLIER_ROWS = " That was judged on the earlier rows; the later ones, in the table, choose nothing."
 _AS_CHEAP = 0.05
 _SMALLER_GAP = 0.03
 
@@ -30,8 +30,8 @@ def describe_strategy(name: str, trial: ThresholdedScores) -> StrategyResult:
         auc_pr=estimates.auc_pr(trial.judged),
         auc_pr_by_fold=[average_precision(c.positives, c.negatives).value for c in curves if c.positives.any()],
         roc_auc=estimates.roc_auc(trial.judged),
-        at_half=point_at("Threshold 0.5", trial, 0.5),
-        tuned=point_at("Tuned", trial, trial.threshold),
+        at_half=point_at(PointName("threshold", 0.5), trial, 0.5),
+        tuned=point_at(PointName("tuned"), trial, trial.threshold),
         expected_cost=estimates.total_cost(trial.judged, trial.flagged_unseen),
         calibration=calibration(trial.judged) if trial.probabilities else None,
     )
@@ -78,8 +78,7 @@ def recommend(
 ) -> Recommendation:
     return Recommendation(
         strategy=chosen,
-        reason=_reason(chosen, trials, better, skill, fixed_threshold)
-        + (_ON_EARLIER_ROWS if trials[chosen].holdout and skill else ""),
+        reason=_reason(chosen, trials, better, skill, fixed_threshold),
         cheaper_beyond_noise=better if skill and (fixed_threshold or chosen in better) else [],
         smaller_gap=_with_smaller_gap(chosen, trials, table) if skill else [],
     )
@@ -87,39 +86,22 @@ def recommend(
 
 def _reason(
     chosen: str, trials: dict[str, ThresholdedScores], better: list[str], skill: bool, fixed_threshold: bool
-) -> str:
+) -> Choice:
     simplest = next(iter(trials))
     costs = {name: trial.fold_costs.sum() for name, trial in trials.items()}
     cheapest = min(costs, key=costs.__getitem__)
-
-    def saving(name: str) -> str:
-        return words.percent(1 - costs[name] / costs[simplest])
-
+    choice = partial(Choice, simplest=simplest, on_earlier_rows=bool(trials[chosen].holdout))
     if not skill:
-        return (
-            "The model shows no skill, so no strategy is worth using. Weights and resampling only move recall from "
-            "one class to the other."
-        )
+        return Choice("no_skill", simplest)
     if len(trials) == 1:
-        return "It is the only strategy that was run."
+        return choice("only_one")
     if chosen != simplest:
-        return (
-            f"It costs {saving(chosen)} less than {simplest} with a tuned threshold, which is beyond noise, and it "
-            "is the simplest strategy that does as well."
-        )
-    if better and fixed_threshold:
-        return (
-            f"The threshold that you set applies to it. At their own tuned thresholds, {words.listing(better)} would "
-            "cost less, beyond noise."
-        )
+        return choice("cheaper", rivals=(chosen,), saving=1 - costs[chosen] / costs[simplest])
     if better:
-        return f"On the sample, {words.listing(better)} cost less, but that did not hold when trained on all rows."
+        return choice("fixed_threshold" if fixed_threshold else "sample_only", rivals=tuple(better))
     if costs[cheapest] >= 0.999 * costs[simplest]:
-        return "With every strategy at its own tuned threshold, none is cheaper."
-    return (
-        f"With every strategy at its own tuned threshold, none is cheaper beyond noise. The lowest, {cheapest}, "
-        f"costs {saving(cheapest)} less, which chance can explain."
-    )
+        return choice("none_cheaper")
+    return choice("within_noise", rivals=(cheapest,), saving=1 - costs[cheapest] / costs[simplest])
 
 
 def _with_smaller_gap(chosen: str, trials: dict[str, ThresholdedScores], table: list[StrategyResult]) -> list[str]:

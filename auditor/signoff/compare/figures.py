@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from auditor import words
 from auditor.results import Result
-from auditor.results.basics import METRIC_NAMES, Estimate, Metric
-from auditor.results.followups import Change
-from auditor.signoff.compare.shifts import LEVEL, Shift, aim, change_of, percents, positive_rates, reading_of
+from auditor.results.basics import Estimate, Metric
+from auditor.results.facts.changes import RawChange
+from auditor.signoff.compare.shifts import LEVEL, Shift, aim, positive_rates, reading_of
 
 
-def figure_changes(old: Result, new: Result, retuned: bool) -> Iterator[Change]:
+def figure_changes(old: Result, new: Result, retuned: bool) -> Iterator[RawChange]:
     before, after = old.operating_point, new.operating_point
     if not (before and after and old.ranking and new.ranking and (rates := positive_rates(old, new))):
         return
@@ -17,25 +16,14 @@ def figure_changes(old: Result, new: Result, retuned: bool) -> Iterator[Change]:
     # Precision, AUC-PR and cost all move with the positive rate, whatever the model does.
     same_mix = not rates.direction(0.01)
     if before.auc_pr and after.auc_pr:
-        for name, shift, good in (
-            ("AUC-PR", Shift(before.auc_pr, after.auc_pr, False), int(same_mix)),
-            ("ROC AUC", Shift(old.ranking.roc_auc, new.ranking.roc_auc, False), 1),
-        ):
-            yield change_of(
-                "figures",
-                name,
-                words.figure(shift.old.value, 3),
-                words.figure(shift.new.value, 3),
-                reading_of(shift.direction(level), good),
-            )
-    if before.threshold != after.threshold:
-        yield change_of(
-            "figures",
-            "Threshold",
-            words.exact(before.threshold),
-            words.exact(after.threshold),
-            "noise" if retuned else "changed",
+        auc_pr, roc_auc = (
+            Shift(before.auc_pr, after.auc_pr, False),
+            Shift(old.ranking.roc_auc, new.ranking.roc_auc, False),
         )
+        yield RawChange("figures", "auc_pr", *auc_pr.values, reading_of(auc_pr.direction(level), int(same_mix)))
+        yield RawChange("figures", "roc_auc", *roc_auc.values, reading_of(roc_auc.direction(level), 1))
+    if before.threshold != after.threshold:
+        yield RawChange("figures", "threshold", before.threshold, after.threshold, "noise" if retuned else "changed")
     shifts = {m: Shift(before.intervals[m], after.intervals[m]) for m in before.intervals if m in after.intervals}
     # More recall for more false alarms, or less for fewer, is a move along the curve and no loss.
     traded = retuned and (after.recall - before.recall) * (after.fpr - before.fpr) > 0
@@ -43,20 +31,11 @@ def figure_changes(old: Result, new: Result, retuned: bool) -> Iterator[Change]:
     for metric, shift in shifts.items():
         # Under tuning, a rate that the rule does not pin down can stray alone; the areas and the cost then decide.
         good = 0 if traded or (retuned and (metric != "recall" or after.rule != "capacity")) else goods[metric]
-        yield change_of(
-            "figures", METRIC_NAMES[metric].capitalize(), *percents(shift), reading_of(shift.direction(level), good)
-        )
+        yield RawChange("figures", "rate", *shift.values, reading_of(shift.direction(level), good), metric=metric)
     if old.costs and new.costs and not new.costs.assumed and aim(old)[:2] == aim(new)[:2]:
-        costs = [_cost_per_thousand(result) for result in (old, new)]
-        amounts = [words.amount(cost.value, new.review.currency) for cost in costs]
+        cost = Shift(_cost_per_thousand(old), _cost_per_thousand(new), False)
         good = -int(same_mix and not (retuned and after.rule in ("target_recall", "best_f1")))
-        yield change_of(
-            "figures",
-            "Cost for 1,000 rows",
-            amounts[0],
-            amounts[1],
-            reading_of(Shift(costs[0], costs[1], False).direction(level), good),
-        )
+        yield RawChange("figures", "cost", *cost.values, reading_of(cost.direction(level), good))
 
 
 def _cost_per_thousand(result: Result) -> Estimate:

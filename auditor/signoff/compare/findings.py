@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from auditor.results import Result
 from auditor.results.basics import WORST_FIRST, Finding, Verdict
 from auditor.results.codes import CODES, GAP_CODES
-from auditor.results.followups import Change, Reading
+from auditor.results.facts.changes import RawChange, Standing
+from auditor.results.followups import Reading
 
 # Sets, not look-ups: a stored report may hold a code that this release does not know.
 _FOLLOW_FIGURES = {name for name, code in CODES.items() if code.follows_figures}
@@ -13,7 +14,7 @@ _ON_REQUEST = {name for name, code in CODES.items() if code.on_request}
 _PER_COLUMN = {name for name, code in CODES.items() if code.per_column}
 
 
-def finding_changes(old: Result, new: Result, measured: list[Change]) -> Iterator[Change]:
+def finding_changes(old: Result, new: Result, measured: list[RawChange]) -> Iterator[RawChange]:
     def keyed(result: Result) -> dict[tuple[str, ...], Finding]:
         found: dict[tuple[str, ...], Finding] = {}
         for finding in result.findings:  # worst first
@@ -37,15 +38,13 @@ def finding_changes(old: Result, new: Result, measured: list[Change]) -> Iterato
         reading: Reading = "worse" if worse else "better"
         unchecked = _checks_less(key, second, new)
         if unchecked:  # dropping a check is no way to close its finding
-            reading, now = "worse", "not checked"
+            reading, now = "worse", "unchecked"
         elif second and second.accepted:
             reading = "changed"
         elif _rests_on_noise(shown, first, second, measured, "worse" if worse else "better", old, new):
             reading = "noise"
-        severity: Verdict = (
-            "pass" if reading != "worse" else "fail" if (was if unchecked else now) == "fail" else "review"
-        )
-        yield Change(section="findings", name=shown.title, old=was, new=now, reading=reading, severity=severity)
+        when_worse: Verdict = "fail" if (was if unchecked else now) == "fail" else "review"
+        yield RawChange("findings", "finding", was, now, reading, shown.title, when_worse=when_worse)
 
 
 def _checks_less(key: tuple[str, ...], second: Finding | None, new: Result) -> bool:
@@ -54,16 +53,10 @@ def _checks_less(key: tuple[str, ...], second: Finding | None, new: Result) -> b
     return key[0] in _ON_REQUEST or (key[0] in _FOLLOW_FIGURES and not new.operating_point)
 
 
-def _standing(finding: Finding | None) -> str:
+def _standing(finding: Finding | None) -> Standing:
     if finding is None:
         return "absent"
-    return (
-        "accepted"
-        if finding.accepted
-        else "too little data"
-        if finding.unsettled and finding.is_open
-        else finding.status
-    )
+    return "accepted" if finding.accepted else "unsettled" if finding.unsettled and finding.is_open else finding.status
 
 
 def _rank(finding: Finding | None) -> float:
@@ -74,7 +67,7 @@ def _rests_on_noise(
     shown: Finding,
     first: Finding | None,
     second: Finding | None,
-    measured: list[Change],
+    measured: list[RawChange],
     way: Reading,
     old: Result,
     new: Result,

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from auditor import words
 from auditor.results import Result
-from auditor.results.basics import METRIC_NAMES, Metric
-from auditor.results.followups import Change
+from auditor.results.basics import Metric
+from auditor.results.facts.changes import RawChange
 from auditor.results.groups import Attribute
-from auditor.signoff.compare.shifts import LEVEL, Shift, change_of, percents, reading_of
+from auditor.signoff.compare.shifts import LEVEL, Shift, reading_of
 from auditor.stats import intervals
 
 _GROUP_METRICS: tuple[Metric, ...] = ("recall", "fpr")
@@ -25,7 +24,7 @@ def _group_shifts(before: Attribute, after: Attribute, metric: Metric) -> dict[s
     }
 
 
-def group_changes(old: Result, new: Result, retuned: bool) -> Iterator[Change]:
+def group_changes(old: Result, new: Result, retuned: bool) -> Iterator[RawChange]:
     earlier = {attribute.attribute: attribute for attribute in old.fairness}
     pairs = [(earlier[a.attribute], a) for a in new.fairness if a.attribute in earlier and len(a.columns) == 1]
     tables = [
@@ -42,16 +41,12 @@ def group_changes(old: Result, new: Result, retuned: bool) -> Iterator[Change]:
                 direction = next((way for way in (1, -1) if _stands_out(name, shifts, way, level)), 0)
             elif retuned and not _stands_out(name, shifts, direction):
                 good = 0
-            title = f"{METRIC_NAMES[metric].capitalize()}, {words.short(column)}: {words.short(name)}"
-            change = change_of("groups", title, *percents(shift), reading_of(direction, good))
-            yield change.model_copy(update={"column": column, "metric": metric})
+            yield RawChange("groups", "group_rate", *shift.values, reading_of(direction, good), name, column, metric)
     for before, after in pairs:
         names = [{group.name for group in attribute.groups} for attribute in (before, after)]
         if names[0] != names[1]:
-            gone, added = (words.listing(sorted(a - b)) or words.UNDEFINED for a, b in (names, names[::-1]))
-            yield change_of(
-                "groups", f"Groups of {words.short(after.attribute)} in one report only", gone, added, "changed"
-            )
+            gone, added = sorted(names[0] - names[1]), sorted(names[1] - names[0])
+            yield RawChange("groups", "groups", gone, added, "changed", after.attribute)
 
 
 def _stands_out(name: str, shifts: dict[str, Shift], direction: int, level: float = 0.01) -> bool:

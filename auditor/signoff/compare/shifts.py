@@ -1,15 +1,13 @@
-"""Whether a figure moved beyond noise, and how to say so."""
+"""Whether a figure moved beyond noise."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
-from auditor import words
 from auditor.metrics.estimates import as_estimate
 from auditor.results import Result
 from auditor.results.basics import Estimate
-from auditor.results.followups import Change, Reading
+from auditor.results.followups import Reading
 from auditor.stats import intervals
 
 # The chance of a false regression is at most this: each family of tests spends half of it on the bad side.
@@ -24,6 +22,10 @@ class Shift:
     old: Estimate
     new: Estimate
     is_rate: bool = True
+
+    @property
+    def values(self) -> tuple[float, float]:
+        return self.old.value, self.new.value
 
     def direction(self, level: float) -> int:
         """+1 or -1 where the new figure is higher or lower beyond noise, else 0."""
@@ -65,14 +67,6 @@ def aim(result: Result) -> list[object]:
     ]
 
 
-def change_of(section: Literal["data", "figures", "groups"], name: str, old: str, new: str, reading: Reading) -> Change:
-    if reading == "noise" and old == new:
-        reading = "same"
-    return Change(
-        section=section, name=name, old=old, new=new, reading=reading, severity="fail" if reading == "worse" else "pass"
-    )
-
-
 def reading_of(direction: int, good: int) -> Reading:
     """`good` is the direction that is better, or 0 if neither is."""
     return "noise" if not direction else "changed" if not good else "better" if direction == good else "worse"
@@ -83,10 +77,6 @@ def share_shift(old: Result, new: Result, shares: tuple[float, float]) -> Shift:
     pairs = zip(shares, (old, new), strict=True)
     before, after = (as_estimate(intervals.wilson(share, result.data.rows_audited)) for share, result in pairs)
     return Shift(before, after)
-
-
-def percents(shift: Shift) -> tuple[str, str]:
-    return words.percent(shift.old.value, 1), words.percent(shift.new.value, 1)
 
 
 def positive_rates(old: Result, new: Result) -> Shift | None:

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from auditor import words
-from auditor.analyses.ranking.skill import LEAST_LIFT
+from auditor.report import phrases
 from auditor.results import Result
-from auditor.results.basics import METRIC_NAMES, Finding, Section, Status, Step, worst
+from auditor.results.basics import LEAST_LIFT, METRIC_NAMES, Finding, Section, Status, Step, worst
 from auditor.results.codes import GAP_CODES
 from auditor.results.groups import leading_gap
 
@@ -33,11 +33,11 @@ def _finding(result: Result, code: str) -> Finding:
 def _ratios(result: Result) -> Line:
     imbalance, costs = result.imbalance, result.costs
     assert imbalance
-    figure = f"{words.ratio(imbalance.ratio)}, {imbalance.severity}"
-    sentence = f"{words.percent(imbalance.positive_rate, 1)} of rows are positive."
+    figure = f"{phrases.ratio(imbalance.ratio)}, {imbalance.severity}"
+    sentence = f"{phrases.percent(imbalance.positive_rate, 1)} of rows are positive."
     if costs:
         source = "It is assumed that" if costs.assumed else "As given,"
-        sentence += f" {source} {words.dearer(costs.fn / costs.fp)}, which calls first for {costs.first_move}."
+        sentence += f" {source} {phrases.dearer(costs.fn / costs.fp)}, which calls first for {costs.first_move}."
     return "note", figure, sentence
 
 
@@ -53,12 +53,12 @@ def _baselines(result: Result) -> Line:
         else "At 0.5 the plain model"
     )
     sentence = (
-        f"Always giving the commoner answer is right {words.percent(dummy.accuracy, 1)} of the time and {missed}. "
+        f"Always giving the commoner answer is right {phrases.percent(dummy.accuracy, 1)} of the time and {missed}. "
         f"{subject} is right "
-        f"{words.percent(model.accuracy, 1)} of the time, with recall of {words.percent(model.recall)} for positives "
-        f"and {words.percent(model.specificity)} for negatives."
+        f"{phrases.percent(model.accuracy, 1)} of the time, with recall of {phrases.percent(model.recall)} for "
+        f"positives and {phrases.percent(model.specificity)} for negatives."
     )
-    return ("note", f"Accuracy {words.percent(model.accuracy)}, dummy {words.percent(dummy.accuracy)}", sentence)
+    return ("note", f"Accuracy {phrases.percent(model.accuracy)}, dummy {phrases.percent(dummy.accuracy)}", sentence)
 
 
 def _ranking(result: Result) -> Line:
@@ -67,11 +67,11 @@ def _ranking(result: Result) -> Line:
     if area is None:
         sentence = f"Decisions alone have no ranking, so AUC-PR needs --score. {skill.title}"
         return "skipped" if result.ranking.skill else skill.status, words.UNDEFINED, sentence
-    figure = f"{words.figure(area.value)}, chance {words.figure(result.ranking.chance)}"
+    figure = f"{phrases.figure(area.value)}, chance {phrases.figure(result.ranking.chance)}"
     return (
         skill.status,
         figure,
-        f"{skill.title} The 95% interval is {words.figure(area.low)} to {words.figure(area.high)}.",
+        f"{skill.title} The 95% interval is {phrases.figure(area.low)} to {phrases.figure(area.high)}.",
     )
 
 
@@ -79,7 +79,7 @@ def _threshold(result: Result) -> Line:
     point, economics = result.operating_point, result.economics
     assert point and economics and result.costs
     break_even = (
-        f"A flag pays when its chance of being right is over {words.percent(result.costs.break_even_precision)}."
+        f"A flag pays when its chance of being right is over {phrases.percent(result.costs.break_even_precision)}."
     )
     if not economics.alternatives:
         return (
@@ -89,7 +89,7 @@ def _threshold(result: Result) -> Line:
         )
     cheapest = economics.alternatives[0]
     sentence = (
-        f"It flags {words.percent(cheapest.selection)} of rows and finds {words.percent(cheapest.recall)} of "
+        f"It flags {phrases.percent(cheapest.selection)} of rows and finds {phrases.percent(cheapest.recall)} of "
         f"positives. {break_even}"
     )
     figure = words.exact(cheapest.threshold)
@@ -113,7 +113,7 @@ def _tried(result: Result, wanted: Callable[[str], bool], kind: str, need: str) 
         return ("note", words.UNDEFINED, f"{need} The plain model was not among the strategies to compare with.")
     helped = [name for name in result.recommendation.cheaper_beyond_noise if wanted(name)]
     cost, _ = min(entry for entry in ran if entry[1] in helped or not helped)
-    figure = f"Cost {words.change(cost / plain - 1)}" if plain else words.UNDEFINED
+    figure = f"Cost {phrases.change(cost / plain - 1)}" if plain else words.UNDEFINED
     outcome = f"cost less, beyond noise, with {words.listing(helped)}" if helped else "saved nothing beyond noise"
     return "note", figure, f"{need} Against a tuned threshold alone, {kind} {outcome}."
 
@@ -128,7 +128,7 @@ def _weights(result: Result) -> Line:
         else (
             f"The ranking {'calls' if lift < LEAST_LIFT else 'does not call'} for them: {earlier}{rarer}the "
             "plain model's AUC-PR is "
-            f"{words.figure(lift, 2 if 1.9 < lift < 2.1 else 1)} times chance."
+            f"{phrases.figure(lift, 2 if 1.9 < lift < 2.1 else 1)} times chance."
         )
     )
     return _tried(result, _WEIGHTS.__contains__, "weighting", need)
@@ -149,7 +149,7 @@ def _groups(result: Result) -> Line:
     status = worst(finding.status for finding in counted)
     figure = words.UNDEFINED
     if (leading := leading_gap(result.fairness)) and (gap := leading[1]).value is not None:
-        figure = f"{METRIC_NAMES[gap.metric].capitalize()} gap {words.points(gap.value, gap.tolerance)}"
+        figure = f"{METRIC_NAMES[gap.metric].capitalize()} gap {phrases.points(gap.value, gap.tolerance)}"
     if status == "pass":
         return status, figure, "Every gap that was judged is within the tolerance."
     texts = [
@@ -168,7 +168,7 @@ def _cost(result: Result) -> Line:
         status = "note" if benefit.status == "pass" else benefit.status
         return status, "Costs assumed", f"{benefit.message} No saving is stated without real costs."
     saving = economics.stated_saving.value
-    figure = f"{'Saves' if saving >= 0 else 'Loses'} {words.rounded(abs(saving), result.review.currency)}"
+    figure = f"{'Saves' if saving >= 0 else 'Loses'} {phrases.rounded(abs(saving), result.review.currency)}"
     return benefit.status, words.UNDEFINED if benefit.status == "skipped" else figure, benefit.message
 
 

@@ -1,0 +1,88 @@
+"""Figures as they read in the report and on the terminal."""
+
+import math
+
+from auditor.words import UNDEFINED, count
+
+
+def percent(share: float | None, decimals: int | None = None) -> str:
+    """Whole percent, with more digits near the ends so that only none reads 0% and only all reads 100%."""
+    if share is None:
+        return UNDEFINED
+    edge = 100 * min(abs(share), abs(1 - share))
+    if edge < 1e-9:
+        return f"{100 * share:.0f}%"
+    if decimals is None:
+        decimals = 1 if abs(share) < 0.0995 else 0
+    if edge < 0.95:
+        decimals = max(decimals, -math.floor(math.log10(float(f"{edge:.1g}"))))
+    return f"{100 * share:.{decimals}f}%"
+
+
+def change(share: float) -> str:
+    """A relative change, with its sign."""
+    text = f"{share:+.{1 if abs(share) < 0.0995 else 0}%}".replace("-", "−")
+    return "±0%" if text[1:] == "0.0%" else text
+
+
+def in_points(difference: float | None, limit: float | None = None) -> str:
+    """A difference that would round to the limit that it is held against keeps a decimal."""
+    if difference is None:
+        return UNDEFINED
+    value = 100 * difference
+    whole = abs(value) >= 9.95 and round(value) != round(100 * (limit or 0))
+    text = f"{value:.0f}" if whole else f"{value:.1f}".removesuffix(".0")
+    return "0" if text == "-0" else text.replace("-", "−")
+
+
+def points(difference: float | None, limit: float | None = None) -> str:
+    figure = in_points(difference, limit)
+    return f"{figure} point" if figure == "1" else f"{figure} points"
+
+
+def gap(value: float | None, low: float | None, high: float | None, tolerance: float | None) -> str:
+    return f"a gap of {points(value, tolerance)} (95% interval {in_points(low, tolerance)} to {in_points(high)})"
+
+
+def figure(value: float | None, decimals: int = 2) -> str:
+    """Fixed decimals, with more for a small value that would otherwise lose its digits."""
+    if value is None:
+        return UNDEFINED
+    if 1e-9 < abs(value) < 0.1:
+        decimals = max(decimals, 1 - math.floor(math.log10(abs(value))))
+    return f"{value:,.{decimals}f}".replace("-", "−")
+
+
+def amount(value: float | None, currency: str = "") -> str:
+    if value is None:
+        return UNDEFINED
+    size = abs(value)
+    if size >= 1e15:
+        text = f"{size:.3g}"
+    else:
+        text = count(size) if size >= 100 or size == round(size) else figure(size)
+    sign = "−" if value < 0 else ""
+    return f"{sign}{text} {currency}" if currency[-1:].isalpha() else f"{sign}{currency}{text}"
+
+
+def rounded(value: float, symbol: str) -> str:
+    """Three digits are all that a cost's interval supports."""
+    size, suffix = next(((size, suffix) for size, suffix in ((1e9, "bn"), (1e6, "m")) if size <= value < 1e15), (1, ""))
+    figure = float(f"{value / size:.3g}")
+    if not suffix:
+        return amount(round(figure) if figure >= 10 else figure, symbol)
+    digits = f"{figure:,.{2 if figure < 10 else 1 if figure < 100 else 0}f}{suffix}"
+    return f"{digits} {symbol}" if symbol[-1:].isalpha() else f"{symbol}{digits}"
+
+
+def ratio(value: float) -> str:
+    if value < 1:
+        return "1:" + ratio(1 / value).removesuffix(":1") if value else "0:1"
+    return f"{value:,.0f}:1" if value >= 19.95 else f"{value:.1f}".removesuffix(".0") + ":1"
+
+
+def dearer(ratio_of_costs: float) -> str:
+    """A miss against a false alarm, in words."""
+    more, less = ("a miss", "a false alarm")[:: 1 if ratio_of_costs >= 1 else -1]
+    times = ratio(max(ratio_of_costs, 1 / ratio_of_costs)).removesuffix(":1")
+    return f"{more} costs {'' if times == '1' else f'{times} times '}as much as {less}"

@@ -1,0 +1,65 @@
+"""The lines of a comparison."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from auditor import words
+from auditor.report import phrases
+from auditor.results.basics import METRIC_NAMES
+from auditor.results.facts.changes import RawChange, Standing
+from auditor.results.followups import Change
+
+
+def word_change(raw: RawChange, currency: str) -> Change:
+    name, spell = _name_and_spelling(raw, currency)
+    old, new = spell(raw.old), spell(raw.new)
+    # A figure that moved by less than its last digit would read as a misprint.
+    unseen = raw.reading == "noise" and old == new
+    return Change(
+        section=raw.section,
+        name=name,
+        old=old,
+        new=new,
+        reading="same" if unseen else raw.reading,
+        severity=raw.severity,
+        column=raw.column,
+        metric=raw.metric if raw.column else None,
+    )
+
+
+def _name_and_spelling(raw: RawChange, currency: str) -> tuple[str, Callable[[Any], str]]:
+    about, metric = words.short(raw.about), METRIC_NAMES[raw.metric].capitalize() if raw.metric else ""
+    percent, area = partial(phrases.percent, decimals=1), partial(phrases.figure, decimals=3)
+    lines: dict[str, tuple[str, Callable[[Any], str]]] = {
+        "data": ("Data", lambda file: f"{file[0]} ({file[1][:8]})"),
+        "subject": ("Audited", lambda subject: subject.replace("_", " ")),
+        "positive": ("Positive", _positive),
+        "rows": ("Rows audited", words.count),
+        "looser_policy": ("Looser than the default", lambda ways: "; ".join(ways) or "no"),
+        "positive_rate": ("Positive rate", percent),
+        "column": (f"Column {about}", lambda use: f"{use[0]}, {use[1] or 'in use'}" if use else "absent"),
+        "missing": (f"Missing in {about}", percent),
+        "option": (
+            f"Option {raw.about}",
+            lambda value: "not set" if value in (None, []) else words.short(str(value), 80),
+        ),
+        "auc_pr": ("AUC-PR", area),
+        "roc_auc": ("ROC AUC", area),
+        "threshold": ("Threshold", words.exact),
+        "rate": (metric, percent),
+        "cost": ("Cost for 1,000 rows", partial(phrases.amount, currency=currency)),
+        "group_rate": (f"{metric}, {words.short(raw.column or '')}: {about}", percent),
+        "groups": (f"Groups of {about} in one report only", lambda names: words.listing(names) or words.UNDEFINED),
+        "finding": (raw.about, _standing),
+    }
+    return lines[raw.kind]
+
+
+def _positive(outcome: tuple[str | None, list[str]]) -> str:
+    target, values = outcome
+    return f"{target} is {words.listing(values, last='or')}" if target else words.UNDEFINED
+
+
+def _standing(standing: Standing) -> str:
+    return {"unsettled": "too little data", "unchecked": "not checked"}.get(standing, standing)

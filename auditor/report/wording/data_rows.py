@@ -1,0 +1,99 @@
+"""Data checks of the rows: those left out, those that repeat, and their order."""
+
+from auditor import words
+from auditor.report import phrases
+from auditor.report.wording.evidence import each
+from auditor.report.wording.family import Family, Text, titled
+from auditor.results.facts.data import (
+    Conflicts,
+    Copies,
+    GroupLoss,
+    LabelChanges,
+    NearDuplicates,
+    Subjects,
+    Unaudited,
+    Unlabelled,
+)
+
+FAMILY = Family()
+
+
+@FAMILY.check("missing-labels", "missing labels", "Every row has a label.")
+def missing_labels(facts: Unlabelled) -> Text:
+    return titled(
+        f"{words.counted(facts.rows, 'row')} ({phrases.percent(facts.share)}) had no label and "
+        f"{words.agree(facts.rows, 'was', 'were')} left out.",
+        " ".join(map(_loss, facts.losses)),
+        "Find out why these outcomes are unknown. Unless it is by chance, every rate here is skewed.",
+    )
+
+
+@FAMILY.check("rows-left-out", "rows left out", "No row was left out for want of a score, decision or time.")
+def rows_left_out(facts: Unaudited) -> Text:
+    rows = sum(facts.reasons.values())
+    by_reason = "; ".join(f"{reason}, {count:,}" for reason, count in facts.reasons.items())
+    return titled(
+        f"{words.counted(rows, 'row')} could not be audited and {words.agree(rows, 'was', 'were')} left out.",
+        " ".join([f"By reason: {by_reason}.", *map(_loss, facts.losses)]),
+        "Fill in what is missing, or confirm that these rows are like the rest.",
+    )
+
+
+def _loss(loss: GroupLoss) -> str:
+    by_group = each(loss.lost, lambda counts: f"{counts[0]:,} of {counts[1]:,}")
+    return f"By {words.short(loss.attribute)}{', unevenly beyond chance' if loss.uneven else ''}: {by_group}."
+
+
+@FAMILY.check("duplicate-rows", "copied rows", "No row is a copy of another, beyond chance matches.")
+def duplicate_rows(copies: Copies) -> Text:
+    differences = f" but {words.names(copies.apart_from)}" if copies.apart_from else ""
+    return titled(
+        f"{words.counted(copies.rows, 'row')} {words.agree(copies.rows, 'is a copy', 'are copies')} of other rows.",
+        f"That is {phrases.percent(copies.share)} of the table, alike in every column{differences}. Copies "
+        "stay in the audit, and in one fold.",
+        "If a join or an export made them, remove them: they count twice in every rate.",
+    )
+
+
+@FAMILY.check(
+    "conflicting-labels", "conflicting labels", "No identical rows have different labels, beyond chance matches."
+)
+def conflicting_labels(facts: Conflicts) -> Text:
+    return titled(
+        f"{words.counted(facts.rows, 'row')} have identical features but different labels.",
+        f"They form {words.counted(facts.sets, 'set')}, {phrases.percent(facts.share)} of the table. No model can "
+        "get them all right.",
+        "Check whether they are one case labelled twice, or cases that the features cannot tell apart.",
+    )
+
+
+@FAMILY.check("repeated-subjects", "repeated people", "No person or machine seems to have several rows.")
+def repeated_subjects(facts: Subjects | NearDuplicates) -> Text:
+    if isinstance(facts, NearDuplicates):
+        return titled(
+            "Most rows repeat others in all but their finest measurements.",
+            "Each such set is taken to be one person or machine: it stays in one fold, and intervals count it as "
+            "one unit.",
+            "Add the column that marks a person, and name it with --id.",
+        )
+    folds = {
+        "trained_forward": "Folds follow time, so a model may have seen the earlier rows of those it is judged on",
+        "periods": "Rows that share it may fall in several periods",
+        "by_subject": "Rows that share it stay in one fold",
+    }[facts.folds]
+    return titled(
+        f"{words.quoted(facts.column)} repeats: {facts.subjects:,} values account for {facts.rows:,} rows.",
+        f"Each is taken to be one person or machine. {folds}, and intervals count them as one unit.",
+        "Split by this column whenever you test a model on this data."
+        + ("" if facts.declared else " If another column marks a person, name it with --id."),
+    )
+
+
+@FAMILY.check("sorted-by-target", "the order of rows", "The rows are not sorted by the target.")
+def sorted_by_target(changes: LabelChanges) -> Text:
+    return titled(
+        "The rows are sorted by the target.",
+        f"The label changes {words.counted(changes.seen, 'time')} down the file, where about {changes.expected:,.0f} "
+        "changes are expected. The audit's folds do not depend on the order.",
+        "Shuffle before any split of your own, and check that the classes came from the same source.",
+    )

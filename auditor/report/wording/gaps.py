@@ -1,0 +1,119 @@
+"""Each gap's verdict, in words."""
+
+from auditor import words
+from auditor.report import phrases
+from auditor.report.wording.family import Family, Text, titled
+from auditor.report.wording.reasons import OBSTACLES
+from auditor.results.basics import METRIC_NAMES, Metric
+from auditor.results.codes import GAP_CODES
+from auditor.results.facts import Skipped
+from auditor.results.facts.model import JudgedGap, UnjudgedRatio
+from auditor.results.facts.reasons import Obstacle
+from auditor.results.groups import Attribute, Gap
+
+FAMILY = Family()
+_DENOMINATORS: dict[Metric, str] = {
+    "recall": "positives",
+    "fpr": "negatives",
+    "precision": "flagged rows",
+    "selection": "rows",
+}
+
+
+@FAMILY.finding(*GAP_CODES.values())
+def judged_gap(facts: JudgedGap | Skipped) -> Text:
+    if isinstance(facts, Skipped):
+        return Text(
+            "Groups were not compared.",
+            "No group column was named, so nothing was compared between groups.",
+            "Name one with --group.",
+        )
+    attribute, gap = facts
+    say = _detected if gap.is_detected else _passed if gap.verdict == "pass" else _unsettled
+    text = say(attribute, gap)
+    if gap.not_assessed:
+        return text._replace(message=f"{text.message} Too small to assess: {words.names(gap.not_assessed)}.")
+    return text
+
+
+@FAMILY.finding("four-fifths")
+def unjudged_ratio(facts: UnjudgedRatio) -> Text:
+    table = facts.table
+    return titled(
+        f"{words.quoted(table.lowest_group)} gets the favourable decision {table.lowest_ratio:.2f} "
+        f"times as often as {words.quoted(table.reference_group)} ({words.short(facts.attribute)}).",
+        "That is under four-fifths. Selection rates were not judged, so it does not count.",
+        "That is under four-fifths, and was not judged. For a verdict, add --metric selection.",
+    )
+
+
+def _pair(attribute: Attribute, gap: Gap) -> str:
+    lower, higher = attribute.pair_of(gap)
+    return (
+        f"{phrases.percent(lower)} for {words.quoted(str(gap.lower_group))} and "
+        f"{phrases.percent(higher)} for {words.quoted(str(gap.higher_group))}"
+    )
+
+
+def _detected(attribute: Attribute, gap: Gap) -> Text:
+    metric, column = METRIC_NAMES[gap.metric].capitalize(), words.short(attribute.attribute)
+    lower, higher = words.quoted(str(gap.lower_group)), words.quoted(str(gap.higher_group))
+    title = (
+        f"{metric} is higher for {higher} than for {lower}"
+        if gap.metric == "fpr"
+        else f"{metric} is lower for {lower} than for {higher}"
+    )
+    tolerance = f"the tolerance of {phrases.points(gap.tolerance)}"
+    if gap.ratio and gap.metric == "fpr":
+        judgement = f"One rate is at least {gap.ratio.low:.1f} times the other, which counts as a gap at any size."
+    elif gap.ratio:
+        side = "flagged" if gap.ratio_side == "positive" else "not flagged"
+        certainty = "clearly under" if gap.verdict == "fail" else "under"
+        judgement = f"For being {side}, the ratio of the two is {1 / gap.ratio.value:.2f}, {certainty} four-fifths."
+    elif gap.verdict == "fail":
+        judgement = f"The whole interval is beyond {tolerance}."
+    else:
+        judgement = f"The gap is more than chance, and its estimate is beyond {tolerance}."
+    size = phrases.gap(gap.value, gap.low, gap.high, gap.tolerance)
+    price = " and at what closing the gap would cost" if attribute.what_ifs else ""
+    action = f"Look at the likely causes{price}; then fix it or record why it is acceptable."
+    if len(attribute.columns) > 1:
+        action = "Check whether the single columns already explain it, or this combination is treated differently."
+    return Text(f"{title} ({column}).", f"{metric} by {column} is {_pair(attribute, gap)}: {size}. {judgement}", action)
+
+
+def _passed(attribute: Attribute, gap: Gap) -> Text:
+    metric, column = METRIC_NAMES[gap.metric].capitalize(), words.short(attribute.attribute)
+    return Text(
+        f"{metric} by {column} is within the tolerance.",
+        f"{metric} by {column} is within the tolerance of {phrases.points(gap.tolerance)}: the widest gap is "
+        f"{phrases.points(gap.value)}, and one over {phrases.points(gap.largest_not_ruled_out, gap.tolerance)} is "
+        "ruled out.",
+    )
+
+
+def _unsettled(attribute: Attribute, gap: Gap) -> Text:
+    metric, column = METRIC_NAMES[gap.metric], words.short(attribute.attribute)
+    if isinstance(gap.obstacle, Obstacle):
+        return titled(f"{metric.capitalize()} by {column} cannot be judged.", *OBSTACLES[gap.obstacle])
+    message = (
+        f"There is too little data to tell whether {metric} by {column} is within the tolerance of "
+        f"{phrases.points(gap.tolerance)}. "
+        f"It is {_pair(attribute, gap)}, and a gap of up to "
+        f"{phrases.points(gap.largest_not_ruled_out, gap.tolerance)} is not ruled out."
+    )
+    if gap.within_tolerance:
+        message += f" Shown to be within the tolerance of each other: {words.names(gap.within_tolerance)}."
+    unit = _DENOMINATORS[gap.metric]
+    needs = [f"{words.count(rows)} for {words.quoted(name)}" for name, rows in gap.still_needed.items() if rows]
+    if needs:
+        message += f" More {unit} needed, if the groups are in truth alike: about {words.listing(needs, 4)}."
+    if close := [name for name, rows in gap.still_needed.items() if not rows]:
+        message += f" For {words.names(close, 3)} the gap lies too near the tolerance to say how many would settle it."
+    short_of = words.names(gap.still_needed, 3) or "the smaller groups"
+    return Text(
+        f"Too little data to judge {metric} by {column}.",
+        message,
+        f"Collect more {unit} for {short_of}, or accept that a gap of up to "
+        f"{phrases.points(gap.largest_not_ruled_out, gap.tolerance)} is not ruled out.",
+    )

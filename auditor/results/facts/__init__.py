@@ -1,0 +1,36 @@
+"""What analyses and the policy hand to `report.wording`. None of it is stored."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from auditor.results.basics import Acceptance, Status, Unworded, Verdict
+
+Need = Literal["target", "groups", "time"]
+
+
+@dataclass(frozen=True)
+class RawFinding:
+    """A finding before it has words. `facts` is what the sentence function of its code takes."""
+
+    code: str
+    status: Status
+    facts: object = None
+    columns: list[str] = field(default_factory=list)
+    unsettled: bool = False  # a want of data, not a fault
+    sampled: bool = False  # it rests on a sample of the rows
+    default_status: Status | None = None  # the policy sets this and the next
+    accepted: Acceptance | None = None
+
+
+class Skipped(NamedTuple):
+    """The facts of a check that did not run."""
+
+    lacks: Need | Literal["all_rows", "rarer_class"]
+
+
+class Ruling(NamedTuple):
+    """What the policy makes of the findings."""
+
+    verdict: Verdict
+    findings: list[RawFinding]  # worst first
+    looser: list[Unworded]  # where the audit asks less than the default

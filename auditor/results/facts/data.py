@@ -1,0 +1,165 @@
+"""The facts behind data-quality findings. A `dict` is by column, in the order in which to name them."""
+
+from typing import Literal, NamedTuple
+
+from auditor.results.groups import Proxy, Side
+
+
+class Period(NamedTuple):
+    first: str
+    last: str
+
+
+class Spread(NamedTuple):
+    """The lowest and the highest of several rates."""
+
+    low: float
+    low_name: str | Period
+    high: float
+    high_name: str | Period
+
+    @property
+    def width(self) -> float:
+        return self.high - self.low
+
+
+class ValueRows(NamedTuple):
+    value: str | None  # None where no single value may be named
+    rows: int
+
+
+class Giveaway(NamedTuple):
+    """`agreeing` of `rows` rows bear a leak out, by being of the class `side`."""
+
+    kind: Literal["copy", "value", "filled", "empty", "nonzero"]
+    rows: int
+    agreeing: int
+    side: Side
+    value: str | None
+
+
+class Leaks(NamedTuple):
+    columns: dict[str, Giveaway]
+    handling: Literal["kept", "supplied_model", "left_out"]
+
+
+class ModelOutput(NamedTuple):
+    column: str
+    decides: bool
+
+
+class GroupLoss(NamedTuple):
+    """The rows that the groups of one column lost."""
+
+    attribute: str
+    lost: dict[str, tuple[int, int]]  # by group, worst first: rows left out, and all rows
+    uneven: bool
+
+
+class Unlabelled(NamedTuple):
+    rows: int
+    share: float
+    losses: list[GroupLoss]
+
+
+class Unaudited(NamedTuple):
+    reasons: dict[str, int]
+    losses: list[GroupLoss]
+
+
+class Negatives(NamedTuple):
+    values: int
+    shown: dict[str, int]  # rows by value
+    rare_rows: int
+
+
+class Copies(NamedTuple):
+    rows: int
+    share: float
+    apart_from: list[str]
+
+
+class Conflicts(NamedTuple):
+    rows: int
+    share: float
+    sets: int
+
+
+class RareClass(NamedTuple):
+    side: Side
+    rows: int
+    features: int
+    fewest: int
+    per_feature: int
+
+
+class OutcomeDrift(NamedTuple):
+    time: str
+    spread: Spread
+    declared: bool
+
+
+class FeatureDrift(NamedTuple):
+    time: str
+    shifts: dict[str, float]
+
+
+class NearDuplicates(NamedTuple):
+    """Rows repeat, but no column marks whose they are."""
+
+
+class Subjects(NamedTuple):
+    column: str
+    subjects: int
+    rows: int
+    folds: Literal["by_subject", "trained_forward", "periods"]
+    declared: bool
+
+
+class RuledOut(NamedTuple):
+    side: Side
+    values: dict[str, ValueRows]
+
+
+class GroupAbsence(NamedTuple):
+    attribute: str
+    spreads: dict[str, Spread]
+
+
+class Spellings(NamedTuple):
+    merged: bool
+    counts: dict[str, int]  # rows if they were merged, and extra spellings if not
+
+
+class Extremes(NamedTuple):
+    rows: dict[str, int]
+    widths: int
+
+
+class OutcomeRates(NamedTuple):
+    attribute: str
+    spread: Spread
+    under_four_fifths: bool
+
+
+class Proxies(NamedTuple):
+    attribute: str
+    columns: dict[str, Proxy]
+
+
+class SmallGroups(NamedTuple):
+    attribute: str
+    names: list[str]
+    fewest: int
+    of_a_class: bool  # otherwise `fewest` is of rows
+    pool: ValueRows | None
+
+
+class Banded(NamedTuple):
+    column: str
+    values: int
+
+
+class LabelChanges(NamedTuple):
+    seen: int
+    expected: float

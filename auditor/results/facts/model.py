@@ -1,0 +1,56 @@
+"""The facts behind findings about a model: its ranking, its costs and its gaps."""
+
+from typing import Literal, NamedTuple
+
+from auditor.results.basics import Estimate
+from auditor.results.groups import Attribute, FourFifths, Gap
+from auditor.results.model import Economics, OperatingPoint, Ranking
+
+Measure = Literal["recall", "precision", "auc_pr"]
+
+
+class Skill(NamedTuple):
+    point: OperatingPoint
+    ranking: Ranking
+
+
+class Decay(NamedTuple):
+    """ROC AUC in the latest period, and in those before."""
+
+    latest: Estimate
+    earlier: Estimate
+
+
+class Minimum(NamedTuple):
+    """A figure against the least that the policy allows."""
+
+    measure: Measure
+    least: float
+    figure: Estimate | None
+    standing: Literal["undefined", "below", "within_noise", "above"]
+
+
+class Benefit(NamedTuple):
+    outcome: Literal["saves", "within_noise", "no_cheaper"]
+    without_model: Literal["nobody", "everybody"]  # whom it is cheaper to flag
+    economics: Economics
+    selection: float
+    costs_assumed: bool
+    currency: str
+
+
+class MissedAim(NamedTuple):
+    kind: Literal["under_capacity", "over_capacity", "under_recall"]
+    reached: float
+    aim: float
+    by_ties: bool = False  # otherwise, the scores have shifted
+
+
+class JudgedGap(NamedTuple):
+    attribute: Attribute
+    gap: Gap
+
+
+class UnjudgedRatio(NamedTuple):
+    attribute: str
+    table: FourFifths
