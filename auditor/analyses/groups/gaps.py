@@ -2,7 +2,8 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -66,78 +67,156 @@ class _Pairs:
         }
 
 
+class _Sign(NamedTuple):
+    """One way in which a gap can show."""
+
+    shown: Array  # by which pairs
+    strength: Array
+    ratio: tuple[Interval, Side] | None = None  # where a ratio shows it, and not the difference
+
+
+@dataclass(frozen=True)
+class _Evidence:
+    """What the intervals of every pair say. Corrected ones can show a gap; uncorrected ones can rule it out."""
+
+    pairs: _Pairs
+    tolerance: float
+    corrected: tuple[Interval, Interval]
+    uncorrected: tuple[Interval, Interval]
+    sides: tuple[Side, ...]  # those that the four-fifths rule applies to
+
+    @classmethod
+    def of(cls, rates: GroupRates, tolerance: float, comparisons: int, favourable: Side | None) -> "_Evidence":
+        pairs = _Pairs.of(rates)
+        sides: tuple[Side, ...] = (favourable,) if favourable else ("positive", "negative")
+        return cls(
+            pairs,
+            tolerance,
+            corrected=pairs.sides(1 - 0.05 / comparisons, corrected=True),
+            uncorrected=pairs.sides(0.90, corrected=False),
+            sides=sides if rates.metric == "selection" else (),
+        )
+
+    @cached_property
+    def gap(self) -> Interval:
+        return intervals.difference(*self.corrected)
+
+    @cached_property
+    def reach(self) -> Array:
+        """The largest gap that is not ruled out, for each pair."""
+        plausible = intervals.difference(*self.uncorrected)
+        return np.asarray(np.maximum(plausible.high, -plausible.low))
+
+    @cached_property
+    def within(self) -> Array:
+        """Pairs whose uncorrected 90% interval lies within the tolerance, and within four-fifths."""
+        within = self.reach <= self.tolerance
+        for side in self.sides:
+            plausible = _favoured_ratio(self.uncorrected, side)
+            within &= (plausible.high <= 1 / FOUR_FIFTHS) & (plausible.low >= FOUR_FIFTHS)
+        return within
+
+    @cached_property
+    def assessed(self) -> Array:
+        return _shown_alike(self.pairs, self.within)
+
+    @cached_property
+    def blocking(self) -> Array:
+        """Groups that a pass must cover. A small one is excused while two or more others hold most of the rows."""
+        shares = self.pairs.rates.shares
+        blocking = self.assessed | (shares >= SMALL_SHARE)
+        return np.ones_like(blocking) if shares[blocking].sum() < ASSESSED_SHARE or blocking.sum() < 2 else blocking
+
+    @cached_property
+    def blocking_pairs(self) -> Array:
+        both: Array = self.blocking[self.pairs.higher] & self.blocking[self.pairs.lower]
+        return both if both.any() else np.ones_like(both)
+
+
 def judge_gap(
     rates: GroupRates, tolerance: float, comparisons: int, favourable: Side | None, obstacle: Obstacle | None
 ) -> Gap:
-    """`comparisons` is the size of the family that shares the 5% chance of a false alarm."""
+    """The verdicts of docs/method.md, in the order of its table.
+
+    `comparisons` is the size of the family that shares the 5% chance of a false alarm. An `obstacle` rules out a
+    pass, but a gap can still show.
+    """
     if not rates.pairs:
         return Gap(metric=rates.metric, verdict="too_little_data", tolerance=tolerance, obstacle=Obstacle.ONE_GROUP)
-    pairs = _Pairs.of(rates)
-    strict, loose = pairs.sides(1 - 0.05 / comparisons, corrected=True), pairs.sides(0.90, corrected=False)
-    gap, not_ruled_out = intervals.difference(*strict), intervals.difference(*loose)
-    reach = np.maximum(not_ruled_out.high, -not_ruled_out.low)
-    within = reach <= tolerance
-
-    # Each candidate: a verdict, the pairs that earn it, how strongly, and the ratio behind it if any.
-    candidates: list[tuple[GapVerdict, Array, Array, tuple[Interval, Side] | None]] = [
-        ("fail", gap.low > tolerance, gap.low, None),
-        ("gap_detected", (gap.low > 0) & (gap.value > tolerance + 1e-12), gap.low, None),
-    ]
-    if rates.metric == "fpr":
-        ratio = intervals.ratio(*strict)
-        candidates.append(("gap_detected", ratio.low > FPR_RATIO, ratio.low, (ratio, "positive")))
-    if rates.metric == "selection":
-        sides: tuple[Side, ...] = (favourable,) if favourable else ("positive", "negative")
-        for side in sides:
-            ratio = _favoured_ratio(strict, side)
-            candidates.append(("fail", ratio.low > 1 / FOUR_FIFTHS, ratio.low, (ratio, side)))
-            candidates.append(
-                ("gap_detected", (gap.low > 0) & (ratio.value > 1 / FOUR_FIFTHS), ratio.low, (ratio, side))
-            )
-            plausible = _favoured_ratio(loose, side)
-            within &= (plausible.high <= 1 / FOUR_FIFTHS) & (plausible.low >= FOUR_FIFTHS)
-
-    assessed = _shown_alike(pairs, within)
-    blocking = assessed | (rates.shares >= SMALL_SHARE)
-    if rates.shares[blocking].sum() < ASSESSED_SHARE or blocking.sum() < 2:
-        blocking[:] = True
-    counts = blocking[pairs.higher] & blocking[pairs.lower]
-    if not counts.any():
-        counts[:] = True
-
-    def reported(verdict: GapVerdict, among: Array, strength: Array, **more: Any) -> tuple[Gap, int]:
-        at = int(np.flatnonzero(among)[strength[among].argmax()])
-        return Gap(
-            metric=rates.metric,
-            verdict=verdict,
-            tolerance=tolerance,
-            **pairs.described(gap, at),
-            largest_not_ruled_out=float(max(reach[counts].max(), reach[at])),
-            within_tolerance=_named(rates, assessed),
-            not_assessed=_named(
-                rates, ~blocking & ~np.isin(np.arange(len(blocking)), [pairs.lower[at], pairs.higher[at]])
-            ),
-            **more,
-        ), at
-
-    for verdict, earning, strength, by_ratio in sorted(candidates, key=lambda candidate: candidate[0] != "fail"):
-        if earning.any():
-            found, at = reported(verdict, earning, strength)
-            if by_ratio:
-                value, low, high = (float(min(part[at], _LARGEST_RATIO)) for part in by_ratio[0])
-                found = found.model_copy(
-                    update={"ratio": Estimate(value=value, low=low, high=high), "ratio_side": by_ratio[1]}
-                )
-            return found
+    evidence = _Evidence.of(rates, tolerance, comparisons, favourable)
+    if sign := _fails(evidence):
+        return _reported("fail", evidence, sign)
+    if sign := _detected(evidence):
+        return _reported("gap_detected", evidence, sign)
     if obstacle:
-        return reported("too_little_data", counts, gap.low, obstacle=obstacle)[0].model_copy(
-            update={"within_tolerance": []}
-        )
-    if assessed[blocking].all() and rates.shares[assessed].sum() >= ASSESSED_SHARE:
-        return reported("pass", counts, gap.value)[0]
-    unsettled = counts & ~within
-    needed = _still_needed(rates, tolerance, blocking & ~assessed)
-    return reported("too_little_data", unsettled if unsettled.any() else counts, gap.low, still_needed=needed)[0]
+        gap = _reported("too_little_data", evidence, _Sign(evidence.blocking_pairs, evidence.gap.low))
+        return gap.model_copy(update={"obstacle": obstacle, "within_tolerance": []})
+    if _passes(evidence):
+        return _reported("pass", evidence, _Sign(evidence.blocking_pairs, evidence.gap.value))
+    return _too_little_data(evidence)
+
+
+def _fails(evidence: _Evidence) -> _Sign | None:
+    """A corrected 95% interval lies wholly beyond the tolerance; for selection, or wholly beyond four-fifths."""
+    gap = evidence.gap
+    signs = [_Sign(gap.low > evidence.tolerance, gap.low)]
+    for side in evidence.sides:
+        ratio = _favoured_ratio(evidence.corrected, side)
+        signs.append(_Sign(ratio.low > 1 / FOUR_FIFTHS, ratio.low, (ratio, side)))
+    return next((sign for sign in signs if sign.shown.any()), None)
+
+
+def _detected(evidence: _Evidence) -> _Sign | None:
+    """A corrected 95% interval excludes 0, and its estimate is beyond the tolerance; for selection, or four-fifths.
+
+    For `fpr`, a corrected interval for the ratio that lies wholly beyond 2 counts too.
+    """
+    gap = evidence.gap
+    signs = [_Sign((gap.low > 0) & (gap.value > evidence.tolerance + 1e-12), gap.low)]
+    if evidence.pairs.rates.metric == "fpr":
+        ratio = intervals.ratio(*evidence.corrected)
+        signs.append(_Sign(ratio.low > FPR_RATIO, ratio.low, (ratio, "positive")))
+    for side in evidence.sides:
+        ratio = _favoured_ratio(evidence.corrected, side)
+        signs.append(_Sign((gap.low > 0) & (ratio.value > 1 / FOUR_FIFTHS), ratio.low, (ratio, side)))
+    return next((sign for sign in signs if sign.shown.any()), None)
+
+
+def _passes(evidence: _Evidence) -> bool:
+    """Every uncorrected 90% interval lies within the tolerance, but for those of the small groups that are excused."""
+    assessed, shares = evidence.assessed, evidence.pairs.rates.shares
+    return bool(assessed[evidence.blocking].all() and shares[assessed].sum() >= ASSESSED_SHARE)
+
+
+def _too_little_data(evidence: _Evidence) -> Gap:
+    """Anything else."""
+    unsettled = evidence.blocking_pairs & ~evidence.within
+    sign = _Sign(unsettled if unsettled.any() else evidence.blocking_pairs, evidence.gap.low)
+    needed = _still_needed(evidence.pairs.rates, evidence.tolerance, evidence.blocking & ~evidence.assessed)
+    return _reported("too_little_data", evidence, sign).model_copy(update={"still_needed": needed})
+
+
+def _reported(verdict: GapVerdict, evidence: _Evidence, sign: _Sign) -> Gap:
+    """The verdict, with the pair that shows its sign most strongly."""
+    pairs, rates = evidence.pairs, evidence.pairs.rates
+    at = int(np.flatnonzero(sign.shown)[sign.strength[sign.shown].argmax()])
+    excused = ~evidence.blocking
+    excused[[pairs.lower[at], pairs.higher[at]]] = False
+    ratio, side = None, None
+    if sign.ratio:
+        value, low, high = (float(min(part[at], _LARGEST_RATIO)) for part in sign.ratio[0])
+        ratio, side = Estimate(value=value, low=low, high=high), sign.ratio[1]
+    return Gap(
+        metric=rates.metric,
+        verdict=verdict,
+        tolerance=evidence.tolerance,
+        **pairs.described(evidence.gap, at),
+        ratio=ratio,
+        ratio_side=side,
+        largest_not_ruled_out=float(max(evidence.reach[evidence.blocking_pairs].max(), evidence.reach[at])),
+        within_tolerance=_named(rates, evidence.assessed),
+        not_assessed=_named(rates, excused),
+    )
 
 
 def describe_gap(rates: GroupRates) -> Gap:
