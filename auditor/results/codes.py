@@ -12,6 +12,10 @@ class Code:
     on_request: bool = False  # an option asks for it, so where it is absent it was not checked
     per_column: bool = False  # each column that it names is a matter of its own
 
+    @property
+    def about_model(self) -> bool:
+        return self.section != "data"
+
 
 GAP_CODES: dict[Metric, str] = {metric: f"{metric}-gap" for metric in METRIC_NAMES}
 

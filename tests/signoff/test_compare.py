@@ -46,6 +46,13 @@ def test_a_new_leak_is_a_regression():
     assert (comparison.verdict, readings(comparison)["Column gone"]) == ("review", "changed")
 
 
+def test_dropping_the_model_does_not_close_a_finding_about_it():
+    table = scored().assign(p=lambda t: 0.9 * t.y + t.p / 100)
+    comparison = auditor.compare(auditor.audit(table, "y", score="p"), auditor.check(table.drop(columns="p"), "y"))
+    change = next(change for change in comparison.changes if "almost never wrong" in change.name)
+    assert (change.new, change.reading) == ("not checked", "worse")
+
+
 def test_the_command_gates_and_writes_a_report(run):
     audit().save("old.pdf")
     audit(b=(650, 350, 800, 3_200)).save("new.json")

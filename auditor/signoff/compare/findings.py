@@ -9,6 +9,7 @@ from auditor.results.facts.changes import RawChange, Standing
 from auditor.results.followups import Reading
 
 # Sets, not look-ups: a stored report may hold a code that this release does not know.
+_ABOUT_MODEL = {name for name, code in CODES.items() if code.about_model}
 _FOLLOW_FIGURES = {name for name, code in CODES.items() if code.follows_figures}
 _ON_REQUEST = {name for name, code in CODES.items() if code.on_request}
 _PER_COLUMN = {name for name, code in CODES.items() if code.per_column}
@@ -50,7 +51,7 @@ def finding_changes(old: Result, new: Result, measured: list[RawChange]) -> Iter
 def _checks_less(key: tuple[str, ...], second: Finding | None, new: Result) -> bool:
     if second:
         return second.status == "skipped" and second.code != "no-benefit"
-    return key[0] in _ON_REQUEST or (key[0] in _FOLLOW_FIGURES and not new.operating_point)
+    return key[0] in _ON_REQUEST or (key[0] in _ABOUT_MODEL and not new.operating_point)
 
 
 def _standing(finding: Finding | None) -> Standing:
