@@ -3,7 +3,7 @@
 import os
 import signal
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,10 +13,11 @@ from auditor import words
 from auditor.errors import InputError
 
 
-def read_file(path: str | os.PathLike[str]) -> bytes:
+def read_file(path: str | os.PathLike[str], most: int = -1) -> bytes:
     file = Path(path).expanduser()
     try:
-        return file.read_bytes()
+        with file.open("rb") as opened:
+            return opened.read(most)
     except FileNotFoundError:
         neighbours = [other.name for other in file.parent.iterdir()] if file.parent.is_dir() else []
         hint = words.nearest(file.name, neighbours) or " Check the path."
@@ -34,13 +35,15 @@ def decode(content: bytes) -> str:
     return content.decode(encoding_of(content))
 
 
-def write_together(contents: Mapping[Path, bytes]) -> None:
+def write_together(contents: Mapping[Path, bytes | Iterable[bytes]]) -> None:
     """Stage every file beside its destination, then move them all into place."""
     staged = {path: path.with_name(f".{path.name[:100]}.{os.getpid()}.part") for path in contents}
     try:
         for path, part in staged.items():
             path.parent.mkdir(parents=True, exist_ok=True)
-            part.write_bytes(contents[path])
+            with part.open("wb") as file:
+                content = contents[path]
+                file.writelines([content] if isinstance(content, bytes) else content)
         with _interrupt_deferred():
             for path, part in staged.items():
                 part.replace(path)

@@ -96,6 +96,10 @@ FAULTS = {
         lambda t, r: (t.assign(y=t.y.astype(str).mask(_some(t, r, 0.05), "pending")), {"positive": 1}),
     ),
     "Group codes that look like a quantity": ("banded-groups", lambda t, r: t.assign(g=r.integers(20, size=len(t)))),
+    "A weight that was not named": (
+        "unused-weights",
+        lambda t, r: t.assign(sample_weight=np.where(_rare(t), 1, 10) * r.uniform(0.9, 1.1, len(t))),
+    ),
     "Missing times": (
         "rows-left-out",
         lambda t, r: (t.assign(opened=_days(t, r).mask(_some(t, r, 0.02))), {"time": "opened"}),

@@ -8,7 +8,7 @@ import pandas as pd
 from auditor import words
 from auditor.errors import InputError
 from auditor.reading.header import name_key
-from auditor.reading.schema import Parser
+from auditor.reading.schema import Schema
 from auditor.reading.source import open_source
 from auditor.spec import Spec
 
@@ -50,8 +50,8 @@ def from_prices(path: Path) -> pd.DataFrame:
         raise InputError(
             f"--prices needs the columns Date and Close, but has {words.names(c.name for c in table.columns)}."
         )
-    parser = Parser(table, Spec())
-    days, prices = parser.parse(by_name["date"], must_be="date"), parser.parse(close, must_be="number")
+    schema = Schema(table, Spec())
+    days, prices = schema.read(by_name["date"], must_be="time"), schema.read(close, must_be="number")
     if days.kind != "date" or days.stray or prices.stray or not len(prices.values) or prices.values[0] <= 0:
         raise InputError("--prices needs a date and a price above zero in each row. Mend or remove the other rows.")
     series = pd.Series(prices.numbers, pd.to_datetime(days.numbers, unit="D")).dropna()

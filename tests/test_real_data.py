@@ -48,7 +48,7 @@ def test_stroke(real):
 def test_adult(real):
     result = quick(real / "adult.csv", "income-per-year", groups="sex")
     assert (result.data.rows, result.data.positives) == (32_561, 7_841)
-    assert result.data.left_out == {"sex": "group"}
+    assert result.data.left_out == {"fnlwgt": "weight", "sex": "group"}  # the census's final weight
     assert result.operating_point.auc_pr.value >= 0.80
     assert raised(result, "duplicate-rows")[0].title.startswith("24 rows")
     assert result.fairness[0].proxies[0].column == "relationship"

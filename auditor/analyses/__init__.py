@@ -1,1 +1,27 @@
-"""One folder a question. Each returns a section of the result, and findings without words."""
+"""One folder a question. Each returns sections of the result, and findings."""
+
+from auditor.analyses import costs, data_quality, groups, ranking, selection, strategies
+from auditor.analyses.evidence import Answer, Evidence
+from auditor.results.facts import RawFinding
+
+# Each may read the sections of those before it. Among findings of one status, the report keeps this order.
+ANALYSES = [
+    selection.ANALYSIS,
+    ranking.ANALYSIS,
+    costs.IMBALANCE,
+    groups.ANALYSIS,
+    costs.ANALYSIS,
+    costs.EXPLORER,
+    strategies.ANALYSIS,
+    data_quality.ANALYSIS,
+]
+
+
+def analyse(evidence: Evidence) -> Answer:
+    findings: list[RawFinding] = []
+    for analysis in ANALYSES:
+        if not evidence.lacks(analysis.needs):
+            answer = analysis.answer(evidence)
+            evidence.sections.update(answer.sections)
+            findings += answer.findings
+    return Answer(evidence.sections, findings)

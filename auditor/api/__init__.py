@@ -52,7 +52,7 @@ def _is_array(value: Any) -> bool:
 
 
 def _run(data: Any, options: dict[str, Any], with_model: bool) -> Audit:
-    for name in ("target", "prediction", "cost_fn", "cost_fp", "id", "time"):
+    for name in ("target", "prediction", "cost_fn", "cost_fp", "id", "time", "weight", "count"):
         if _is_array(options.get(name)):
             raise InputError(f"{name}= takes a column's name. Add the values to the table as a column, and name that.")
     scores = options["score"] if _is_array(options.get("score")) else None

@@ -36,8 +36,7 @@ def verify(report: Report, data: Any = None, rerun: bool = False) -> Verificatio
     if data is None:
         found.append(checks.not_checked("Data", "Name the data file after the report to check it."))
     else:
-        from auditor.pipeline.reading import data_hash
-        from auditor.reading.source import is_path
+        from auditor.reading.source import data_hashes, is_path
 
         if (stored.result.data.size_bytes is None) == is_path(data):
             kind = (
@@ -46,7 +45,7 @@ def verify(report: Report, data: Any = None, rerun: bool = False) -> Verificatio
                 else "a file: pass its path"
             )
             raise InputError(f"The report was made from {kind}.")
-        found.append(checks.check_data(stored.result, data_hash(data, Spec())))
+        found.append(checks.check_data(stored.result, data_hashes(data)))
     if rerun and found[-1].outcome == "ok":
         found += _rerun(stored, data)
     else:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -51,13 +51,13 @@ class Outputs:
     def paths(self) -> list[Path]:
         return [*self.reports.values(), *filter(None, [self.scores])]
 
-    def write(self, result: Result, scores_csv: bytes | None, render: Renderer) -> None:
-        scores = {self.scores: scores_csv} if self.scores and scores_csv else {}
+    def write(self, result: Result, scores_csv: Iterable[bytes], render: Renderer) -> None:
+        scores = {self.scores: scores_csv} if self.scores else {}
         write_formats(self.reports, lambda kinds: render(result, kinds), scores)
 
 
 def write_formats(
-    paths: dict[str, Path], draw: Callable[[set[str]], dict[str, bytes]], others: dict[Path, bytes]
+    paths: dict[str, Path], draw: Callable[[set[str]], dict[str, bytes]], others: dict[Path, Iterable[bytes]]
 ) -> None:
     """Without Pango, all but the PDF is written before the error is raised."""
 

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
+from auditor.analyses.data_quality.summary import describe_data
 from auditor.errors import InputError
 from auditor.files import write_together
-from auditor.pipeline.describe import describe_data
-from auditor.pipeline.reading import read
+from auditor.population.prepare import prepare
+from auditor.reading.source import open_source
 from auditor.report.pages import fill
 from auditor.spec import Spec
 
@@ -14,8 +15,8 @@ def write_starter(data: str, spec: Spec) -> Path:
     path = (spec.out or Path()) / "audit.toml"
     if path.exists():
         raise InputError(f"{path} exists already. Move it, or choose another folder with --out.")
-    dataset = read(data, spec, with_model=False)[0]
-    summary = describe_data(dataset)["data"]
+    dataset = prepare(open_source(data, spec), spec, with_model=False)[0]
+    summary = describe_data(dataset)
     # Only an example for the commented line. The outcome is most often the last column with few values.
     guess = [c for c in summary.columns if 2 <= c.distinct <= 3 or c is summary.columns[0]][-1].name
     text = fill(

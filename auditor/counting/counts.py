@@ -1,108 +1,104 @@
 """The count table that every curve, cost, rate and interval is computed from."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from auditor.arrays import Array
+from auditor.arrays import Array, combined
+from auditor.counting.curve import Curve
 from auditor.population.groups import Grouping
+from auditor.population.population import AUDITED, UNKNOWN, ModelOutput, Population
 
-
-@dataclass(frozen=True)
-class Curve:
-    """Totals at each score, highest first. Cut k flags the first k scores."""
-
-    scores: Array
-    tops: Array  # the highest score counted with each, where scores were binned
-    positives: Array
-    negatives: Array
-    miss_costs: Array
-    alarm_costs: Array
-    squared_costs: Array
-
-    @cached_property
-    def caught(self) -> Array:
-        return np.append(0, np.cumsum(self.positives))
-
-    @cached_property
-    def flagged(self) -> Array:
-        return np.append(0, np.cumsum(self.positives + self.negatives))
-
-    @cached_property
-    def cost(self) -> Array:
-        missed = np.append(np.cumsum(self.miss_costs[::-1])[::-1], 0)
-        return np.asarray(missed + np.append(0, np.cumsum(self.alarm_costs)))
-
-    def with_miss_costs_times(self, factor: float) -> "Curve":
-        squared = self.squared_costs + (factor**2 - 1) * self.miss_costs**2 / np.maximum(self.positives, 1)
-        return replace(self, miss_costs=self.miss_costs * factor, squared_costs=np.maximum(squared, 0))
+AMOUNTS = ("rows", "weight", "squared_weight", "cost", "squared_cost")
 
 
 @dataclass(frozen=True)
 class Counts:
-    """Each array has one entry a cell: the rows that share a score, label, fold and groups."""
+    """Each array but the first two has one entry a cell: the rows that share a score, outcome, fold and groups."""
 
     scores: Array  # for each level, highest first
     tops: Array
     level: Array
-    positive: Array
+    outcome: Array  # 1, 0 or UNKNOWN
     fold: Array
-    rows: Array
-    cost: Array  # of getting all of the cell's rows wrong
+    rows: Array  # for floors on size, and never for a rate
+    weight: Array
+    squared_weight: Array
+    cost: Array  # of getting all of the cell's rows wrong, by weight
     squared_cost: Array
     groups: list[Grouping]
-    decision: Array | None = None
-    unit: Array | None = None
-    # Where the units are not known one by one: the mean size of the units that a cell's rows belong to.
-    rows_per_unit: Array | float = 1.0
-    weight: float = 1.0  # for a sample that was weighted back: about how many rows each of its own stands for
+    decisions: dict[str, Array] = field(default_factory=dict)  # by model
+    clusters: Array | None = None
+    # Where the rows are a sample: how many of the table's a negative one stands for, and a positive one.
+    expansion: tuple[float, float] = (1.0, 1.0)
 
-    def scaled(self, positives: float, negatives: float, rows_too: bool) -> "Counts":
-        """Each class's costs times a factor; with `rows_too`, as if there were that many times the rows."""
-        factor = np.where(self.positive, positives, negatives)
-        if not rows_too:
-            return replace(self, cost=self.cost * factor, squared_cost=self.squared_cost * factor**2)
-        weight = max(positives, negatives)
-        return replace(
-            self,
-            rows=self.rows * factor,
-            cost=self.cost * factor,
-            squared_cost=self.squared_cost * factor,
-            weight=weight,
-        )
+    def __len__(self) -> int:
+        return len(self.rows)
 
-    def dealt_to_folds(self, folds: int, seed: int) -> "Counts":
-        """Splitting each cell's count at random does what dealing its rows would, without a pass over them."""
-        dealt = np.random.default_rng(seed).multinomial(self.rows.astype(np.int64), np.full(folds, 1 / folds))
-        cell, fold = np.nonzero(dealt)
-        spread, rows = self.where(cell), dealt[cell, fold].astype(float)
-        share = rows / spread.rows
-        return replace(
-            spread, fold=fold + 1, rows=rows, cost=spread.cost * share, squared_cost=spread.squared_cost * share
-        )
+    def where(self, chosen: Array) -> "Counts":
+        per_cell = ("level", "outcome", "fold", "clusters", *AMOUNTS)
+        taken: dict[str, Any] = {
+            name: getattr(self, name)[chosen] for name in per_cell if getattr(self, name) is not None
+        }
+        decisions = {name: flags[chosen] for name, flags in self.decisions.items()}
+        return replace(self, groups=[grouping.take(chosen) for grouping in self.groups], decisions=decisions, **taken)
+
+    def priced(self, miss: float, alarm: float) -> "Counts":
+        price = np.where(self.positive, miss, alarm)
+        return replace(self, cost=self.cost * price, squared_cost=self.squared_cost * price**2)
 
     def as_decided(self) -> "Counts":
         """With the user's decisions in place of the scores."""
-        assert self.decision is not None
         levels = np.array([1.0, 0.0])
-        return replace(self, scores=levels, tops=levels, level=(~self.decision).astype(np.intp))
+        return replace(self, scores=levels, tops=levels, level=(~self.flagged_at(None)).astype(np.intp))
 
-    def where(self, chosen: Array) -> "Counts":
-        per_cell = ("level", "positive", "fold", "rows", "cost", "squared_cost", "decision", "unit", "rows_per_unit")
-        taken: dict[str, Any] = {
-            name: array[chosen] for name in per_cell if isinstance(array := getattr(self, name), np.ndarray)
-        }
-        return replace(self, groups=[grouping.take(chosen) for grouping in self.groups], **taken)
+    def flagged_at(self, threshold: float | None) -> Array:
+        """Without a threshold, the user's own decisions."""
+        return self.decisions[AUDITED] if threshold is None else self.score >= threshold
+
+    @cached_property
+    def positive(self) -> Array:
+        return np.asarray(self.outcome == 1)
+
+    @cached_property
+    def negative(self) -> Array:
+        return np.asarray(self.outcome == 0)
+
+    @cached_property
+    def labelled(self) -> Array:
+        return np.asarray(self.outcome != UNKNOWN)
 
     @cached_property
     def positives(self) -> Array:
-        return np.asarray(self.rows * self.positive)
+        return np.asarray(self.weight * self.positive)
 
     @cached_property
     def negatives(self) -> Array:
-        return np.asarray(self.rows - self.positives)
+        return np.asarray(self.weight * self.negative)
+
+    @cached_property
+    def labelled_weight(self) -> Array:
+        return np.asarray(self.weight * self.labelled)
+
+    @cached_property
+    def is_weighted(self) -> bool:
+        return not (np.array_equal(self.weight, self.rows) and np.array_equal(self.squared_weight, self.rows))
+
+    @cached_property
+    def row_weight(self) -> float:
+        """The mean."""
+        return float(self.weight.sum() / self.rows.sum())
+
+    @cached_property
+    def table_rows(self) -> Array:
+        """The counts that a report states."""
+        return np.asarray(self.rows * np.array(self.expansion)[self.outcome])
+
+    @cached_property
+    def positive_rate(self) -> float:
+        return float(self.positives.sum() / self.labelled_weight.sum())
 
     @cached_property
     def score(self) -> Array:
@@ -114,27 +110,64 @@ class Counts:
         return np.asarray((self.scores / 2 + self.tops / 2)[self.level])
 
     @cached_property
-    def pooled_groups(self) -> list[Grouping]:
-        return [grouping.pooled(self.rows / self.weight) for grouping in self.groups]
+    def cluster_codes(self) -> Array:
+        """From 0, or UNKNOWN for rows that stand alone."""
+        return np.full(len(self), UNKNOWN) if self.clusters is None else _renumbered(self.clusters)
 
-    @property
-    def positive_rate(self) -> float:
-        return float(self.positives.sum() / self.rows.sum())
+    @cached_property
+    def pooled_groups(self) -> list[Grouping]:
+        return [grouping.pooled(self.rows) for grouping in self.groups]
 
     def by_level(self, values: Array) -> Array:
         return np.bincount(self.level, values, minlength=len(self.scores))
 
-    def curve(self, chosen: Array | None = None) -> Curve:
+    def curve(self, chosen: Array | bool = True) -> Curve:
         """For all cells, or for the chosen ones."""
-        miss_costs = self.cost * self.positive
-        amounts = (self.positives, self.negatives, miss_costs, self.cost - miss_costs, self.squared_cost * self.weight)
-        totals = [self.by_level(amount if chosen is None else amount * chosen) for amount in amounts]
-        held = totals[0] + totals[1] > 0
-        return Curve(self.scores[held], self.tops[held], *(total[held] for total in totals))
+        slot, size = (self.outcome + 1).astype(np.intp) * len(self.scores) + self.level, 3 * len(self.scores)
+        weight, cost, squared = (
+            np.bincount(slot, amount * chosen, size).reshape(3, -1)[::-1]
+            for amount in (self.weight, self.cost, self.squared_cost)
+        )
+        curve = Curve(self.scores, self.tops, *weight, *cost[:2], *squared[:2], row_weight=self.row_weight)  # type: ignore[misc]
+        return curve.where(weight.sum(axis=0) > 0)
 
-    def flagged_at(self, threshold: float | None) -> Array:
-        """Without a threshold, the user's own decisions."""
-        if threshold is None:
-            assert self.decision is not None
-            return self.decision
-        return self.score >= threshold
+
+def count(population: Population, folds: Array | None = None) -> Counts:
+    """Ranked by the audited model's scores, or failing those its decisions. Rows in fold 0 are not counted."""
+    if folds is not None and not folds.all():
+        population, folds = population.take(np.flatnonzero(folds)), folds[folds > 0]
+    folds = np.ones(len(population), np.int8) if folds is None else folds
+    scores, tops, level = _levels(population.outputs.get(AUDITED, ModelOutput()), len(population))
+    decisions = {name: out.decisions == 1 for name, out in population.outputs.items() if out.decisions is not None}
+    keys = [level, population.outcome, folds, *(flags.view(np.int8) for flags in decisions.values())]
+    keys += [grouping.codes for grouping in population.groups]
+    cell = combined(keys if population.clusters is None else [*keys, _renumbered(population.clusters)])
+    first = np.zeros(cell.max() + 1, np.intp)
+    first[cell] = np.arange(len(cell))
+    return Counts(
+        scores=scores,
+        tops=tops,
+        level=level[first],
+        outcome=population.outcome[first],
+        fold=folds[first],
+        groups=[grouping.take(first) for grouping in population.groups],
+        decisions={name: flags[first] for name, flags in decisions.items()},
+        clusters=None if population.clusters is None else population.clusters[first],
+        **{name: np.bincount(cell, getattr(population, name)) for name in AMOUNTS},  # type: ignore[arg-type]
+    )
+
+
+def _levels(output: ModelOutput, entries: int) -> tuple[Array, Array, Array]:
+    """A row that has a decision but no score joins the lowest level."""
+    ranked = next((part for part in (output.scores, output.decisions) if part is not None), np.zeros(entries))
+    known = ~np.isnan(ranked)
+    ranked = np.where(known, ranked, ranked[known].min() if known.any() else 0)
+    negated, level = np.unique(-ranked.astype(float), return_inverse=True)
+    tops = -negated + 0.0
+    if output.tops is not None:
+        tops[level[known]] = output.tops[known]
+    return -negated + 0.0, tops, level
+
+
+def _renumbered(clusters: Array) -> Array:
+    return np.asarray(np.unique(np.append(clusters, UNKNOWN), return_inverse=True)[1][:-1] - 1)

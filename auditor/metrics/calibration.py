@@ -3,23 +3,28 @@
 from typing import Literal
 
 import numpy as np
-from scipy.special import logit
+from scipy.special import expit, logit
 
+from auditor.arrays import Array
 from auditor.counting.counts import Counts
-from auditor.metrics.estimates import as_estimate, effective_trials
+from auditor.metrics.rates import rates
+from auditor.metrics.variance import squared_residuals, variance
+from auditor.population.population import rarer_class
 from auditor.results.basics import SMALLEST_SHOWN
 from auditor.results.model import Calibration
-from auditor.stats.intervals import wilson
 from auditor.stats.logistic import logistic_line
 
-_BINS = 10
+_RELIABILITY_BINS = 10
+_CLOSEST_TO_CERTAIN = 1e-6
+_LOWEST_LOG_ODDS = -14  # just under the log-odds of that
+_BINS_PER_LOG_ODDS = 200  # the slope is fitted to bins this fine, and not to every score
 
 
 def calibration(counts: Counts, with_bins: bool = False) -> Calibration:
-    score, rows, rate = counts.typical_score, counts.rows.sum(), counts.positive_rate
-    mean_score = float((counts.rows * score).sum() / rows)
+    score, weight, rate = counts.typical_score, counts.labelled_weight, counts.positive_rate
+    mean_score = float(np.average(score, weights=weight))
     slope, slope_error = _slope(counts)
-    rate_error = float(np.sqrt(rate * (1 - rate) / effective_trials(counts, counts.positives, counts.rows)[0]))
+    rate_error = float(np.sqrt(rate * (1 - rate) / rates(counts, "outcome").effective[0]))
     assessment: Literal["close", "unclear", "too_high", "too_low", "too_extreme", "too_timid"] = "close"
     if abs(mean_score - rate) > max(3 * rate_error, 0.1 * min(rate, 1 - rate)):
         assessment = "too_high" if mean_score > rate else "too_low"
@@ -28,7 +33,7 @@ def calibration(counts: Counts, with_bins: bool = False) -> Calibration:
     elif slope is not None and abs(slope - 1) > 0.3:
         assessment = "unclear"
     result = Calibration(
-        brier=float((counts.rows * (score - counts.positive) ** 2).sum() / rows),
+        brier=float(np.average((score - counts.positive) ** 2, weights=weight)),
         brier_without_model=rate * (1 - rate),
         slope=slope,
         mean_score=mean_score,
@@ -39,37 +44,37 @@ def calibration(counts: Counts, with_bins: bool = False) -> Calibration:
 
 
 def _slope(counts: Counts) -> tuple[float | None, float]:
-    """Of the outcome's log-odds on the score's: 1 is right, and under 1 is overconfident."""
-    curve = counts.curve()
-    overlap = curve.scores[curve.positives > 0].min() < curve.scores[curve.negatives > 0].max()
-    if len(curve.scores) < 2 or not overlap:
+    """Of the outcome's log-odds on the score's: 1 is right, and under 1 is overconfident. With its standard error."""
+    if counts.score[counts.positive].min() >= counts.score[counts.negative].max():  # the classes do not overlap
         return None, 0.0
-    x, rows = logit(np.clip(curve.scores, 1e-6, 1 - 1e-6)), curve.positives + curve.negatives
-    bins = ((x + 14) * 200).astype(np.intp)
-    sizes = np.bincount(bins, rows)
-    held = sizes > 0
-    x, positives, rows = (
-        np.bincount(bins, rows * x)[held] / sizes[held],
-        np.bincount(bins, curve.positives)[held],
-        sizes[held],
+    x = logit(np.clip(counts.scores, _CLOSEST_TO_CERTAIN, 1 - _CLOSEST_TO_CERTAIN))[counts.level]
+    bins = ((x - _LOWEST_LOG_ODDS) * _BINS_PER_LOG_ODDS).astype(np.intp)
+    positives, negatives, total_x = (
+        np.bincount(bins, amount) / counts.row_weight
+        for amount in (counts.positives, counts.negatives, counts.labelled_weight * x)
     )
-    intercept, slope = logistic_line(x, positives, rows - positives)
-    weight = rows / (2 + 2 * np.cosh(np.clip(intercept + slope * x, -30, 30)))
-    information = (weight * (x - np.average(x, weights=weight)) ** 2).sum()
-    return slope, float(np.sqrt(counts.weight / (information + 1e-12)))
+    held = positives + negatives > 0
+    intercept, slope = logistic_line(total_x[held] / (positives + negatives)[held], positives[held], negatives[held])
+    fitted = expit(np.clip(intercept + slope * x, -30, 30))
+    curvature = counts.labelled_weight * fitted * (1 - fitted)
+    centred = x - np.average(x, weights=curvature)
+    influence = (counts.positive - fitted) * centred / ((curvature * centred**2).sum() + 1e-12 * counts.row_weight)
+    return slope, variance(squared_residuals(counts, influence, counts.labelled)) ** 0.5
+
+
+def score_bands(counts: Counts, of_class: Array, bands: int) -> Array:
+    """For each cell. Bands hold equal shares of one class and of all rows together, so a rare one gets its share."""
+    weight = counts.labelled_weight
+    mass = counts.by_level(weight / weight.sum() + weight * of_class / weight[of_class].sum()) / 2
+    return np.asarray(np.minimum((np.cumsum(mass) - mass / 2) * bands, bands - 1).astype(np.intp)[counts.level])
 
 
 def _reliability(counts: Counts) -> dict[str, object]:
-    """Bins hold equal shares of the rarer class and of all rows together, so a rare outcome gets its share of them."""
-    rare = counts.positives if counts.positive_rate <= 0.5 else counts.negatives
-    mass = counts.by_level(counts.rows / counts.rows.sum() + rare / rare.sum()) / 2
-    bins = np.minimum((np.cumsum(mass) - mass / 2) * _BINS, _BINS - 1).astype(np.intp)[counts.level]
-    rows, positives, scores = (
-        np.bincount(bins, v, _BINS) for v in (counts.rows, counts.positives, counts.rows * counts.typical_score)
-    )
-    effective = effective_trials(counts, counts.positives, counts.rows, bins, _BINS)
-    shown = np.flatnonzero(rows >= SMALLEST_SHOWN * counts.weight)[::-1]
+    bins = score_bands(counts, counts.outcome == rarer_class(counts.positive_rate), _RELIABILITY_BINS)
+    outcomes = rates(counts, "outcome", group=bins, groups=_RELIABILITY_BINS)
+    weight, scores = (np.bincount(bins, counts.labelled_weight * part) for part in (1, counts.typical_score))
+    shown = np.flatnonzero(outcomes.rows >= SMALLEST_SHOWN)[::-1]
     return {
-        "bin_scores": [float(scores[at] / rows[at]) for at in shown],
-        "bin_rates": [as_estimate(wilson(positives[at] / rows[at], effective[at])) for at in shown],
+        "bin_scores": [float(scores[at] / weight[at]) for at in shown],
+        "bin_rates": [outcomes.estimate(at) for at in shown],
     }

@@ -4,6 +4,7 @@ import numpy as np
 
 from auditor.arrays import Array
 from auditor.counting.counts import Counts
+from auditor.metrics.rates import rate
 from auditor.metrics.thresholded import ThresholdedScores
 from auditor.population.groups import POOL, Grouping
 from auditor.results.facts.reasons import PointName
@@ -13,38 +14,49 @@ from auditor.results.model import Point
 FEWEST_FOR_A_GAP = 20
 
 
+def confusion(counts: Counts, flagged: Array) -> dict[str, Array]:
+    """The cells of each kind."""
+    return {
+        "tp": counts.positive & flagged,
+        "fn": counts.positive & ~flagged,
+        "fp": counts.negative & flagged,
+        "tn": counts.negative & ~flagged,
+    }
+
+
 def point(name: PointName, counts: Counts, flagged: Array, threshold: float | None = None) -> Point:
-    tp, fp = round((counts.positives * flagged).sum()), round((counts.negatives * flagged).sum())
-    fn, tn = round(counts.positives.sum()) - tp, round(counts.negatives.sum()) - fp
-    gaps = [widest_gap(grouping, counts.positives, flagged) for grouping in counts.pooled_groups]
+    """The four counts are of rows. All else is by weight."""
+    kinds = confusion(counts, flagged)
+    tp, fn, fp, tn = (float((counts.weight * cells).sum()) for cells in kinds.values())
+    rows = {kind: (counts.table_rows * cells).sum() for kind, cells in kinds.items()}
+    gaps = [widest_gap(counts, grouping, counts.positive, flagged) for grouping in counts.pooled_groups]
     return Point(
         name=name,
         threshold=threshold,
-        tp=tp,
-        fp=fp,
-        fn=fn,
-        tn=tn,
+        tp=round(rows["tp"]),
+        fp=round(rows["fp"]),
+        fn=round(rows["tp"] + rows["fn"]) - round(rows["tp"]),
+        tn=round(rows["fp"] + rows["tn"]) - round(rows["fp"]),
         cost=float(counts.cost[flagged != counts.positive].sum()),
-        recall=tp / (tp + fn),
+        recall=rate(counts, "recall", flagged),
         specificity=tn / (tn + fp),
-        fpr=fp / (tn + fp),
-        precision=tp / (tp + fp) if tp + fp else None,
-        selection=(tp + fp) / (tp + fp + fn + tn),
+        fpr=rate(counts, "fpr", flagged),
+        precision=rate(counts, "precision", flagged) if tp + fp else None,
+        selection=rate(counts, "selection", flagged),
         f1=2 * tp / (2 * tp + fp + fn),
         accuracy=(tp + tn) / (tp + fp + fn + tn),
         recall_gap=max((gap for gap in gaps if gap is not None), default=None),
     )
 
 
-def point_at(name: PointName, trial: ThresholdedScores, threshold: float | None) -> Point:
-    shown = None if threshold is None else trial.sign * threshold + 0.0
-    return point(name, trial.judged, trial.judged.flagged_at(threshold), shown)
+def point_at(name: PointName, scored: ThresholdedScores, threshold: float | None) -> Point:
+    return point(name, scored.judged, scored.judged.flagged_at(threshold), scored.as_stated(threshold))
 
 
-def widest_gap(grouping: Grouping, trials: Array, flagged: Array) -> float | None:
-    totals = grouping.sum(trials)
-    enough = (totals >= FEWEST_FOR_A_GAP) & (np.array(grouping.names) != POOL)
-    return float(np.ptp(grouping.sum(trials * flagged)[enough] / totals[enough])) if enough.sum() > 1 else None
+def widest_gap(counts: Counts, grouping: Grouping, among: Array, flagged: Array) -> float | None:
+    enough = (grouping.sum(counts.rows * among) >= FEWEST_FOR_A_GAP) & (np.array(grouping.names) != POOL)
+    hits, trials = (grouping.sum(counts.weight * among * part)[enough] for part in (flagged, 1))
+    return float(np.ptp(hits / trials)) if enough.sum() > 1 else None
 
 
 def is_degenerate(recall: float, fpr: float) -> bool:

@@ -6,14 +6,15 @@ from functools import cached_property
 import numpy as np
 
 from auditor.arrays import Array
-from auditor.counting.counts import Counts, Curve
-from auditor.metrics.thresholds import ThresholdRule, threshold_at
+from auditor.counting.counts import Counts
+from auditor.counting.curve import Curve
+from auditor.metrics.thresholds import LOWEST_COST, ThresholdRule, threshold_at
 
 
 @dataclass(frozen=True)
 class ThresholdedScores:
     counts: Counts
-    policy: ThresholdRule
+    rule: ThresholdRule
     holdout: int | None = None
     probabilities: bool = True
     # The user's scores on their own scale are `sign` times ours, in which higher is always more positive.
@@ -22,10 +23,14 @@ class ThresholdedScores:
     # score's may not: its decisions would then depend on its scale.
     round_threshold: bool = False
 
-    def under(self, policy: ThresholdRule) -> "ThresholdedScores":
-        other = replace(self, policy=policy)
+    def under(self, rule: ThresholdRule) -> "ThresholdedScores":
+        other = replace(self, rule=rule)
         other.__dict__.update(tuning=self.tuning, judged=self.judged, curve=self.curve, _other_folds=self._other_folds)
         return other
+
+    def as_stated(self, threshold: float | None) -> float | None:
+        """On the user's own scale."""
+        return None if threshold is None else self.sign * threshold + 0.0
 
     @cached_property
     def tuning(self) -> Counts:
@@ -43,13 +48,13 @@ class ThresholdedScores:
 
     @cached_property
     def threshold(self) -> float | None:
-        if self.round_threshold and self.policy.rule == "lowest_cost":
-            cut, cost = self.policy.cut(self.curve), self.curve.cost
+        if self.round_threshold and self.rule == LOWEST_COST:
+            cut, cost = self.rule.cut(self.curve), self.curve.cost
             slack = min(cut, len(cost) - 1 - cut) // 100
             rounded = threshold_at(self.curve, cut, slack)
             if cost[(self.curve.scores >= rounded).sum()] <= 1.005 * cost[cut]:
                 return rounded
-        return self.policy.threshold(self.curve)
+        return self.rule.threshold(self.curve)
 
     @property
     def flagged(self) -> Array:
@@ -67,11 +72,11 @@ class ThresholdedScores:
     @cached_property
     def fold_thresholds(self) -> dict[int, float | None]:
         """For each tuning fold, the threshold that the other folds choose."""
-        return {fold: self.policy.threshold(others) for fold, (_, others) in self._other_folds.items()}
+        return {fold: self.rule.threshold(others) for fold, (_, others) in self._other_folds.items()}
 
     @cached_property
     def cross_fitted(self) -> Array:
-        flagged = np.zeros(len(self.tuning.rows), bool)
+        flagged = np.zeros(len(self.tuning), bool)
         for fold, (inside, _) in self._other_folds.items():
             flagged |= inside & self.tuning.flagged_at(self.fold_thresholds[fold])
         return flagged

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
-from auditor.counting.counts import Curve
+from auditor.counting.curve import Curve
 from auditor.results.model import Rule
 from auditor.stats.logistic import logistic_line
 
@@ -14,28 +14,32 @@ from auditor.stats.logistic import logistic_line
 _FEW_SCORES = 30
 _PLAUSIBLE_ERRORS = 2.5
 _FIT_BINS = 200
+_ROUNDING = 1e-12  # of a long sum
 
 
 @dataclass(frozen=True)
 class ThresholdRule:
-    rule: Rule
+    name: Rule
     value: float | None = None
 
     def threshold(self, curve: Curve) -> float | None:
         """None stands for the user's own decisions."""
-        if self.rule in ("decisions", "threshold"):
+        if self.name in ("decisions", "threshold"):
             return self.value
-        return threshold_at(curve, self.cut(curve))
+        if self.name in ("capacity", "above_median"):  # every row takes a place, whether or not its outcome is known
+            places = (self.value or 0.5) * curve.selected[-1] * (1 + _ROUNDING)
+            return threshold_at(curve, int(np.searchsorted(curve.selected, places, side="right")) - 1)
+        return threshold_at(curve.labelled, self.cut(curve.labelled))
 
     def cut(self, curve: Curve) -> int:
-        if self.rule == "lowest_cost":
+        if not len(curve.scores):
+            return 0
+        if self.name == "lowest_cost":
             return cheapest_cut(curve)
-        if self.rule == "best_f1":
-            return int(np.argmax(curve.caught / np.maximum(curve.flagged + curve.caught[-1], 1)))
+        if self.name == "best_f1":
+            return int(np.argmax(curve.caught / np.maximum(curve.flagged + curve.caught[-1], 1e-100)))
         assert self.value is not None
-        if self.rule == "target_recall":
-            return int(np.searchsorted(curve.caught, self.value * curve.caught[-1] - 1e-9))
-        return int(np.searchsorted(curve.flagged, self.value * curve.flagged[-1] + 1e-9, side="right")) - 1
+        return int(np.searchsorted(curve.caught, self.value * curve.caught[-1] * (1 - _ROUNDING)))
 
 
 LOWEST_COST = ThresholdRule("lowest_cost")
@@ -51,15 +55,17 @@ def cheapest_cut(curve: Curve) -> int:
     raw = int(np.argmax(cost <= cost.min() * (1 + 1e-12)))
     if len(curve.scores) <= _FEW_SCORES or cost[raw] == 0:
         return raw
-    variance = np.append(0, np.cumsum(curve.squared_costs))
+    variance = np.append(0, np.cumsum(curve.squared_miss_costs + curve.squared_alarm_costs))
     plausible = np.flatnonzero(cost - cost[raw] <= _PLAUSIBLE_ERRORS * np.sqrt(np.abs(variance - variance[raw])))
     first, last = int(plausible[0]), int(plausible[-1])
     if first == last:
         return raw
 
     total = curve.flagged[-1]
-    edges = ndtri((curve.flagged[[first, raw, last]] + 0.5) / (total + 1))
-    position = (ndtri((curve.flagged[1:] + curve.flagged[:-1]) / 2 / total) - edges[1]) / ((edges[2] - edges[0]) / 2)
+    edges = ndtri((curve.flagged[[first, raw, last]] + curve.row_weight / 2) / (total + curve.row_weight))
+    position = (ndtri(np.minimum((curve.flagged[1:] + curve.flagged[:-1]) / 2 / total, 1 - 1e-16)) - edges[1]) / (
+        (edges[2] - edges[0]) / 2
+    )
     near = slice(*np.searchsorted(position, [-4, 4]))
     x = position[near]
     weight, bins = np.exp(-(x**2) / 2), ((x + 4) * _FIT_BINS / 8).astype(np.intp)
@@ -68,7 +74,7 @@ def cheapest_cut(curve: Curve) -> int:
     if not (misses and alarms):
         return raw
     centres = np.bincount(bins, x) / np.maximum(np.bincount(bins), 1)
-    intercept, slope = logistic_line(centres, positives, negatives)
+    intercept, slope = logistic_line(centres, positives / curve.row_weight, negatives / curve.row_weight)
     if slope >= 0:
         return raw
     break_even = np.log((alarms / negatives.sum()) / (misses / positives.sum()))

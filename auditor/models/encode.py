@@ -61,9 +61,9 @@ class FeatureLayout:
 
 
 def encode(
-    features: list[Column], train: Array, test: Array, labels: Array, units: Array
+    features: list[Column], train: Array, test: Array, labels: Array, weights: Array, clusters: Array
 ) -> tuple[FeatureLayout, Array]:
-    """The matrix holds the training rows and then the test rows. `labels` and `units` are the training rows'."""
+    """The matrix holds the training rows and then the test rows. The last three arguments are the training rows'."""
     rows = np.concatenate([train, test])
     slots: list[Slot] = []
     most_slots = sum(4 if column.kind == "date" else 1 + (column.present < len(column.codes)) for column in features)
@@ -91,7 +91,7 @@ def encode(
             has_gaps = column.present < len(column.codes)
             add_category(column.name, codes + has_gaps, len(column.values) + has_gaps)
         else:
-            add_number(column.name, _outcome_rates(codes + 1, labels, units % _INNER_FOLDS), is_rate=True)
+            add_number(column.name, _outcome_rates(codes + 1, labels, weights, clusters % _INNER_FOLDS), is_rate=True)
     return FeatureLayout(slots), np.ascontiguousarray(matrix[: len(slots)].T)
 
 
@@ -116,12 +116,12 @@ def _standardised(values: Array, training_rows: int) -> tuple[Array, float, floa
     return (capped - mean) / deviation, float(median) + mean * spread, deviation * spread
 
 
-def _outcome_rates(codes: Array, labels: Array, inner_fold: Array) -> Array:
+def _outcome_rates(codes: Array, labels: Array, weights: Array, inner_fold: Array) -> Array:
     """A training row gets a rate from other rows only, or the model would read its label back."""
     trained, size = codes[: len(labels)], int(codes.max()) + 1
     cell = inner_fold * size + trained
-    rows, positives = (np.bincount(cell, w, _INNER_FOLDS * size).reshape(-1, size) for w in (None, labels))
-    prior = RATE_SMOOTHING * labels.mean()
+    rows, positives = (np.bincount(cell, w, _INNER_FOLDS * size).reshape(-1, size) for w in (weights, weights * labels))
+    prior = RATE_SMOOTHING * np.average(labels, weights=weights)
     from_others = (positives.sum(0) - positives + prior) / (rows.sum(0) - rows + RATE_SMOOTHING)
     from_all = (positives.sum(0) + prior) / (rows.sum(0) + RATE_SMOOTHING)
     return np.concatenate([from_others[inner_fold, trained], from_all[codes[len(labels) :]]])

@@ -34,8 +34,9 @@ class Fold:
         train, test = split
         labels = data.labels[train]
         _, first_row, unit = np.unique(data.fold_clusters[train], return_index=True, return_inverse=True)
-        layout, matrix = encode(data.features, train, test, labels, first_row[unit])
-        whole = TrainingSet(train, matrix[: len(train)], labels, costs[train], layout, data.spec.seed)
+        weights = np.ones(len(train)) if data.weights is None else data.weights[train] / data.weights[train].mean()
+        layout, matrix = encode(data.features, train, test, labels, weights, first_row[unit])
+        whole = TrainingSet(train, matrix[: len(train)], labels, costs[train], layout, data.spec.seed, weights)
         sample = _sampled(whole, sample_rows, bool(learner.weight_parameter)) if sample_rows else whole
         inputs = as_frame(data.features, test) if learner.encodes_for_itself else matrix[len(train) :]
         return cls(data, learner, whole, sample, test, inputs, learner.fitter(whole))
@@ -46,8 +47,8 @@ class Fold:
         resampled = strategy.prepare(train)
         kept, weights = resampled.kept, resampled.weights
         if self.learner.reads_category_codes and len(kept) > len(train.labels):  # to XGBoost, a copy is a weight
-            kept, copies = np.unique(kept, return_counts=True)
-            weights = weights * copies
+            kept, copy_of = np.unique(kept, return_inverse=True)
+            weights = np.bincount(copy_of, weights)
         synthetic = train.matrix[:0] if resampled.synthetic is None else resampled.synthetic
         labels = np.append(train.labels[kept], np.full(len(synthetic), train.rare, np.int8))
         if labels.min() == labels.max():
@@ -57,11 +58,10 @@ class Fold:
         else:
             untouched = len(kept) == len(labels) and np.array_equal(kept, train.everyone)
             inputs = train.matrix if untouched else np.vstack([train.matrix[kept], synthetic])
-        each = None if np.all(weights == 1) else np.full(len(labels), weights)
-        return self.fitter(inputs, labels, each, threads)
+        return self.fitter(inputs, labels, None if np.all(weights == 1) else weights, threads)
 
     def _frame(self, train: TrainingSet, resampled: ResampledSet) -> Any:
-        """A made-up row has its own numbers, and everything else from the nearest real row."""
+        """A synthetic row has its own numbers, and everything else from the nearest real row."""
         assert resampled.synthetic is not None
         rare = np.flatnonzero(train.labels == train.rare)
         like = rare[nearest(train.layout.one_hot(resampled.synthetic), train.layout.one_hot(train.matrix[rare]))]
@@ -86,4 +86,5 @@ def _sampled(train: TrainingSet, size: int, can_weigh: bool) -> TrainingSet:
         np.append(random.choice(rare, rare_size, replace=False), random.choice(common, size - rare_size, replace=False))
     )
     weight = len(common) / (size - rare_size) / (len(rare) / rare_size)
-    return train.take(kept, weight if rare_size > in_proportion else 1.0)
+    undone = np.where((train.labels[kept] != train.rare) & (rare_size > in_proportion), weight, 1.0)
+    return train.take(kept, train.weights[kept] * undone)

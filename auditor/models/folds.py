@@ -5,17 +5,15 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-import pyarrow as pa
 
 from auditor import words
 from auditor.arrays import Array
+from auditor.counting.dealing import FOLDS, like_cards
 from auditor.errors import InputError
 from auditor.population.dataset import Dataset
-from auditor.reading import dates
-from auditor.reading.column import Column
-from auditor.spec import Spec
+from auditor.population.periods import HELD_OUT, period_starts
+from auditor.population.population import rarer_class
 
-FOLDS = 5
 FEWEST_OF_A_CLASS = 5
 
 
@@ -48,19 +46,14 @@ class Folds:
 
 
 def make_folds(data: Dataset) -> Folds:
-    order, time = _content_order(data), data.cases.time
+    order, time = _content_order(data), data.sample.time
     if time is None:
         return Folds("shuffled", _dealt(data, order), order)
-    earlier = time.numbers < split_moment(data.spec, time)
+    earlier = data.sample.period != HELD_OUT
+    if data.spec.test_from and len(np.unique(data.labels[~earlier])) < 2:
+        raise InputError("The sample holds only one class from --test-from on. Choose an earlier point.")
     of_row = np.zeros(len(data), np.int8)
-    if data.spec.test_from:
-        for rows, side in ((earlier, "before"), (~earlier, "from")):
-            if len(np.unique(data.labels[rows])) < 2:
-                raise InputError(
-                    f"The rows {side} --test-from {data.spec.test_from} do not hold both classes. "
-                    f"{words.quoted(time.name)} runs from {time.spell(0)} to {time.spell(-1)}: choose a point between."
-                )
-    of_row[earlier] = _periods(time.codes[earlier], data.labels[earlier], trains=not data.spec.supplied)
+    of_row[earlier] = _periods(time.codes[earlier], data.labels[earlier])
     period = np.where(earlier, of_row, of_row.max() + 1)
     if of_row.max() == 1:  # a lone period would judge the threshold that it chose, so its rows are dealt out
         lone = np.random.default_rng(data.spec.seed).permutation(order[of_row[order] == 1])
@@ -69,52 +62,22 @@ def make_folds(data: Dataset) -> Folds:
     return Folds("split" if data.spec.test_from else "forward", of_row, order, period)
 
 
-def split_moment(spec: Spec, time: Column) -> float:
-    """--test-from on the time column's scale; infinity without it."""
-    if not spec.test_from:
-        return np.inf
-    text = spec.test_from.strip()
-    if time.kind == "date":
-        spelled = pa.array([f"{text}-01-01" if text.isdigit() else text])
-        proved, doubtful = dates.order_used(spelled)
-        dayfirst = spec.dayfirst if proved is None else proved
-        moment = dates.parse_dates(spelled, bool(dayfirst))[0]
-        if np.isnan(moment) or (doubtful and dayfirst is None):
-            raise InputError(f"--test-from {words.quoted(text)} is not a clear date. Write it as year-month-day.")
-        return float(moment)
-    try:
-        return float(text)
-    except ValueError:
-        raise InputError(
-            f"{words.quoted(time.name)} holds numbers, so --test-from must be one, such as "
-            f"{time.spell(len(time.values) * 4 // 5)}."
-        ) from None
-
-
 def _content_order(data: Dataset) -> Array:
-    """Sorting the file, renaming a group or rescaling a score must not move a row to another fold."""
-    cases = data.cases
-    content = [key for key in (cases.scores, cases.decisions) if key is not None] or [data.matches.pattern]
+    """Sorting the file or renaming a group must not move a row to another fold."""
     subject = [data.subject_column.codes] if data.subject_column else []
-    group_sizes = [grouping.sum()[grouping.codes] for grouping in cases.groups]
-    return np.lexsort([*group_sizes, *subject, data.labels, *content])
+    group_sizes = [grouping.sum()[grouping.codes] for grouping in data.sample.groups]
+    return np.lexsort([data.sample.weight, *group_sizes, *subject, data.labels, data.model_inputs.pattern])
 
 
 def _dealt(data: Dataset, order: Array) -> Array:
-    """Units are shuffled, sorted by what they hold, and dealt round like cards: stratified, and never split."""
-    units = data.clusters if data.spec.supplied else data.fold_clusters
-    if units is None:
-        units = np.arange(len(data))
-    _, first_seen = np.unique(units[order], return_index=True)
-    positives, sizes = np.bincount(units, data.labels), np.bincount(units)
-    if not data.spec.supplied:
-        _require_enough(data, int(min((positives > 0).sum(), (positives < sizes).sum())))
+    """Clusters are shuffled, sorted by what they hold, and dealt round like cards: stratified, and never split."""
+    clusters = data.fold_clusters
+    _, first_seen = np.unique(clusters[order], return_index=True)
+    positives, sizes = np.bincount(clusters, data.labels), np.bincount(clusters)
+    _require_enough(data, int(min((positives > 0).sum(), (positives < sizes).sum())))
     shuffled = np.random.default_rng(data.spec.seed).permutation(len(data))[first_seen]
-    rare = positives if data.labels.mean() <= 0.5 else sizes - positives
-    turn = np.empty(len(sizes), np.int64)
-    turn[np.lexsort([shuffled, -sizes, -rare])] = np.arange(len(sizes))
-    lap, seat = np.divmod(turn, FOLDS)
-    return np.asarray(1 + np.where(lap % 2, FOLDS - 1 - seat, seat), np.int8)[units]
+    rare = positives if rarer_class(data.labels.mean()) else sizes - positives
+    return np.asarray(like_cards(np.lexsort([shuffled, -sizes, -rare]))[clusters])
 
 
 def _require_enough(data: Dataset, independent: int) -> None:
@@ -134,13 +97,9 @@ def _require_enough(data: Dataset, independent: int) -> None:
     )
 
 
-def _periods(time: Array, labels: Array, trains: bool) -> Array:
+def _periods(time: Array, labels: Array) -> Array:
     """Periods of about equal size, never splitting a moment. The first only trains, and holds both classes."""
-    periods = FOLDS + trains
-    starts = np.unique(np.sort(time)[np.arange(1, periods) * len(time) // periods])
-    starts = starts[starts > time.min()]
-    if not trains:
-        return 1 + np.searchsorted(starts, time, side="right")
+    starts = period_starts(*np.unique(time, return_counts=True), FOLDS + 1)
     starts = np.array([s for s in starts if np.bincount(labels[time < s], minlength=2).min() >= FEWEST_OF_A_CLASS])
     if not len(starts) or len(np.unique(labels[time >= starts[0]])) < 2:
         raise InputError(

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from auditor.arrays import Array
+from auditor.arrays import Array, ratio_of
 from auditor.models.fold_model import Fold
 from auditor.models.learners import Scorer
 
@@ -29,7 +29,10 @@ def permutation_importance(fold: Fold, score: Scorer) -> dict[str, float]:
             changed[feature] = inputs[feature].to_numpy()[order]
         return changed
 
-    before = score(inputs)
-    movement: Array = np.array([np.abs(score(shuffled(feature)) - before).mean() for feature in features])
+    before, weights = score(inputs), fold.data.sample.weight[fold.test_rows[rows]]
+    weights = weights / ratio_of(np.bincount(labels[rows], weights), np.bincount(labels[rows]))[labels[rows]]
+    movement: Array = np.array(
+        [np.average(np.abs(score(shuffled(feature)) - before), weights=weights) for feature in features]
+    )
     leading = [at for at in np.argsort(-movement, kind="stable")[:SHOWN] if movement[at] > 0]
     return {features[at]: round(float(movement[at] / movement.sum()), 4) for at in leading}

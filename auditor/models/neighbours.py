@@ -3,6 +3,7 @@
 import numpy as np
 
 from auditor.arrays import Array
+from auditor.population.population import rarer_class
 
 # Search time grows with the square of the rows, so beyond this links are sought within random blocks.
 BLOCK_ROWS = 60_000
@@ -31,7 +32,7 @@ def tomek_links(points: Array, labels: Array, classes: list[int], seed: int, syn
     blocks = -(-len(labels) // BLOCK_ROWS)
     block_of = np.random.default_rng(seed).integers(blocks, size=len(labels))
     linked = np.zeros(len(labels), bool)
-    searched_class = labels[-1] if synthetic_rows else int(labels.mean() <= 0.5)
+    searched_class = labels[-1] if synthetic_rows else rarer_class(labels.mean())
     for rows in (np.flatnonzero(block_of == block) for block in range(blocks)):
         block, of_class = points[rows], labels[rows] == searched_class
         searched = of_class & ~_sheltered(block, of_class, rows >= len(labels) - synthetic_rows)
@@ -50,7 +51,7 @@ def _neighbours(points: Array, searched: Array) -> Array:
 
 
 def _sheltered(points: Array, of_class: Array, synthetic_rows: Array) -> Array:
-    """Made-up rows that are nearer to a real row of their class than to any of the other, and so are in no link."""
+    """Synthetic rows that are nearer to a real row of their class than to any of the other, and so are in no link."""
     sheltered = np.zeros(len(points), bool)
     real, made, others = points[of_class & ~synthetic_rows], points[synthetic_rows], points[~of_class]
     if not (len(real) and len(made) and len(others)):

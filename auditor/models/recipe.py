@@ -7,6 +7,7 @@ from auditor.models.encode import MOST_CATEGORIES, RATE_SMOOTHING
 from auditor.models.learners import Learner
 from auditor.models.strategies import Strategy
 from auditor.population.dataset import Dataset
+from auditor.population.population import rarer_class
 from auditor.reading.column import Column
 
 _WIDTH = 104
@@ -35,7 +36,7 @@ def write_recipe(data: Dataset, learner: Learner, strategy: Strategy, threshold:
     if weights:
         fit_options = f', **{{model.steps[-1][0] + "__{learner.weight_parameter}": weights}}'
     body = [
-        *_table(data),
+        *_table(data, resamples=bool(strategy.sampler)),
         *encoding,
         f"model = make_pipeline({', '.join(steps)})",
         *weights,
@@ -48,7 +49,7 @@ def write_recipe(data: Dataset, learner: Learner, strategy: Strategy, threshold:
     return "\n".join([*imports, "", *map(_wrapped, body)])
 
 
-def _table(data: Dataset) -> list[str]:
+def _table(data: Dataset, resamples: bool) -> list[str]:
     assert data.target
     loader = data.summary.loader
     target = f"data[{data.target.name!r}].astype(str).str.strip().str.lower()"
@@ -62,6 +63,11 @@ def _table(data: Dataset) -> list[str]:
         lines.append(
             f"data = data[~{target}.isin({data.target.missing_spellings!r}) & data[{data.target.name!r}].notna()]"
         )
+    if data.spec.count:
+        lines.append(f"data = data.loc[data.index.repeat({_column(data, data.spec.count)})].reset_index(drop=True)")
+    if data.spec.weight and resamples:  # a sampler takes no weights, so the rows are drawn by them
+        drawn = f"weights={_column(data, data.spec.weight)}, random_state={data.spec.seed}"
+        lines.append(f"data = data.sample(frac=1, replace=True, {drawn}).reset_index(drop=True)")
     lines.append(f"y = {target}.isin({positive!r}).astype(int)")
     kinds = {
         "numbers": [c for c in data.features if c.kind == "number"],
@@ -79,9 +85,9 @@ def _table(data: Dataset) -> list[str]:
         f"X = data[{texts}].astype(object).fillna('').astype(str)" if texts else "X = pd.DataFrame(index=data.index)"
     )
     if kinds["numbers"]:
-        lines.append(f"X = X.join({_as_numbers('data[numbers]', kinds['numbers'])})")
+        lines.append(f"X = X.join({_as_numbers(data, 'data[numbers]', kinds['numbers'])})")
     if kinds["dates"]:
-        dayfirst = any(column.notation == "day-first dates" for column in kinds["dates"])
+        dayfirst = any(data.types[column.name].dayfirst for column in kinds["dates"])
         lines += [
             "for name in dates:",
             f"    day = pd.to_datetime(data[name], errors='coerce', format='mixed', utc=True, dayfirst={dayfirst}).dt",
@@ -93,11 +99,15 @@ def _table(data: Dataset) -> list[str]:
     return lines
 
 
-def _as_numbers(selection: str, columns: list[Column]) -> str:
-    notations = {column.notation for column in columns}
-    if "a decimal comma" in notations:
+def _column(data: Dataset, name: str) -> str:
+    return _as_numbers(data, f"data[{name!r}]", [column for column in data.columns if column.name == name])
+
+
+def _as_numbers(data: Dataset, selection: str, columns: list[Column]) -> str:
+    marks = {data.types[column.name].decimal for column in columns if column.name in data.types}
+    if "," in marks:
         selection += r".replace({r'[^\d,eE-]': '', ',': '.'}, regex=True)"
-    elif any(notations):
+    elif any(marks):
         selection += r".replace(r'[^\d.eE-]', '', regex=True)"
     finite = ".replace([float('inf'), -float('inf')], float('nan'))" if any(c.infinite for c in columns) else ""
     return f"{selection}.apply(pd.to_numeric, errors='coerce'){finite}"
@@ -127,15 +137,23 @@ def _encoding(data: Dataset) -> list[str]:
 
 
 def _weights(data: Dataset, strategy: Strategy) -> list[str]:
-    if not strategy.needs_weights:
-        return []
-    rare = int(data.labels.mean() <= 0.5)
+    of_class = _class_weights(data, strategy) if strategy.needs_weights else []
+    if not data.spec.weight or strategy.sampler:
+        return of_class
+    return [
+        f"sampling = {_column(data, data.spec.weight)}",
+        *of_class,
+        f"weights {'*' * bool(of_class)}= sampling / sampling.mean()",
+    ]
+
+
+def _class_weights(data: Dataset, strategy: Strategy) -> list[str]:
+    rare, total = rarer_class(data.labels.mean()), "sampling[{}].sum()" if data.spec.weight else "({}).sum()"
     if strategy.name == "balanced" or data.spec.cost_fn is None:
-        return [f"weights = y.map({{{rare}: (y != {rare}).sum() / (y == {rare}).sum(), {1 - rare}: 1}})"]
+        ratio = " / ".join(total.format(f"y {test} {rare}") for test in ("!=", "=="))
+        return [f"weights = y.map({{{rare}: {ratio}, {1 - rare}: 1}})"]
     miss, alarm = (
-        _as_numbers(f"data[{cost!r}]", [c for c in data.columns if c.name == cost]) + ".fillna(0)"
-        if isinstance(cost, str)
-        else repr(cost)
+        _column(data, cost) + ".fillna(0)" if isinstance(cost, str) else repr(cost)
         for cost in (data.spec.cost_fn, data.spec.cost_fp)
     )
     return [f"weights = y * {miss} + (1 - y) * {alarm}", f"weights /= weights[y != {rare}].mean()"]

@@ -15,6 +15,7 @@ from auditor.arrays import Array
 from auditor.errors import InputError
 from auditor.models.encode import FeatureLayout
 from auditor.models.neighbours import nearest, tomek_links
+from auditor.population.population import rarer_class
 from auditor.results.basics import Unworded
 from auditor.results.facts.reasons import Refusal, TooFewRareRows
 
@@ -37,37 +38,42 @@ class TrainingSet:
     error_costs: Array
     layout: FeatureLayout
     seed: int
-    # In a sample that kept more of the rarer class, a row of the common class stands for this many.
-    common_weight: float = 1.0
+    weights: Array  # sampling weights; in a sample that kept more of the rarer class, they undo that too
 
     @cached_property
     def rare(self) -> int:
-        return int(self.labels.mean() <= 0.5)
+        return rarer_class(self.labels.mean())
 
     @cached_property
     def with_smote(self) -> "ResampledSet":
         """Two strategies start from it."""
         return _synthesised(SMOTE(k_neighbors=_search()), self)
 
-    @property
-    def weights(self) -> Array:
-        return np.where(self.labels == self.rare, 1.0, self.common_weight)
+    @cached_property
+    def class_weights(self) -> Array:
+        """The mean weight of each class."""
+        return np.array([self.weights[self.labels == label].mean() for label in (0, 1)])
+
+    @cached_property
+    def evened(self) -> Array:
+        """Weights for a set in which both classes have as many rows: alike on average, and unchanged within each."""
+        return np.asarray(self.weights / self.class_weights[self.labels] * self.class_weights[1 - self.rare])
 
     @property
     def everyone(self) -> Array:
         return np.arange(len(self.labels))
 
-    def take(self, kept: Array, common_weight: float) -> "TrainingSet":
+    def take(self, kept: Array, weights: Array) -> "TrainingSet":
         arrays = {name: getattr(self, name)[kept] for name in ("rows", "matrix", "labels", "error_costs")}
-        return replace(self, **arrays, common_weight=common_weight)
+        return replace(self, **arrays, weights=weights)
 
 
 @dataclass(frozen=True)
 class ResampledSet:
-    """What a learner is shown: some training rows, perhaps repeated, and then made-up rows of the rarer class."""
+    """What a learner is shown: some training rows, perhaps repeated, and then synthetic rows of the rarer class."""
 
     kept: Array
-    weights: Array | float = 1.0
+    weights: Array  # for the kept rows, and then the synthetic ones
     synthetic: Array | None = None
 
 
@@ -87,11 +93,12 @@ def _plain(train: TrainingSet) -> ResampledSet:
 
 def _balanced(train: TrainingSet) -> ResampledSet:
     is_rare = train.labels == train.rare
-    return ResampledSet(train.everyone, train.common_weight * np.where(is_rare, (~is_rare).sum() / is_rare.sum(), 1.0))
+    return ResampledSet(train.everyone, train.evened * np.where(is_rare, (~is_rare).sum() / is_rare.sum(), 1.0))
 
 
 def _cost_weighted(train: TrainingSet) -> ResampledSet:
-    typical = train.error_costs[train.labels != train.rare].mean()
+    common = train.labels != train.rare
+    typical = np.average(train.error_costs[common], weights=train.weights[common])
     if not typical or not train.error_costs[train.labels == train.rare].any():
         raise NotApplicable(Refusal.FREE_ERRORS)
     return ResampledSet(train.everyone, train.weights * train.error_costs / typical)
@@ -102,11 +109,13 @@ def _drawn(sampler: Any, train: TrainingSet) -> Array:
 
 
 def _oversample(train: TrainingSet) -> ResampledSet:
-    return ResampledSet(_drawn(RandomOverSampler, train), train.common_weight)
+    kept = _drawn(RandomOverSampler, train)
+    return ResampledSet(kept, train.evened[kept])
 
 
 def _undersample(train: TrainingSet) -> ResampledSet:
-    return ResampledSet(_drawn(RandomUnderSampler, train))
+    kept = _drawn(RandomUnderSampler, train)
+    return ResampledSet(kept, (train.weights / train.class_weights[train.labels])[kept])
 
 
 def _search(neighbours: int = NEIGHBOURS) -> Any:
@@ -119,11 +128,14 @@ def _synthesised(sampler: Any, train: TrainingSet) -> ResampledSet:
     sampler.set_params(random_state=train.seed)
     points = train.layout.one_hot(train.matrix)
     blends = sampler.fit_resample(points, train.labels)[0][len(points) :]
-    return ResampledSet(train.everyone, train.common_weight, _realistic(blends, points, train))
+    rare = np.flatnonzero(train.labels == train.rare)
+    # A synthetic row weighs as much as the nearest real one.
+    like = rare[nearest(blends, points[rare])] if np.ptp(train.weights[rare]) else np.full(len(blends), rare[0])
+    return ResampledSet(train.everyone, np.append(train.evened, train.evened[like]), _realistic(blends, points, train))
 
 
 def _realistic(blends: Array, points: Array, train: TrainingSet) -> Array:
-    """Made-up rows with only values that real ones can have, or a model would learn to tell the two apart."""
+    """Synthetic rows with only values that real ones can have, or a model would learn to tell the two apart."""
     made = train.layout.from_one_hot(blends)
     if rates := [at for at, slot in enumerate(train.layout.slots) if slot.is_rate]:
         rare = np.flatnonzero(train.labels == train.rare)
@@ -167,7 +179,7 @@ def _smote_tomek(train: TrainingSet) -> ResampledSet:
     labels = np.append(train.labels, np.full(len(synthetic), train.rare))
     kept = ~tomek_links(points, labels, [0, 1], train.seed, synthetic_rows=len(synthetic))
     real = len(train.labels)
-    return ResampledSet(train.everyone[kept[:real]], train.common_weight, synthetic[kept[real:]])
+    return ResampledSet(train.everyone[kept[:real]], train.with_smote.weights[kept], synthetic[kept[real:]])
 
 
 STRATEGIES = {

@@ -7,26 +7,49 @@ import numpy as np
 from auditor.arrays import Array
 from auditor.reading.column import Column
 
+UNLIKELY = 1e-5
+UNLIKELY_IN_EVERY_COLUMN = 0.01  # a match in the label and the identifiers too is a copy sooner
+MANY_COPIES = 0.02  # of the rows
+_FEWEST_PATTERNS = 20
+
 
 @dataclass(frozen=True)
 class Matches:
-    """Sets of rows that agree in every one of some columns."""
+    """Sets of rows that agree in every one of some columns. Each array has one entry a pattern."""
 
-    pattern: Array  # for each row; the numbering does not depend on the order of the rows
-    size: Array  # for each pattern
-    by_chance: Array  # for each pattern: the rows expected to have it if the columns were independent
+    size: Array
+    positives: Array
+    by_chance: Array  # the rows expected to have it if the columns were independent
+    stands_for: Array  # how many patterns like it there are, where an engine passed on only some
+    pattern: Array  # in memory, for each row; the numbering does not depend on the order of the rows
+    is_exact: bool = True
 
-    def copied(self, most_by_chance: float = 1e-5) -> Array:
+    @property
+    def rows(self) -> float:
+        return float(self.size @ self.stands_for)
+
+    def rows_in(self, chosen: Array) -> int:
+        return round(float(self.size[chosen] @ self.stands_for[chosen]))
+
+    def sets_in(self, chosen: Array) -> int:
+        return round(float(self.stands_for[chosen].sum()))
+
+    def copied(self, most_by_chance: float = UNLIKELY) -> Array:
         """Which patterns are too unlikely to have come up twice."""
-        if len(self.size) >= 30 and np.gcd.reduce(self.size) > 1:  # the whole table was repeated
+        patterns = self.stands_for.sum()
+        if patterns >= 30 and np.gcd.reduce(self.size) > 1:  # the whole table was repeated
             return np.ones(len(self.size), bool)
         # Columns that restate each other make any pattern look unlikely, so a common one is never a copy.
-        rare = self.size <= max(20, 0.02 * len(self.pattern))
-        return np.asarray((self.size > 1) & rare & (self.by_chance < most_by_chance) & (len(self.size) >= 20))
+        rare = self.size <= max(20, 0.02 * self.rows)
+        return np.asarray((self.size > 1) & rare & (self.by_chance < most_by_chance) & (patterns >= _FEWEST_PATTERNS))
+
+    @property
+    def copied_share(self) -> float:
+        return self.rows_in(self.copied()) / self.rows
 
     def kept_together(self) -> Array:
         """Copies, and also small sets that might be copies, where keeping them in one fold costs nothing."""
-        varied = len(self.size) >= max(50, len(self.pattern) / 10)
+        varied = len(self.size) >= max(50, self.rows / 10)
         return np.asarray(self.copied() | (varied & (self.size > 1) & (self.size <= 20)))
 
     def sets(self, chosen: Array) -> Array:
@@ -34,17 +57,45 @@ class Matches:
         return np.where(chosen[self.pattern], self.pattern, -1)
 
 
-def find_matches(columns: list[Column], rows: int) -> Matches:
+def find_matches(columns: list[Column], labels: Array) -> Matches:
+    rows = len(labels)
     _, first, pattern, size = np.unique(
         fingerprints([c.codes for c in columns], rows), return_index=True, return_inverse=True, return_counts=True
     )
     repeated = first[size > 1]
-    log_share = np.zeros(len(repeated))
-    for column in columns:
-        log_share += np.log(np.append(column.counts, rows - column.present)[column.codes[repeated]] / rows)
     by_chance = np.ones(len(size))
-    by_chance[size > 1] = rows * np.exp(log_share)
-    return Matches(pattern, size, by_chance)
+    by_chance[size > 1] = expected_rows([value_counts(c)[c.codes[repeated]] for c in columns], rows, len(repeated))
+    return Matches(size, np.bincount(pattern, labels == 1), by_chance, np.ones(len(size)), pattern)
+
+
+def value_counts(column: Column) -> Array:
+    """Rows for each value, and last those without one."""
+    return np.append(column.counts, len(column.codes) - column.present)
+
+
+def expected_rows(counts: list[Array], rows: float, patterns: int) -> Array:
+    """`counts` has, for each column, the rows that share each pattern's value."""
+    return np.asarray(rows * np.exp(sum((np.log(count / rows) for count in counts), np.zeros(patterns))))
+
+
+def could_hold_copies(columns: list[Column], sample: Matches, rows: float, most_by_chance: float) -> bool:
+    """Whether a sample leaves it open that the whole table has copies which can be told from chance."""
+    if len(sample.size) < _FEWEST_PATTERNS:
+        return False
+    if most_by_chance <= UNLIKELY:  # these matter only when there are many, and then the sample has some
+        return bool((sample.size > 1).any())
+    typical = np.arange(0, len(sample.pattern), 1 + len(sample.pattern) // 1_000)
+    counts = [counts_in_whole(column, column.codes[typical], np.full(len(typical), 2), rows) for column in columns]
+    return bool((sample.size > 1).any() or np.median(expected_rows(counts, rows, len(typical))) < most_by_chance)
+
+
+def counts_in_whole(sample: Column, codes: Array, sizes: Array, rows: float) -> Array:
+    """How many of all rows share the value of a pattern with this size. Code -2 is a value that the sample lacks."""
+    counts, times = value_counts(sample), rows / len(sample.codes)
+    seen = np.where(codes == -2, 0, counts[np.maximum(codes, -1)])
+    once, twice = ((counts == number).sum() for number in (1, 2))
+    unseen = min(2 * twice / max(once, 1), 1) * max(times - 1, 0)  # Good and Turing's estimate
+    return np.asarray(sizes + np.where(seen > sizes, (seen - sizes) * times, unseen))
 
 
 def fingerprints(codes: list[Array], rows: int) -> Array:

@@ -1,39 +1,30 @@
-"""The audited rows, typed, with each column in its role."""
+"""The whole population, and the rows with all their columns that checks and training look at."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
 from auditor.arrays import Array
-from auditor.population.copies import Matches, find_matches, join_sets
+from auditor.population.copies import MANY_COPIES, Matches, find_matches, join_sets
+from auditor.population.definition import ByGroup
 from auditor.population.groups import Grouping
-from auditor.population.leaks import Leak
+from auditor.population.population import UNKNOWN, Population
 from auditor.population.proxies import find_proxies
 from auditor.population.target import Target
+from auditor.population.weight_columns import WeightKind
 from auditor.reading.column import Column
+from auditor.reading.column_type import ColumnType
+from auditor.results.data import Reason
+from auditor.results.facts.data import Leak
 from auditor.results.groups import Proxy
 from auditor.spec import Spec
 
-# For each group column and group: the rows that were left out, and all rows.
-ByGroup = dict[str, dict[str, tuple[int, int]]]
-
-
-@dataclass(frozen=True)
-class Cases:
-    """What is judged about each row, apart from its features."""
-
-    row_numbers: Array  # 1 is the source's first data row
-    labels: Array | None
-    groups: list[Grouping]
-    scores: Array | None = None  # higher always means more likely positive
-    decisions: Array | None = None
-    miss_costs: Array | None = None
-    alarm_costs: Array | None = None
-    time: Column | None = None
-
-    def __len__(self) -> int:
-        return len(self.row_numbers)
+# The columns in which rows may match: all; all but the row numbers; all that describe a case; those that a model
+# reads or gives; and its features but for the finest measurements.
+Alike = Literal["all", "renumbered", "described", "inputs", "steady"]
+_MOST_ROWS_REPEAT = 0.8
 
 
 @dataclass(frozen=True)
@@ -43,28 +34,38 @@ class SourceSummary:
     name: str
     sha256: str
     size_bytes: int | None
+    lines: int  # with --count, the audited rows that stand for the cases
     rows_audited: int
     positives: int | None
-    rows_left_out: dict[str, int]
+    rows_left_out: dict[Reason, int]
     unlabelled: ByGroup
     unscored: ByGroup
+    empty_rows: int
+    empty_columns: int
     notes: list[str]
-    loader: str | None = None
+    loader: str | None
 
 
 @dataclass(frozen=True)
 class Dataset:
     spec: Spec  # with every column spelled as in the file
     summary: SourceSummary
-    target: Target | None
-    cases: Cases
-    columns: list[Column]
+    target: Target | None  # None where no row has an outcome
+    flagged_values: list[str]  # and then, the decisions that count as flagged
+    population: Population
+    sample: Population  # one entry a case: all that are audited if they fit, and otherwise a random part
+    weights: Array | None  # the sample's, unless they are all alike
+    columns: list[Column]  # for the sample
+    types: dict[str, ColumnType]
     left_out: dict[str, str]
-    subject_column: Column | None = None
-    leaks: dict[str, Leak] = field(default_factory=dict)
+    subject_column: Column | None
+    leaks: dict[str, Leak]
+    unused_weights: dict[str, WeightKind]
+    engine_matches: dict[Alike, Matches] = field(default_factory=dict)
+    _sample_matches: dict[tuple[str, ...], Matches] = field(default_factory=dict, repr=False)
 
     def __len__(self) -> int:
-        return len(self.cases)
+        return len(self.sample)
 
     @property
     def is_sample(self) -> bool:
@@ -72,8 +73,8 @@ class Dataset:
 
     @property
     def labels(self) -> Array:
-        assert self.cases.labels is not None, "only an audit with a target asks for labels"
-        return self.cases.labels
+        assert self.target, "only an audit with outcomes asks for labels"
+        return self.sample.outcome
 
     @cached_property
     def features(self) -> list[Column]:
@@ -81,53 +82,94 @@ class Dataset:
 
     @cached_property
     def pooled_groups(self) -> list[Grouping]:
-        return [grouping.pooled() for grouping in self.cases.groups]
+        return [grouping.pooled() for grouping in self.sample.groups]
 
     def columns_left_out(self, *reasons: str) -> list[Column]:
         return [column for column in self.columns if self.left_out.get(column.name) in reasons]
 
-    @cached_property
-    def matches(self) -> Matches:
-        """Rows that the model cannot tell apart."""
-        return find_matches(self.features + self.columns_left_out("score", "prediction"), len(self))
+    def share(self, rows: Array) -> float:
+        """Of the sample, by weight."""
+        return float(np.average(rows, weights=self.weights))
 
     @cached_property
-    def near_duplicates(self) -> Array | None:
-        """Rows that repeat others in all but their measurements. Where most do, each set is one person's."""
+    def row_numbers(self) -> list[str]:
+        return [c.name for c in self.columns_left_out("identifier") if len(c.values) >= 0.9 * c.present]
+
+    @cached_property
+    def alike_in(self) -> dict[Alike, list[Column]]:
+        """The sets of columns in which a match means something here."""
         steady = [column for column in self.features if 2 * len(column.values) <= len(self)]
-        if self.subject_column is not None or len(steady) in (0, len(self.features)):
+        sets: dict[Alike, tuple[list[Column], object]] = {
+            "renumbered": ([c for c in self.columns if c.name not in self.row_numbers], self.row_numbers),
+            "described": (self.features + self.columns_left_out("group", "time", "ignored"), self.target),
+            "inputs": (self.features + self.columns_left_out("score", "prediction"), True),
+            "steady": (steady, self.subject_column is None and len(steady) < len(self.features)),
+        }
+        # With --count the user has said that like cases are several, so only a repeated line can be a copy.
+        meant = (
+            {} if self.spec.count else {name: columns for name, (columns, means) in sets.items() if columns and means}
+        )
+        return {"all": self.columns, **meant}
+
+    def matches(self, alike: Alike) -> Matches | None:
+        """Over all rows, unless the sample rules copies out. None where such a match means nothing."""
+        if alike not in self.alike_in:
             return None
-        matches = find_matches(steady, len(self))
-        sets = matches.sets(matches.copied())
-        return sets if (sets >= 0).mean() > 0.8 else None
+        if self.spec.count and alike not in self.engine_matches:
+            lines = np.unique(self.sample.positions, return_index=True)[1]
+            return find_matches([column.take(lines) for column in self.columns], self.sample.outcome[lines])
+        return self.engine_matches.get(alike) or self.sample_matches(self.alike_in[alike])
+
+    def counts_every_row(self, alike: Alike) -> bool:
+        return self.engine_matches[alike].is_exact if alike in self.engine_matches else not self.is_sample
+
+    def sample_matches(self, columns: list[Column]) -> Matches:
+        if (key := tuple(column.name for column in columns)) not in self._sample_matches:
+            self._sample_matches[key] = find_matches(columns, self.sample.outcome)
+        return self._sample_matches[key]
+
+    @cached_property
+    def clustered_by(self) -> Alike | None:
+        """Whether so many rows are copies, or repeat all but their measurements, that each set counts as one."""
+        if (steady := self.matches("steady")) and steady.copied_share > _MOST_ROWS_REPEAT:
+            return "steady"
+        return "inputs" if (inputs := self.matches("inputs")) and inputs.copied_share > MANY_COPIES else None
 
     @cached_property
     def clusters(self) -> Array | None:
-        """Rows that count as one in an interval: one subject's, and copies. None if rows stand alone."""
-        if self.near_duplicates is not None:
-            return join_sets(len(self), self.near_duplicates)
-        copies = self.matches.sets(self.matches.copied())
+        """For the sample: rows that count as one in an interval, or UNKNOWN. None if all rows stand alone."""
         if self.subject_column is None:
-            return join_sets(len(self), copies) if (copies >= 0).mean() > 0.02 else None
-        subjects = np.where(self.subject_column.absent, -1, self.subject_column.codes)
-        alone, joined = join_sets(len(self), subjects), join_sets(len(self), subjects, copies)
+            if self.clustered_by is None:
+                return self.sample.clusters
+            matches = self.sample_matches(self.alike_in[self.clustered_by])
+            return matches.sets(matches.copied() | (matches.size == 1))
+        people = np.where(self.subject_column.absent, UNKNOWN, self.subject_column.codes)
+        if "inputs" not in self.alike_in:
+            return people
+        copies = (matches := self.sample_matches(self.alike_in["inputs"])).sets(matches.copied())
+        alone, joined = join_sets(len(self), people), join_sets(len(self), people, copies)
         chained = np.bincount(joined).max() > max(np.bincount(alone).max(), 0.05 * len(self))
-        return alone if chained else joined
+        return people if chained else np.where((people >= 0) | (copies >= 0), joined, UNKNOWN)
+
+    @cached_property
+    def model_inputs(self) -> Matches:
+        """The rows of the sample that a reference model cannot tell apart."""
+        return self.sample_matches(self.features)
 
     @cached_property
     def fold_clusters(self) -> Array:
         """Rows that must share a fold."""
-        if (self.subject_column is not None or self.near_duplicates is not None) and self.clusters is not None:
-            return self.clusters
-        return join_sets(len(self), self.matches.sets(self.matches.kept_together()))
+        if (self.subject_column is not None or self.clustered_by == "steady") and self.clusters is not None:
+            return join_sets(len(self), self.clusters)
+        return join_sets(len(self), self.model_inputs.sets(self.model_inputs.kept_together()))
 
     @cached_property
     def independent_rows(self) -> Array:
-        """Marks one row of each unit, chosen at random."""
+        """Marks one row of each cluster, chosen at random."""
         if self.clusters is None:
             return np.ones(len(self), bool)
         shuffled = np.random.default_rng(self.spec.seed).permutation(len(self))
-        chosen = np.zeros(len(self), bool)
+        chosen: Array = self.clusters == UNKNOWN
         chosen[shuffled[np.unique(self.clusters[shuffled], return_index=True)[1]]] = True
         return chosen
 
@@ -135,4 +177,4 @@ class Dataset:
     def proxies(self) -> dict[str, list[Proxy]]:
         """By group column."""
         rows = np.random.default_rng(self.spec.seed).permutation(np.flatnonzero(self.independent_rows))
-        return {grouping.attribute: find_proxies(self.features, grouping, rows) for grouping in self.pooled_groups}
+        return {g.attribute: find_proxies(self.features, g, rows, self.weights) for g in self.pooled_groups}

@@ -11,12 +11,18 @@ from auditor.arrays import Array
 from auditor.errors import InputError
 from auditor.population import roles
 from auditor.reading import names
-from auditor.reading.column import FEW_VALUES, Column
+from auditor.reading.categories import text_key
+from auditor.reading.column import FEW_VALUES, NO_ANSWER, Column
 from auditor.reading.sentinels import find_sentinels
 from auditor.results.basics import SMALLEST_SHOWN
 
 MISSING_GROUP = "(missing)"
 POOL = "(small groups)"
+_UNKNOWN = NO_ANSWER | {
+    MISSING_GROUP, "declined", "declined to state", "decline to state", "declined to answer", "prefer not to say",
+    "prefer not to answer", "not specified", "unspecified", "not disclosed", "undisclosed", "not stated",
+    "not provided", "refused", "unknown/invalid",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -53,29 +59,55 @@ class Grouping:
         )
 
 
-def group_by(
-    column: Column, edges: list[float] | None, rows: Array | None = None, like: Column | None = None
-) -> Grouping:
-    """`rows` is the number of rows behind each entry of the column, if not one.
+@dataclass(frozen=True)
+class Bands:
+    edges: list[float]
+    names: list[str]
+    apart: list[float]  # an age of 999 is not among the oldest
 
-    Where the entries only stand for their bands, `like` is a sample of the real values.
-    """
-    if roles.holds_personal_names(column):
-        raise InputError(
-            f"--group {words.quoted(column.name)} holds people's names or addresses, which a report never shows. "
-            "To keep each person's rows together, use --id."
-        )
-    if edges and column.kind != "number" and not like:
-        raise InputError(f"--bins needs numbers, but {words.quoted(column.name)} holds {column.kind} values.")
-    if edges or (edges is None and gets_bands(column)):
-        counts = np.bincount(column.codes + 1, rows, minlength=len(column.values) + 1)[1:]
-        edges = edges or round_quartiles(column, counts)
-        labels = _band_names(like or column, edges)
-        of_value = np.searchsorted(edges, column.values, side="right")
-        apart = stand_ins(like, like.counts) if like else stand_ins(column, counts)
-        for code in np.flatnonzero(np.isin(column.values, apart)).tolist():  # an age of 999 is not among the oldest
-            of_value[code] = len(labels)
-            labels.append(column.spell(code))
+    @classmethod
+    def learn(cls, column: Column, edges: list[float] | None) -> "Bands | None":
+        """`edges` are the user's: None leaves it open, and none at all asks for no bands."""
+        if edges and column.kind != "number":
+            raise InputError(f"--bins needs numbers, but {words.quoted(column.name)} holds {column.kind} values.")
+        if not (edges or (edges is None and gets_bands(column))):
+            return None
+        edges = edges or _round_quartiles(column)
+        return cls(edges, _band_names(column, edges), _stand_ins(column))
+
+
+@dataclass(frozen=True)
+class GroupRule:
+    """Which group each value of a column belongs to."""
+
+    bands: Bands | None
+    names: list[str]
+
+    @classmethod
+    def learn(cls, column: Column, bands: Bands | None) -> "GroupRule":
+        if roles.holds_personal_names(column):
+            raise InputError(
+                f"--group {words.quoted(column.name)} holds people's names or addresses, which a report never shows. "
+                "To keep each person's rows together, use --id."
+            )
+        return cls(bands, list(dict.fromkeys(_labelled(column, bands)[0])))
+
+    def apply(self, column: Column) -> Grouping:
+        labels, codes = _labelled(column, self.bands)
+        place = {name: at for at, name in enumerate(self.names)}
+        if unseen := set(labels) - place.keys():  # a part of the rows may favour another spelling
+            by_key = {text_key(name): at for name, at in place.items()}
+            place |= {label: by_key[text_key(label)] for label in unseen}
+        return Grouping((column.name,), self.names, np.array([place[label] for label in labels], np.int32)[codes])
+
+
+def _labelled(column: Column, bands: Bands | None) -> tuple[list[str], Array]:
+    """Names, and a code for each row. The last name is for a missing value."""
+    if bands:
+        labels = [*bands.names, *map(column.spell_value, bands.apart)]
+        of_value = np.searchsorted(bands.edges, column.values, side="right")
+        for at, value in enumerate(bands.apart, start=len(bands.names)):
+            of_value[column.values == value] = at
     else:
         labels = [column.spell(code) for code in range(len(column.values))]
         of_value = np.arange(len(labels))
@@ -83,9 +115,12 @@ def group_by(
     if column.stray:  # "90+" among ages is a group, not a gap in the data
         codes = np.where(column.stray.codes >= 0, len(labels) + column.stray.codes, codes)
         labels += list(column.stray.values)
-    if MISSING_GROUP not in labels:
-        labels.append(MISSING_GROUP)
-    return Grouping((column.name,), labels, np.where(codes < 0, labels.index(MISSING_GROUP), codes).astype(np.int32))
+    return [*labels, MISSING_GROUP], codes
+
+
+def is_unknown(name: str) -> bool:
+    """Whether a group, or a part of an intersection, only says that the person's group is not known."""
+    return any(text_key(part) in _UNKNOWN for part in name.split(" × "))
 
 
 def gets_bands(column: Column) -> bool:
@@ -94,13 +129,17 @@ def gets_bands(column: Column) -> bool:
     return column.is_ordered and len(column.values) > FEW_VALUES and not coded
 
 
-def stand_ins(column: Column, counts: Array) -> list[float]:
-    return [float(column.values[at]) for at in find_sentinels(column.values, counts)] if column.kind == "number" else []
+def _stand_ins(column: Column) -> list[float]:
+    return (
+        [float(column.values[at]) for at in find_sentinels(column.values, column.counts)]
+        if column.kind == "number"
+        else []
+    )
 
 
-def round_quartiles(column: Column, counts: Array) -> list[float]:
-    real = ~np.isin(column.values, stand_ins(column, counts))
-    values, counts = column.values[real], counts[real]
+def _round_quartiles(column: Column) -> list[float]:
+    real = ~np.isin(column.values, _stand_ins(column))
+    values, counts = column.values[real], column.counts[real]
     cumulative = np.cumsum(counts) / counts.sum()
     quartiles = [float(values[np.searchsorted(cumulative, share)]) for share in (0.25, 0.5, 0.75)]
     # Fine enough to keep the quartiles apart, however long the tails are.

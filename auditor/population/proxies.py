@@ -15,12 +15,14 @@ _MOST_GROUPS = 8
 _SHOWN = 5
 
 
-def find_proxies(features: list[Column], grouping: Grouping, rows: Array) -> list[Proxy]:
+def find_proxies(features: list[Column], grouping: Grouping, rows: Array, weights: Array | None) -> list[Proxy]:
     """How well each feature alone picks out one group from the rest, on rows that it did not learn from.
 
     `rows` are independent of each other, and in random order.
     """
     rows = rows[:_MOST_ROWS]
+    weight = np.ones(len(rows)) if weights is None else weights[rows]
+    weight *= weight.sum() / (weight**2).sum()  # so that they add up to the effective number of rows
     sizes = grouping.take(rows).sum()
     groups = [
         g
@@ -36,7 +38,7 @@ def find_proxies(features: list[Column], grouping: Grouping, rows: Array) -> lis
         band = column.bands(16)[rows] + 1
         shape = (band.max() + 1, _FOLDS, len(groups) + 1)
         table = np.bincount(
-            np.ravel_multi_index((band, fold, member[grouping.codes[rows]]), shape), minlength=np.prod(shape)
+            np.ravel_multi_index((band, fold, member[grouping.codes[rows]]), shape), weight, np.prod(shape)
         ).reshape(shape)
         areas = [_out_of_fold_area(table[:, :, at], table.sum(axis=2)) for at in range(len(groups))]
         if max(areas) >= STRONG:

@@ -1,16 +1,17 @@
 """The outcome: which values of the target are positive, and what a column of decisions says about them."""
 
+import math
 import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from auditor import words
-from auditor.arrays import Array
+from auditor.arrays import Array, total_by_code
 from auditor.errors import InputError
+from auditor.reading.categories import text_key
 from auditor.reading.column import OPPOSITES, PLACEHOLDERS
 from auditor.reading.raw import RawColumn
-from auditor.reading.schema import text_key
 
 MISSING = -1
 _TRUTH = dict.fromkeys(OPPOSITES, 1) | dict.fromkeys(OPPOSITES.values(), 0)
@@ -31,47 +32,58 @@ class Target:
     missing_spellings: list[str]
     negative_rows: dict[str, int]  # by value
 
-    def labels(self, cells: RawColumn) -> Array:
+    def labels(self, raw: RawColumn) -> Array:
         """1, 0 or MISSING for each row."""
-        return cells.spread(_looked_up(cells, self.classes), MISSING)
+        return raw.spread(_looked_up(raw, self.classes), MISSING)
 
 
-def find_target(cells: RawColumn, positive: list[str], rows_per_value: Array | None = None) -> Target:
+def has_values(raw: RawColumn) -> bool:
+    return not raw.among(PLACEHOLDERS).all()
+
+
+def find_target(raw: RawColumn, positive: list[str], weights: Array, role: str = "target") -> Target:
+    """`weights` decide which class is the rarer. Without outcomes, this reads a column of decisions."""
     wanted = [label_key(value) for value in positive]
     rows: dict[str, int] = {}
     spelling: dict[str, str] = {}
-    counts = cells.rows_per_value if rows_per_value is None else rows_per_value
-    for count, text in sorted(zip(counts.tolist(), cells.texts.to_pylist(), strict=True), reverse=True):
+    weight: dict[str, float] = {}
+    totals = total_by_code(raw.codes, len(raw.values), weights).tolist()
+    texts = zip(map(round, raw.rows_per_value.tolist()), raw.texts.to_pylist(), totals, strict=True)
+    for count, text, total in sorted(texts, reverse=True):
         key = label_key(text)
-        rows[key] = rows.get(key, 0) + count
+        rows[key], weight[key] = rows.get(key, 0) + count, weight.get(key, 0) + total
         spelling.setdefault(key, text)
     # "None" beside a single other value is an answer; elsewhere it means that the label is missing.
     stated = [key for key in rows if key not in PLACEHOLDERS or key in wanted]
     if len(stated) == 1 and "none" in rows and "none" not in stated and stated[0] not in _TRUTH:
         stated.append("none")
 
-    name = words.quoted(cells.name)
+    name = words.quoted(raw.name)
     listed = words.listing((f"{words.quoted(spelling[key])} ({words.counted(rows[key], 'row')})" for key in stated), 12)
+    truths = {_TRUTH.get(key) for key in stated}
+    if role != "target" and truths in ({0}, {1}):  # everybody or nobody was flagged
+        stated += ["0" if truths == {1} else "1"]
+        spelling[stated[-1]], rows[stated[-1]], truths = stated[-1], 0, {0, 1}
     if len(stated) < 2:
         found = f"only one class, {listed}" if stated else "no values"
-        raise InputError(f"The target {name} has {found}. An audit needs rows with the outcome and rows without it.")
-    truths = {_TRUTH.get(key) for key in stated}
+        raise InputError(f"The {role} {name} has {found}. An audit needs rows of two classes.")
     if wanted:
         chosen = [key for value in wanted for key in _matching(value, stated, truths == {0, 1}, name, listed)]
     elif truths == {0, 1}:
         chosen = [key for key in stated if _TRUTH[key]]
     elif set(stated) == {"1", "-1"}:
         chosen = ["1"]
-    elif len(stated) == 2 and rows[stated[0]] != rows[stated[1]]:
-        chosen = [min(stated, key=rows.__getitem__)]
+    elif len(stated) == 2 and not math.isclose(*(weight[key] for key in stated)):
+        chosen = [min(stated, key=weight.__getitem__)]
     else:
         cause = "two equally common values" if len(stated) == 2 else f"{len(stated):,} values"
-        raise InputError(f"The target {name} has {cause}: {listed}. Name the outcome being predicted with --positive.")
+        meant = "outcome being predicted" if role == "target" else "one that counts as flagged"
+        raise InputError(f"The {role} {name} has {cause}: {listed}. Name the {meant} with --positive.")
     if set(chosen) == set(stated):
         raise InputError(f"--positive names every value of {name}, which leaves only one class. Name fewer.")
     values = [spelling[key] for key in dict.fromkeys(chosen)]
     return Target(
-        cells.name,
+        raw.name,
         values,
         {key: int(key in chosen) for key in stated},
         ["", *sorted(rows.keys() - stated)],
@@ -87,9 +99,9 @@ def _matching(value: str, stated: list[str], yes_or_no: bool, name: str, listed:
     return [value]
 
 
-def decision_classes(cells: RawColumn, target: Target) -> dict[str, int]:
+def decision_classes(raw: RawColumn, target: Target) -> dict[str, int]:
     """Decisions are in the target's own words, or else 0 and 1 for "not flagged" and "flagged"."""
-    keys = {label_key(text) for text in cells.texts.to_pylist()}
+    keys = {label_key(text) for text in raw.texts.to_pylist()}
     if keys - PLACEHOLDERS <= target.classes.keys():
         return target.classes
     if all(key in _TRUTH for key in target.classes):
@@ -101,12 +113,12 @@ def decision_classes(cells: RawColumn, target: Target) -> dict[str, int]:
     return target.classes if own_words else _TRUTH
 
 
-def read_decisions(cells: RawColumn, classes: dict[str, int]) -> tuple[Array, Array]:
+def read_decisions(raw: RawColumn, classes: dict[str, int]) -> tuple[Array, Array]:
     """1, 0 or MISSING for each row, and which rows hold something that is no decision."""
-    decisions = _looked_up(cells, classes)
-    unreadable = (decisions == MISSING) & ~cells.among(PLACEHOLDERS)
-    return cells.spread(decisions, MISSING), cells.spread(unreadable, False)
+    decisions = _looked_up(raw, classes)
+    unreadable = (decisions == MISSING) & ~raw.among(PLACEHOLDERS)
+    return raw.spread(decisions, MISSING), raw.spread(unreadable, False)
 
 
-def _looked_up(cells: RawColumn, classes: dict[str, int]) -> Array:
-    return np.array([classes.get(label_key(text), MISSING) for text in cells.texts.to_pylist()], np.int8)
+def _looked_up(raw: RawColumn, classes: dict[str, int]) -> Array:
+    return np.array([classes.get(label_key(text), MISSING) for text in raw.texts.to_pylist()], np.int8)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from auditor import words
-from auditor.arrays import Array
+from auditor.arrays import Array, total_by_code
 from auditor.results.data import Kind
 
 # In a number column or the target these mean "no value". In a text column they may be real answers.
@@ -15,7 +15,7 @@ PLACEHOLDERS = frozenset(
     | {"?", "-", "--", "–", "—", ".", "#n/a", "#value!", "#div/0!", "#ref!", "#num!", "#null!", "#name?"}
     | {"not available", "not recorded", "(blank)"}
 )
-_NO_ANSWER = PLACEHOLDERS - {"none", "nil"}  # those two usually are an answer
+NO_ANSWER = PLACEHOLDERS - {"none", "nil"}  # those two usually are an answer
 OPPOSITES = {"1": "0", "true": "false", "yes": "no", "y": "n", "t": "f"}
 FEW_VALUES = 12
 
@@ -29,8 +29,7 @@ class Column:
     stray: "Column | None" = None  # the text found among numbers or dates
     infinite: int = 0  # rows
     respelled: int = 0  # rows that were merged into another spelling
-    in_percent: bool = False
-    notation: str | None = None  # how the values were written, where that took a decision
+    cases: Array | None = None  # how many each row stands for, if not one
 
     @classmethod
     def of_numbers(cls, name: str, kind: Kind, codes: Array, numbers: Array) -> "Column":
@@ -59,7 +58,7 @@ class Column:
     @cached_property
     def counts(self) -> Array:
         """Rows for each value."""
-        return np.bincount(self.codes + 1, minlength=len(self.values) + 1)[1:]
+        return total_by_code(self.codes, len(self.values), self.cases)
 
     @cached_property
     def present(self) -> int:
@@ -78,15 +77,15 @@ class Column:
         """Which text values probably stand for "no value"."""
         if self.is_ordered:
             return np.zeros(len(self.values), bool)
-        return np.array([len(value) < 14 and value.casefold() in _NO_ANSWER for value in self.values], bool)
+        return np.array([len(value) < 14 and value.casefold() in NO_ANSWER for value in self.values], bool)
 
     @cached_property
     def absent(self) -> Array:
         """Rows with no value, or with a placeholder for one."""
         return np.append(self.placeholders, True)[self.codes]
 
-    def count_where(self, rows: Array) -> Array:
-        return np.bincount(self.codes[rows] + 1, minlength=len(self.values) + 1)[1:]
+    def count_where(self, rows: Array, weights: Array | None = None) -> Array:
+        return total_by_code(self.codes[rows], len(self.values), None if weights is None else weights[rows])
 
     def bands(self, count: int) -> Array:
         """Each row's band, from 0, or -1 if missing: quantiles of a scale, or the commonest categories and the rest."""
@@ -115,9 +114,13 @@ class Column:
 
     def take(self, rows: Array) -> "Column":
         codes = self.codes[rows]
-        used = np.bincount(codes + 1, minlength=len(self.values) + 1)[1:] > 0
+        used = total_by_code(codes, len(self.values)) > 0
         renumbered = np.append(np.cumsum(used) - 1, -1).astype(np.int32)
         stray = self.stray.take(rows) if self.stray else None
         return replace(
-            self, codes=renumbered[codes], values=self.values[used], stray=stray if stray and stray.present else None
+            self,
+            codes=renumbered[codes],
+            values=self.values[used],
+            stray=stray if stray and stray.present else None,
+            cases=None if self.cases is None else self.cases[rows],
         )

@@ -39,8 +39,8 @@ def has_day_order(texts: pa.Array) -> bool:
     return bool(matches(texts[:200], _YEAR_LAST).any())
 
 
-def parse_dates(texts: pa.Array, dayfirst: bool) -> Array:
-    """NaN for what is no date. Times with a zone are moved to UTC."""
+def parse_dates(texts: pa.Array, dayfirst: bool, latest_year: int | None = None) -> tuple[Array, int | None]:
+    """NaN for what is no date; and the latest year that two digits were taken for. Times with a zone go to UTC."""
     import pandas as pd
 
     # Rewritten as month/day/year, because pandas would swap the two silently, value by value.
@@ -54,21 +54,24 @@ def parse_dates(texts: pa.Array, dayfirst: bool) -> Array:
             parsed = pd.to_datetime(spelled.take(unread).to_pylist(), format=layout, errors="coerce", utc=True)
             moments = parsed.tz_localize(None).to_numpy().astype("datetime64[ms]")
             days[unread] = np.where(np.isnat(moments), np.nan, moments.astype(np.int64) / 86_400_000)
-    return _in_their_century(
-        days, matches(texts, rf"(?:^\d\d?[-/.]\d\d?[-/.]|{_MONTH}[- /]|, )\d\d{_TIME}") & ~np.isnan(days)
-    )
+    two_digits = matches(texts, rf"(?:^\d\d?[-/.]\d\d?[-/.]|{_MONTH}[- /]|, )\d\d{_TIME}") & ~np.isnan(days)
+    if two_digits.any():
+        years = 1970 + np.floor(days[two_digits]).astype(int).astype("datetime64[D]").astype("datetime64[Y]").astype(
+            int
+        )
+        latest_year = latest_year or _latest_year(np.unique(years % 100))
+        days[two_digits] += (latest_year - years) // 100 * 36_525
+    return days, latest_year
 
 
-def _in_their_century(days: Array, two_digits: Array) -> Array:
-    """Two-digit years form the shortest run that ends before 2050: 40 to 99 are birth years, not the 2040s."""
-    if not two_digits.any():
-        return days
-    years = 1970 + np.floor(days[two_digits]).astype(int).astype("datetime64[D]").astype("datetime64[Y]").astype(int)
-    seen = np.unique(years % 100)
-    last = seen[np.diff(seen, append=seen[0] + 100).argmax()]
-    wanted = (2000 if last < 50 else 1900) + years % 100 - 100 * (years % 100 > last)
-    days[two_digits] += (wanted - years) // 100 * 36_525
-    return days
+def _latest_year(seen: Array) -> int:
+    """Two-digit years form the shortest run that ends before 2050: 40 to 99 are birth years, not the 2040s.
+
+    The century ends halfway between that run and its start, so that a year which these values lack finds its place.
+    """
+    gaps = np.diff(seen, append=seen[0] + 100)
+    last = int(seen[gaps.argmax()])
+    return (2000 if last < 50 else 1900) + last + (int(gaps.max()) - 1) // 2
 
 
 def _datelike(texts: pa.Array) -> Array:

@@ -3,13 +3,13 @@
 import codecs
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from typing import BinaryIO
 
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 
 from auditor import words
@@ -66,44 +66,80 @@ def find_layout(head: bytes, wanted: list[str]) -> TextLayout:
     return TextLayout(separator, unique_names(cells), row, line, len("".join(lines[:line]).encode()))
 
 
+@dataclass(frozen=True)
+class TextRows:
+    """The rows under a header. Read at once or block by block, they pass the same guards."""
+
+    layout: TextLayout
+    open: Callable[[], BinaryIO]  # UTF-8, from the first data row
+
+    def read(self) -> pa.Table:
+        with self._refusing():
+            table = pyarrow.csv.read_csv(self.open(), **self._options(self.layout.names))
+        if _breaks_lines(chunk for column in table.columns for chunk in column.chunks):
+            refuse_malformed(self.open(), self.layout)
+        return table
+
+    def batches(self, names: list[str], guarded: bool) -> Iterator[pa.RecordBatch]:
+        """One `guarded` pass over all columns is enough."""
+        with self._refusing():
+            strictly_read = False
+            for batch in pyarrow.csv.open_csv(self.open(), **self._options(names)):
+                if guarded and not strictly_read and (strictly_read := _breaks_lines(batch.columns)):
+                    refuse_malformed(self.open(), self.layout)
+                for name in names if guarded else []:
+                    limits.check_cells(name, batch[name])
+                yield batch
+
+    def locate(self, position: int) -> str:
+        records = _records(self.open(), self.layout, strict=False)
+        lines = (line for line, cells in records if len(cells) == len(self.layout.names))
+        return f"line {next(islice(lines, position, None))}"
+
+    @contextmanager
+    def _refusing(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, UnicodeError) as error:  # only a stream can be cut short, or change its encoding on the way
+            raise InputError(
+                f"The file cannot be read to its end ({error}). Copy it again, or check --encoding."
+            ) from None
+        except pa.ArrowInvalid as error:
+            refuse_malformed(self.open(), self.layout)
+            raise InputError(f"The file cannot be read as a table: {str(error).splitlines()[0][:200]}") from None
+
+    def _options(self, names: list[str]) -> dict[str, object]:
+        separator = self.layout.separator
+
+        def skip_if_blank(row: pyarrow.csv.InvalidRow) -> str:
+            return "error" if row.text.replace(separator, "").strip(" \t\r\n\x1a") else "skip"
+
+        return {
+            "read_options": pyarrow.csv.ReadOptions(column_names=self.layout.names, block_size=HEAD_BYTES),
+            "parse_options": pyarrow.csv.ParseOptions(
+                delimiter=separator, newlines_in_values=True, invalid_row_handler=skip_if_blank
+            ),
+            "convert_options": pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()), include_columns=names
+            ),
+        }
+
+
+def _breaks_lines(arrays: Iterable[pa.Array]) -> bool:
+    """A stray quote swallows the lines after it, and only a strict reading tells that from a real line break."""
+    texts = (array.buffers()[2].to_pybytes() for array in arrays if array.buffers()[2])
+    return any(b"\n" in text or b"\r" in text for text in texts)
+
+
 def read_delimited(content: bytes, encoding: str, wanted: list[str]) -> RawTable:
     """`content` is UTF-8; `encoding` is what the file had."""
     layout = find_layout(content[:HEAD_BYTES], wanted)
     body = pa.py_buffer(content).slice(layout.data_offset)
     if not body.size:
         raise InputError("The file has a header but no rows under it.")
-    try:
-        table = pyarrow.csv.read_csv(pa.BufferReader(body), **arrow_options(layout))
-    except pa.ArrowInvalid as error:
-        refuse_malformed(pa.BufferReader(body), layout)
-        raise InputError(f"The file cannot be read as a table: {str(error).splitlines()[0][:200]}") from None
-    arrays = table.columns
-    del table
-    columns = encoded_columns(layout.names, arrays)
-    # A stray quote swallows the lines after it, and only a strict reading tells that from a real line break.
-    if b'"' in content and any(pc.any(pc.match_substring_regex(c.values, "[\r\n]")).as_py() for c in columns):
-        refuse_malformed(pa.BufferReader(body), layout)
-
-    def locate(row: int) -> str:
-        rows = (
-            line for line, cells in _records(pa.BufferReader(body), layout, strict=False) if len(cells) == len(columns)
-        )
-        return f"line {next(islice(rows, row, None))}"
-
-    return RawTable(columns, layout.notes(encoding), layout.loader(encoding), layout.separator, locate)
-
-
-def arrow_options(layout: TextLayout) -> dict[str, object]:
-    def skip_if_blank(row: pyarrow.csv.InvalidRow) -> str:
-        return "error" if row.text.replace(layout.separator, "").strip(" \t\r\n\x1a") else "skip"
-
-    return {
-        "read_options": pyarrow.csv.ReadOptions(column_names=layout.names, block_size=HEAD_BYTES),
-        "parse_options": pyarrow.csv.ParseOptions(
-            delimiter=layout.separator, newlines_in_values=True, invalid_row_handler=skip_if_blank
-        ),
-        "convert_options": pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(layout.names, pa.string())),
-    }
+    rows = TextRows(layout, lambda: pa.BufferReader(body))
+    columns = encoded_columns(layout.names, rows.read().columns)
+    return RawTable(columns, layout.notes(encoding), layout.loader(encoding), layout.separator, rows.locate)
 
 
 def refuse_malformed(file: BinaryIO, layout: TextLayout) -> None:

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -46,14 +45,15 @@ def to_arrow(series: Any) -> pa.Array | pa.ChunkedArray:
     return pa.array(series.astype("string"), from_pandas=True)
 
 
-def with_scores(table: RawTable, name: str, scores: Any, index: Any) -> RawTable:
+def score_column(scores: Any, rows: int, index: Any) -> pa.Array:
+    """Scores that were passed beside a table with this index."""
     import pandas as pd
 
     if np.ndim(scores) == 2 and np.shape(scores)[1] == 1:
         scores = np.ravel(scores)
-    if np.ndim(scores) != 1 or len(scores) != len(table):
+    if np.ndim(scores) != 1 or len(scores) != rows:
         raise InputError(
-            f"score= needs one number for each of the {len(table):,} rows, but its shape is {np.shape(scores)}. "
+            f"score= needs one number for each of the {rows:,} rows, but its shape is {np.shape(scores)}. "
             "From predict_proba, pass the column [:, 1]."
         )
     series = scores if isinstance(scores, pd.Series) else pd.Series(np.asarray(scores))
@@ -63,8 +63,7 @@ def with_scores(table: RawTable, name: str, scores: Any, index: Any) -> RawTable
             "score= has the table's index in another order. Pass score.loc[frame.index] to match by label, "
             "or score.to_numpy() to match by position."
         )
-    column = RawColumn.of(name, plain(to_arrow(series)))
-    return replace(table, columns=[*table.columns, column], notes=[*table.notes, "The scores were passed as an array."])
+    return pa.chunked_array([plain(to_arrow(series))]).combine_chunks()
 
 
 def read_parquet(content: bytes) -> RawTable:

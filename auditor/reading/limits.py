@@ -1,5 +1,9 @@
-"""Sizes past which an input is refused. All lie well above real use."""
+"""Sizes past which an input is refused, or stays in an engine."""
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from auditor import words
 from auditor.errors import InputError
 
 COLUMNS = 20_000
@@ -8,12 +12,37 @@ GROUP_COLUMNS = 12
 CELL_CHARACTERS = 1_000_000
 UNPACKED_BYTES = 2 * 2**30
 
+# The most that is ever held in memory as rows.
+MOST_ROWS = 2_000_000
+MOST_CELLS = 70_000_000
+# Beyond that, the samples for training and for the data-quality checks.
+TRAINING_ROWS = 1_000_000
+CHECKED_ROWS = 200_000
+
+
+def is_large(rows: float, columns: int) -> bool:
+    return rows > MOST_ROWS or rows * columns > MOST_CELLS
+
+
+def sample_rows(columns: int, trains: bool) -> int:
+    return min(TRAINING_ROWS if trains else CHECKED_ROWS, int(0.7 * MOST_CELLS) // columns)
+
 
 def check_width(columns: int) -> None:
     if columns > COLUMNS:
         raise InputError(
             f"The table has {columns:,} columns and the limit is {COLUMNS:,}. "
             "Check that each case is a row, or drop the columns that the model does not use."
+        )
+
+
+def check_cells(name: str, texts: pa.Array) -> None:
+    if (pc.max(pc.binary_length(texts)).as_py() or 0) > CELL_CHARACTERS and (
+        pc.max(pc.utf8_length(texts)).as_py() > CELL_CHARACTERS
+    ):
+        raise InputError(
+            f"A cell in {words.quoted(name)} is longer than the limit of {CELL_CHARACTERS:,} characters. "
+            "Look for an unclosed quote, or drop the column."
         )
 
 

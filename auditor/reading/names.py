@@ -153,3 +153,38 @@ def names_a_persons_name(name: str) -> bool:
     return parts[-1] in ("surname", "firstname", "lastname", "fullname") or (
         parts[-1] == "name" and bool(person & set(parts[-2:-1]))
     )
+
+
+_WEIGHT = {"weight", "weights", "wt", "wts", "wgt", "wght"}
+_SAMPLING = {
+    "sample", "sampling", "samp", "survey", "svy", "design", "case", "row", "record", "obs", "observation", "person",
+    "household", "hh", "respondent", "final", "base", "analysis", "analytic", "population", "pop", "post", "strat",
+    "poststrat", "stratum", "rake", "raked", "raking", "expansion", "inverse", "probability", "prob", "ipw", "iptw",
+    "instance", "frequency", "freq", "calibration", "calibrated", "replicate", "p", "w",
+}  # fmt: skip
+_OF_A_THING = {"kg", "kgs", "g", "lb", "lbs", "oz", "body", "birth", "loss", "gain", "change", "net", "gross"}
+# As statistical offices write them: perwt, pwgtp, wtmec2yr, sampwgt.
+_GLUED_WEIGHT = re.compile(
+    r"(per|hh|[a-z]*samp[a-z]*|svy|survey|case|final|[fp])(wt|weights?)|[a-z]+wgh?t[a-z]?|wt(mec|int|fa|fin)[a-z]*|ipt?w"
+)
+
+
+def names_a_sampling_weight(name: str) -> bool:
+    parts = set(tokens(name))
+    qualified = bool(parts & _WEIGHT and parts & _SAMPLING)
+    return not parts & _OF_A_THING and (qualified or any(map(_GLUED_WEIGHT.fullmatch, parts)))
+
+
+def names_any_weight(name: str) -> bool:
+    return tokens(name)[0] in _WEIGHT | {"w"} and len(tokens(name)) == 1
+
+
+def names_only_a_count(name: str) -> bool:
+    parts = tokens(name)
+    return parts in (["count"], ["counts"], ["freq"], ["n"]) or parts in (["row", "count"], ["case", "count"])
+
+
+def names_a_count(name: str) -> bool:
+    counted = {"cases", "rows", "records", "obs", "people", "persons", "applicants", "patients", "customers"}
+    counting = {"count", "counts", "cnt", "n", "num", "number", "of", "freq", "frequency", "total", "headcount", "size"}
+    return names_only_a_count(name) or set(tokens(name)) <= counted | counting

@@ -32,14 +32,14 @@ _PATTERNS: dict[Mark, str] = {
     ),
     ",": rf"^-?(?:(?:\d+|[1-9]\d{{0,2}}(?:[._]\d{{3}})+)(?:,\d*)?|,\d+){_EXPONENT}$",
 }
-_PLAIN = rf"^-?(?:\d+\.?\d*|\.\d+){_EXPONENT}$"
+PLAIN = rf"^-?(?:\d+\.?\d*|\.\d+){_EXPONENT}$"
 _SAMPLE = 1_000
 
 
 def marks_used(texts: pa.Array) -> tuple[Mark | None, str | None]:
     """The decimal mark that these values prove; failing that, a value that reads either way."""
     sample = texts[:_SAMPLE]
-    bare = sample if matches(sample, _PLAIN).all() else _undecorated(sample)
+    bare = sample if matches(sample, PLAIN).all() else _undecorated(sample)
     point, comma = (matches(bare, pattern) for pattern in _PATTERNS.values())
     marked = matches(bare, "[.,]")
     if 2 * (point | comma).sum() <= len(sample):
@@ -53,7 +53,7 @@ def marks_used(texts: pa.Array) -> tuple[Mark | None, str | None]:
 
 def parse_numbers(texts: pa.Array, mark: Mark) -> tuple[Array, bool]:
     """The numbers, with NaN for what is none; and whether they were all written plainly."""
-    plain = matches(texts, _PLAIN) if mark == "." else matches(texts, r"^-?\d+$")
+    plain = matches(texts, PLAIN) if mark == "." else matches(texts, r"^-?\d+$")
     numbers = np.full(len(texts), np.nan)
     numbers[plain] = _floats(texts.filter(pa.array(plain)))
     rest = np.flatnonzero(~plain)

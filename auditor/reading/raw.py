@@ -2,16 +2,14 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from auditor import words
-from auditor.arrays import Array
-from auditor.errors import InputError
+from auditor.arrays import Array, total_by_code
 from auditor.reading import limits
 
 
@@ -22,6 +20,7 @@ class RawColumn:
     name: str
     codes: Array
     values: pa.Array  # trimmed text, or float64 where the source had numbers already
+    cases: Array | None = None  # how many each row stands for, if not one
 
     @classmethod
     def of(cls, name: str, array: pa.Array | pa.ChunkedArray) -> "RawColumn":
@@ -34,11 +33,7 @@ class RawColumn:
         else:
             values = pc.utf8_trim(pc.utf8_trim_whitespace(values.cast(pa.string())), "\0\u200b\ufeff")
             empty = pc.equal(values, "")
-            if (pc.max(pc.utf8_length(values)).as_py() or 0) > limits.CELL_CHARACTERS:
-                raise InputError(
-                    f"A cell in {words.quoted(name)} is longer than the limit of "
-                    f"{limits.CELL_CHARACTERS:,} characters. Look for an unclosed quote, or drop the column."
-                )
+            limits.check_cells(name, values)
         return cls(name, codes, values).without(empty.to_numpy(zero_copy_only=False))
 
     @property
@@ -51,7 +46,7 @@ class RawColumn:
 
     @property
     def rows_per_value(self) -> Array:
-        return np.bincount(self.codes + 1, minlength=len(self.values) + 1)[1:]
+        return total_by_code(self.codes, len(self.values), self.cases)
 
     def among(self, tokens: frozenset[str]) -> Array:
         """Which values are one of these lower-case tokens."""
@@ -63,13 +58,12 @@ class RawColumn:
         if not dropped.any():
             return self
         renumbered = np.append(np.where(dropped, -1, np.cumsum(~dropped) - 1), -1).astype(np.int32)
-        return RawColumn(self.name, renumbered[self.codes], self.values.filter(pa.array(~dropped)))
+        return replace(self, codes=renumbered[self.codes], values=self.values.filter(pa.array(~dropped)))
 
     def take(self, rows: Array) -> "RawColumn":
-        if len(rows) == len(self.codes):
-            return self
-        taken = RawColumn(self.name, self.codes[rows], self.values)
-        return taken.without(taken.rows_per_value == 0)
+        """Without the values that only other rows hold, so that a footer cannot change a type."""
+        taken = RawColumn(self.name, self.codes[rows], self.values, None if self.cases is None else self.cases[rows])
+        return taken.without(total_by_code(taken.codes, len(self.values)) == 0)
 
     def spread(self, per_value: Array, empty: object) -> Array:
         """One entry a row, from one entry a value."""
@@ -94,12 +88,53 @@ def encoded_columns(names: list[str], arrays: list[Any]) -> list[RawColumn]:
 
 
 @dataclass(frozen=True)
+class Merged:
+    """Where an engine merged the rows that no rule can tell apart: the totals behind the first row of each set."""
+
+    rows: Array
+    last_positions: Array
+    amounts: dict[str, Array]  # see `amounts`
+    score_range: tuple[Array, Array] | None  # the lowest and highest score in each row's bin
+
+
+Amount = TypeVar("Amount", bound=Any)
+
+
+def amounts(count: Amount, weight: Amount, costs: dict[str, Amount]) -> dict[str, Amount]:
+    """What is summed over rows. The operands are arrays in memory, and expressions in an engine."""
+    summed = {"cases": count, "weight": count * weight, "squared_weight": count * weight * weight}
+    for name, cost in costs.items():
+        summed |= {name: summed["weight"] * cost, f"squared_{name}": summed["squared_weight"] * cost * cost}
+    return summed
+
+
+def row_number(position: int) -> str:
+    return f"row {position + 1:,}"
+
+
+@dataclass(frozen=True)
 class RawTable:
     columns: list[RawColumn]
-    notes: list[str]  # how the source was read, for the report
+    notes: list[str] = field(default_factory=list)  # how the source was read, for the report
     loader: str | None = None  # a pandas call that reads the same table from `{path}`
     separator: str | None = None
-    locate: Callable[[int], str] = field(default=lambda row: f"row {row + 1:,}")
+    locate: Callable[[int], str] = row_number  # from a position, for an error message
+    drawn_from: Array | None = None  # where these are not all the source's rows: their positions
+    merged: Merged | None = None
+    clusters: Array | None = None  # as an engine numbered them; -1 for a row that stands alone
 
     def __len__(self) -> int:
         return len(self.columns[0].codes) if self.columns else 0
+
+    def __getitem__(self, name: str) -> RawColumn:
+        return next(column for column in self.columns if column.name == name)
+
+    @property
+    def positions(self) -> Array:
+        """0 is the source's first data row."""
+        return np.arange(len(self)) if self.drawn_from is None else self.drawn_from
+
+    @property
+    def rows(self) -> Array:
+        """How many of the source's rows each one stands for."""
+        return self.merged.rows if self.merged else np.ones(len(self))

@@ -1,26 +1,21 @@
-"""Opening what the user passed, whatever its format."""
+"""Opening what the user passed: into memory, or where that is too much, in an engine."""
 
-import codecs
-import gzip
 import hashlib
-import io
 import os
 import sys
-import zipfile
-import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
-from auditor import words
-from auditor.errors import InputError
-from auditor.files import encoding_of, read_file
-from auditor.reading import delimited, frames, json_lines, limits, workbook
-from auditor.reading.raw import RawTable
+from auditor.files import read_file
+from auditor.reading import formats, frames, large_files, limits
+from auditor.reading.engines.engine import Engine
+from auditor.reading.raw import RawColumn, RawTable
 from auditor.spec import Spec
 
 STANDARD_INPUT = "-"
-_GZIP, _ZIP, _XLS, _PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
+_ARRAY_NOTE = "The scores were passed as an array."
 
 
 @dataclass(frozen=True)
@@ -28,86 +23,95 @@ class Source:
     name: str
     sha256: str
     size_bytes: int | None
-    table: RawTable
+    table: RawTable  # all the rows; or with an engine, a random sample of them
+    engine: Engine | None = None
 
 
 def is_path(data: Any) -> bool:
     return isinstance(data, str | os.PathLike)
 
 
-def plain_hash(data: Any) -> str:
-    if not is_path(data):
-        return frames.content_hash(frames.read_frame(data).columns)
-    return hashlib.sha256(sys.stdin.buffer.read() if data == STANDARD_INPUT else read_file(data)).hexdigest()
-
-
-def open_source(data: Any, spec: Spec, score_array: Any = None) -> Source:
+def open_source(data: Any, spec: Spec, trains: bool = False, score_array: Any = None) -> Source:
     """`score_array` joins the table as the column that `spec.score` names."""
-    if score_array is not None:
-        source = open_source(data, spec.model_copy(update={"score": None}))
-        table = frames.with_scores(source.table, str(spec.score), score_array, getattr(data, "index", None))
-        return replace(source, table=table)
-    if not is_path(data):
+    own = spec if score_array is None else spec.model_copy(update={"score": None})
+    if is_path(data):
+        return _with_scores(_from_path(data, own, trains), spec, score_array, None)
+    if opened := _in_engine(data, own):
+        engine, (sha256, *_) = opened
+        source = Source("table", sha256, None, *_first_look(engine, own, trains))
+    else:
         table = frames.read_frame(data)
-        return Source("table", frames.content_hash(table.columns), None, table)
+        source = Source("table", frames.content_hash(table.columns), None, table)
+    return _with_scores(source, spec, score_array, getattr(data, "index", None))
+
+
+def data_hashes(data: Any) -> Iterator[str]:
+    """The SHA-256 that an audit states for this data; then those that a version 1 report may hold for it."""
+    if is_path(data):
+        piped = data == STANDARD_INPUT
+        yield (
+            hashlib.sha256(sys.stdin.buffer.read()).hexdigest()
+            if piped
+            else large_files.identify(Path(data).expanduser())[0]
+        )
+        return
+    if opened := _in_engine(data, Spec()):
+        yield from opened[1]
+    if not _is_lazy(data):
+        yield frames.content_hash(frames.read_frame(data).columns)
+
+
+def _from_path(data: Any, spec: Spec, trains: bool) -> Source:
+    path = Path(data).expanduser()
+    if data != STANDARD_INPUT and (engine := large_files.open_large(path, spec)):
+        return Source(path.absolute().name, *large_files.identify(path), *_first_look(engine, spec, trains))
     content = sys.stdin.buffer.read() if data == STANDARD_INPUT else read_file(data)
-    name = "stdin" if data == STANDARD_INPUT else Path(data).name
-    return Source(name, hashlib.sha256(content).hexdigest(), len(content), _read(_unpack(content, spec), spec))
+    name = "stdin" if data == STANDARD_INPUT else path.name
+    return Source(name, hashlib.sha256(content).hexdigest(), len(content), formats.read_content(content, spec))
 
 
-def _unpack(content: bytes, spec: Spec) -> bytes:
-    try:
-        if content.startswith(_GZIP):
-            unpacked = io.BytesIO()
-            with gzip.open(io.BytesIO(content)) as packed:
-                while block := packed.read(2**24):
-                    unpacked.write(block)
-                    limits.check_unpacked(unpacked.tell())
-            return unpacked.getvalue()
-        if content.startswith(_ZIP):
-            with zipfile.ZipFile(io.BytesIO(content)) as archive:
-                limits.check_unpacked(sum(member.file_size for member in archive.infolist()))
-                if not {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):  # those mark a workbook
-                    return archive.read(_data_member(archive.namelist(), spec.sheet))
-    except (OSError, EOFError, RuntimeError, zlib.error, zipfile.BadZipFile) as error:
-        raise InputError(f"The file cannot be unpacked ({error}). Download or compress it again.") from None
-    return content
+def _library(data: Any) -> str:
+    return type(data).__module__.partition(".")[0].lstrip("_")
 
 
-def _data_member(names: list[str], chosen: str | None) -> str:
-    files = [
-        name
-        for name in names
-        if not name.endswith("/") and not PurePosixPath(name).name.startswith(".") and "__MACOSX" not in name
-    ]
-    named = [name for name in files if chosen in (name, PurePosixPath(name).name)]
-    tables = [name for name in files if name.lower().endswith((".csv", ".tsv", ".xlsx", ".xls", ".parquet", ".jsonl"))]
-    if len(candidates := named or tables or files) != 1:
-        raise InputError(f"The archive holds {words.names(files) or 'no file'}. Choose one table with --sheet.")
-    return candidates[0]
+def _is_lazy(data: Any) -> bool:
+    return _library(data) in ("pyspark", "duckdb")
 
 
-def _read(content: bytes, spec: Spec) -> RawTable:
-    if content.startswith((_ZIP, _XLS)):
-        return workbook.read_workbook(content, spec.sheet, spec.named_columns)
-    if content.startswith(_PARQUET):
-        return frames.read_parquet(content)
-    encoding = spec.encoding or encoding_of(content)
-    if spec.encoding or encoding not in ("ascii", "utf-8"):
-        content = as_utf8(content, encoding)
-    if json_lines.looks_like_json(content):
-        return json_lines.read_json_lines(content)
-    return delimited.read_delimited(content, encoding, spec.named_columns)
+def _in_engine(data: Any, spec: Spec) -> tuple[Engine, list[str]] | None:
+    """The engines are imported here, so that a small table does not wait for them."""
+    if _library(data) == "pyspark":
+        from auditor.reading.engines.on_spark import from_spark
+
+        return from_spark(data)
+    if not _is_lazy(data) and (len(getattr(data, "shape", ())) != 2 or not limits.is_large(*data.shape)):
+        return None
+    from auditor.reading.engines.on_duckdb import from_arrow, from_relation
+
+    engine, checksum = (
+        from_relation(data, data.columns, spec.cores)
+        if _is_lazy(data)
+        else from_arrow(frames.as_arrow(data), spec.cores)
+    )
+    return engine, [checksum]
 
 
-def as_utf8(content: bytes, encoding: str) -> bytes:
-    try:
-        text = content.decode(encoding)
-    except LookupError:
-        raise InputError(f"--encoding {words.quoted(encoding)} is not known. Try utf-8, cp1250 or shift_jis.") from None
-    except UnicodeError:
-        raise InputError(
-            f"The file is not {encoding} text. Name its encoding with --encoding, or save it as UTF-8 CSV, xlsx or "
-            "Parquet."
-        ) from None
-    return text.encode().removeprefix(codecs.BOM_UTF8)
+def _first_look(engine: Engine, spec: Spec, trains: bool) -> tuple[RawTable, Engine | None]:
+    """All the rows, where they turn out to fit."""
+    size = limits.sample_rows(len(engine.columns), trains)
+    if not engine.fits(size):
+        sample = engine.draw(size / engine.rows, spec.seed)
+        if not engine.fits(size):  # a text file's length was only an estimate
+            return engine.whole_rows(sample), engine
+    return engine.whole_rows(engine.draw(1, 0)), None
+
+
+def _with_scores(source: Source, spec: Spec, scores: Any, index: Any) -> Source:
+    if scores is None:
+        return source
+    table, engine, name = source.table, source.engine, str(spec.score)
+    array = frames.score_column(scores, engine.rows if engine else len(table), index)
+    if engine:
+        engine.add(name, array)
+    column = RawColumn.of(name, array.take(table.positions))
+    return replace(source, table=replace(table, columns=[*table.columns, column], notes=[*table.notes, _ARRAY_NOTE]))

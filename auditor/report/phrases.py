@@ -86,3 +86,16 @@ def dearer(ratio_of_costs: float) -> str:
     more, less = ("a miss", "a false alarm")[:: 1 if ratio_of_costs >= 1 else -1]
     times = ratio(max(ratio_of_costs, 1 / ratio_of_costs)).removesuffix(":1")
     return f"{more} costs {'' if times == '1' else f'{times} times '}as much as {less}"
+
+
+# What a group is or does, by a four-fifths table's basis and side.
+SIDES = {
+    "outcomes": {"positive": "is positive", "negative": "is negative"},
+    "decisions": {"positive": "is flagged", "negative": "is not flagged"},
+    "above_median": {"positive": "scores above the median", "negative": "does not score above the median"},
+}
+
+
+def impact_ratio(value: float) -> str:
+    """One that is under four-fifths never reads as 0.80."""
+    return f"{math.floor(value * 1_000) / 1_000:.3f}" if 0.795 <= value < 0.8 - 1e-9 else f"{value:.2f}"

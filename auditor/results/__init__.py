@@ -14,6 +14,7 @@ from auditor.results.model import (
     OperatingPoint,
     Ranking,
     Recommendation,
+    Selection,
     StrategyResult,
     Validation,
 )
@@ -32,6 +33,7 @@ class Result(Record):
     imbalance: Imbalance | None = None
     costs: Costs | None = None
     validation: Validation | None = None
+    selection: Selection | None = None
     operating_point: OperatingPoint | None = None
     ranking: Ranking | None = None
     economics: Economics | None = None
@@ -50,6 +52,10 @@ class Result(Record):
     @property
     def open_findings(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.is_open]
+
+    @property
+    def selective_labels(self) -> bool:
+        return bool(self.selection and self.selection.selective_labels)
 
     def to_json(self) -> bytes:
         return self.model_dump_json(indent=1).encode() + b"\n"

@@ -64,6 +64,7 @@ class Finding(Record):
     action: str | None = Field(default=None, description="What to do about it.")
     section: Section = "data"
     unsettled: bool = Field(default=False, description="True when the finding is a want of data, not a fault.")
+    sampled: bool | None = Field(default=None, description="True when it rests on a sample of the rows.")
     default_status: Status | None = Field(default=None, description="The status before the policy changed it.")
     accepted: Acceptance | None = None
 

@@ -20,6 +20,7 @@ class Code:
 GAP_CODES: dict[Metric, str] = {metric: f"{metric}-gap" for metric in METRIC_NAMES}
 
 CODES: dict[str, Code] = {
+    "selective-labels": Code("ranking"),
     "no-skill": Code("ranking", follows_figures=True),
     "no-benefit": Code("cost", follows_figures=True),
     "too-good": Code("ranking"),
@@ -35,6 +36,7 @@ CODES: dict[str, Code] = {
     "min-precision": Code("ranking", follows_figures=True, on_request=True),
     "min-auc-pr": Code("ranking", follows_figures=True, on_request=True),
     "target-leak": Code("data", per_column=True),
+    "unused-weights": Code("data", per_column=True),
     "near-perfect-predictor": Code("data"),
     "model-output": Code("data"),
     "missing-labels": Code("data"),

@@ -4,9 +4,12 @@ from typing import Literal
 
 from pydantic import Field
 
-from auditor.results.basics import Record
+from auditor.results.basics import Record, Wording
 
 Kind = Literal["number", "date", "boolean", "text", "empty"]
+Reason = Literal[
+    "repeats the header", "a row of totals", "zero weight", "no label", "no score", "no prediction", "no time"
+]
 Severity = Literal["balanced", "mild", "moderate", "severe", "extreme", "ultra-extreme"]
 
 
@@ -18,6 +21,16 @@ class ColumnSummary(Record):
     placeholder_share: float | None = Field(default=None, description="Text such as “?”, which was kept as a value.")
 
 
+class Weighting(Record):
+    """With a count, every number of rows in the result is of cases. With a weight, only rates and costs change."""
+
+    kind: Literal["weight", "count"]
+    column: str
+    lines: int = Field(description="The audited rows as the source has them.")
+    total: float = Field(description="The sum of the column over those.")
+    effective_rows: float = Field(description="As many equal rows would be as precise (Kish).")
+
+
 class DataSummary(Record):
     name: str
     sha256: str
@@ -26,13 +39,14 @@ class DataSummary(Record):
     rows_audited: int
     rows_left_out: dict[str, int] = Field(description="Rows by the reason for leaving them out.")
     sample_rows: int | None = Field(default=None, description="Set when checks and training saw only a sample.")
+    weighting: Weighting | None = None
     target: str | None
     positives: int | None
     positive_values: list[str]
     features: list[str]
     left_out: dict[str, str] = Field(description="Columns that a reference model is not given, and why.")
     columns: list[ColumnSummary]
-    reading: list[str] = Field(description="How the file was read.")
+    reading: list[Wording] = Field(description="How the file was read.")
 
 
 class Imbalance(Record):

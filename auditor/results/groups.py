@@ -9,13 +9,16 @@ from auditor.results.basics import Estimate, Metric, Record, Wording
 GapVerdict = Literal["pass", "too_little_data", "gap_detected", "fail"]
 _GAP_ORDER = ("fail", "gap_detected", "too_little_data", "pass")
 Side = Literal["positive", "negative"]
+Basis = Literal["outcomes", "decisions", "above_median"]
 
 
 class Group(Record):
     """A pool of fewer than 11 rows has its size and nothing else."""
 
     name: str
-    n: int
+    n: int = Field(description="Rows with an outcome; where no row has one, with a decision. Counts are unweighted.")
+    decided: int | None = Field(default=None, description="Rows with a decision, which `selection` is over.")
+    flagged: int | None = None
     positives: int | None = None
     tp: int | None = None
     fp: int | None = None
@@ -74,12 +77,13 @@ class Gap(Record):
 class FourFifths(Record):
     """Each group's rate of the favourable side, over that of the group that gets most of it."""
 
-    basis: Literal["outcomes", "decisions"]
+    basis: Basis
     favourable: Side
     reference_group: str
     ratios: dict[str, float]
     lowest_group: str
     lowest_ratio: float
+    unknown: int | None = Field(default=None, description="Rows whose group is not known. It is never the reference.")
 
 
 class Proxy(Record):
@@ -101,6 +105,7 @@ class WhatIf(Record):
 class Attribute(Record):
     attribute: str
     columns: list[str]
+    screened: bool | None = Field(default=None, description="True for a column that the user did not name.")
     groups: list[Group]
     gaps: list[Gap] = []
     demographic_parity_difference: float | None = None

@@ -6,7 +6,7 @@ from pydantic import Field, JsonValue
 
 from auditor.results.basics import Estimate, Metric, Record, Wording
 
-Rule = Literal["lowest_cost", "best_f1", "target_recall", "capacity", "threshold", "decisions"]
+Rule = Literal["lowest_cost", "best_f1", "target_recall", "capacity", "threshold", "decisions", "above_median"]
 
 
 class Costs(Record):
@@ -26,6 +26,7 @@ class Validation(Record):
     folds: int
     rows_judged: int
     positives_judged: int
+    weight_judged: float | None = Field(default=None, description="With weights: what those rows stand for.")
     id_column: str | None = None
     time_column: str | None = None
     test_from: str | None = None
@@ -34,6 +35,22 @@ class Validation(Record):
     learner: str | None = None
     learner_settings: dict[str, JsonValue] = {}
     comparison_rows: int | None = Field(default=None, description="Training rows a fold, when strategies got a sample.")
+
+
+class Selection(Record):
+    """Who is flagged, among every row that has a decision."""
+
+    rule: Rule
+    rule_value: float | None = None
+    threshold: float | None
+    lower_is_positive: bool
+    flagged_values: list[str] = Field(description="Without outcomes: the decisions that count as flagged.")
+    rows: int
+    flagged: int
+    rate: Estimate
+    unlabelled_if_flagged: Estimate | None = Field(description="The share of flagged rows that have no outcome.")
+    unlabelled_if_not: Estimate | None
+    selective_labels: bool = Field(description="Having an outcome depends on the decision, so error rates mislead.")
 
 
 class Point(Record):

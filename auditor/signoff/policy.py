@@ -3,25 +3,25 @@
 from dataclasses import replace
 
 from auditor.reading.header import name_key
+from auditor.results import Result
 from auditor.results.basics import WORST_FIRST, Acceptance, Estimate, Status, Unworded, Verdict, worst
 from auditor.results.codes import GAP_CODES
 from auditor.results.facts import RawFinding, Ruling
 from auditor.results.facts.model import Measure, Minimum
 from auditor.results.facts.reasons import AcceptedFindings, LoweredStatus, UnjudgedMetric, WiderTolerance
-from auditor.results.model import OperatingPoint
 from auditor.spec import Spec
 from auditor.spec.policy import DEFAULT_TOLERANCE, Accepted, Policy
 
 
-def apply_policy(found: list[RawFinding], point: OperatingPoint | None, spec: Spec) -> Ruling:
-    findings = [_ruled(finding, spec.policy) for finding in _minimums(point, spec.policy) + found]
+def apply_policy(found: list[RawFinding], draft: Result, spec: Spec) -> Ruling:
+    findings = [_ruled(finding, spec.policy) for finding in _minimums(draft, spec.policy) + found]
     # The sort is stable. An intersection or a want of data matters less than a plain fault of the same status.
     findings.sort(
         key=lambda f: (WORST_FIRST.index(f.status), f.code in GAP_CODES.values() and len(f.columns) > 1, f.unsettled)
     )
     status = worst(finding.status for finding in findings)
     verdict: Verdict = "fail" if status == "fail" else "review" if status == "review" else "pass"
-    return Ruling(verdict, findings, _looser(point, spec, findings))
+    return Ruling(verdict, findings, _looser(draft, spec, findings))
 
 
 def _ruled(finding: RawFinding, policy: Policy) -> RawFinding:
@@ -42,20 +42,28 @@ def _covers(accepted: Accepted, finding: RawFinding) -> bool:
     return accepted.code == finding.code and (not named or {name_key(column) for column in finding.columns} <= named)
 
 
-def _minimums(point: OperatingPoint | None, policy: Policy) -> list[RawFinding]:
-    if point is None:
+def _minimums(draft: Result, policy: Policy) -> list[RawFinding]:
+    if draft.selection is None:
         return []
+    point = draft.operating_point
+    rates, auc_pr = (point.intervals, point.auc_pr) if point else ({}, None)
     minimums: list[tuple[str, Measure, float | None, Estimate | None]] = [
-        ("min-recall", "recall", policy.min_recall, point.intervals.get("recall")),
-        ("min-precision", "precision", policy.min_precision, point.intervals.get("precision")),
-        ("min-auc-pr", "auc_pr", policy.min_auc_pr, point.auc_pr),
+        ("min-recall", "recall", policy.min_recall, rates.get("recall")),
+        ("min-precision", "precision", policy.min_precision, rates.get("precision")),
+        ("min-auc-pr", "auc_pr", policy.min_auc_pr, auc_pr),
     ]
-    return [_minimum(code, measure, least, figure) for code, measure, least, figure in minimums if least]
+    return [
+        _minimum(code, measure, least, figure, draft.selective_labels)
+        for code, measure, least, figure in minimums
+        if least
+    ]
 
 
-def _minimum(code: str, measure: Measure, least: float, figure: Estimate | None) -> RawFinding:
+def _minimum(code: str, measure: Measure, least: float, figure: Estimate | None, selective_labels: bool) -> RawFinding:
     if figure is None:
         return RawFinding(code, "review", Minimum(measure, least, figure, "undefined"))
+    if selective_labels:
+        return RawFinding(code, "review", Minimum(measure, least, figure, "selective_labels"))
     if figure.value < least:
         return RawFinding(code, "fail", Minimum(measure, least, figure, "below"))
     if figure.low < least:
@@ -63,14 +71,18 @@ def _minimum(code: str, measure: Measure, least: float, figure: Estimate | None)
     return RawFinding(code, "pass", Minimum(measure, least, figure, "above"))
 
 
-def _looser(point: OperatingPoint | None, spec: Spec, findings: list[RawFinding]) -> list[Unworded]:
+def _looser(draft: Result, spec: Spec, findings: list[RawFinding]) -> list[Unworded]:
     """The ways in which this audit asks less than the default does."""
     ways: list[Unworded] = []
-    if point and spec.groups:
-        for metric in spec.judged_metrics:
+    if draft.selection and draft.fairness:
+        for metric in (gap.metric for gap in draft.fairness[0].gaps if gap.verdict):
             if (tolerance := spec.tolerance_for(metric)) > DEFAULT_TOLERANCE:
                 ways.append(WiderTolerance(metric, tolerance, DEFAULT_TOLERANCE))
-        ways += [UnjudgedMetric(metric) for metric in Spec().metric if metric not in spec.judged_metrics]
+        ways += [
+            UnjudgedMetric(metric)
+            for metric in Spec().metric
+            if draft.operating_point and metric not in spec.judged_metrics
+        ]
     lowered = [
         (f, f.default_status)
         for f in findings

@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from auditor import words
@@ -66,11 +66,12 @@ def _could_cover(annotation: Any) -> bool:
     return entries.get("/Subtype") != "/Link" and "/Sig" not in (entries.get("/FT"), field.get("/FT"))
 
 
-def check_data(result: Result, sha256: str) -> Verified:
-    stated = result.data.sha256
+def check_data(result: Result, hashes: Iterable[str]) -> Verified:
+    stated, candidates = result.data.sha256, iter(hashes)
+    sha256 = next(candidates)
     return _checked(
         "Data",
-        sha256 == stated,
+        sha256 == stated or stated in candidates,
         f"Its SHA-256 is the one in the report ({stated[:12]}).",
         f"Its SHA-256 is {sha256[:12]}, but the report is of {stated[:12]} ({result.data.name}). Saving a file again "
         "can change that too.",

@@ -28,7 +28,8 @@ class Spec(Review):
         Flag(
             COLUMNS,
             "VALUE",
-            "The outcome being predicted. Default: 1, true or yes; else the rarer value.",
+            "The outcome being predicted or, with no target, the decision that counts as flagged. Default: 1, true or "
+            "yes; else the rarer value.",
             repeatable=True,
         ),
     ] = []
@@ -37,6 +38,8 @@ class Spec(Review):
     ] = []
     id: Annotated[Text | None, Flag(COLUMNS, "COL", "Rows that share it are one person or machine.")] = None
     time: Annotated[Text | None, Flag(COLUMNS, "COL", "Train on the past and judge on the future.")] = None
+    weight: Annotated[Text | None, Flag(COLUMNS, "COL", "A sampling weight for each row.")] = None
+    count: Annotated[Text | None, Flag(COLUMNS, "COL", "Each row stands for this many identical cases.")] = None
     ignore: Annotated[Many[Text], Flag(COLUMNS, "COL", "Leave a column out of the model.", repeatable=True)] = []
     keep: Annotated[Many[Text], Flag(COLUMNS, "COL", "Put back a column that was left out.", repeatable=True)] = []
 
@@ -148,6 +151,8 @@ class Spec(Review):
             f"--prediction already fixes the decisions, so {' and '.join(rules)} cannot. Drop one of them.": (
                 self.prediction and rules
             ),
+            "--weight and --count cannot be given together. Use --count where a row stands for that many cases that "
+            "were each observed, and --weight for a sample.": self.weight and self.count,
             "--test-from needs --time, the column that holds the dates.": self.test_from and not self.time,
             "--lower-is-positive needs --score, the column that it describes.": (
                 self.lower_is_positive and not self.score
@@ -191,6 +196,15 @@ class Spec(Review):
         return bool(self.score or self.prediction)
 
     @property
+    def has_scores(self) -> bool:
+        return bool(self.score or not self.prediction)
+
+    @property
+    def score_sign(self) -> int:
+        """The user's scores are this times ours, in which higher is always more positive."""
+        return -1 if self.lower_is_positive else 1
+
+    @property
     def cores(self) -> int:
         if self.jobs and self.jobs > 0:
             return self.jobs
@@ -203,7 +217,7 @@ class Spec(Review):
     @property
     def named_columns(self) -> list[str]:
         """The columns that the header row must hold."""
-        single = (self.target, self.score, self.prediction, self.id, self.time)
+        single = (self.target, self.score, self.prediction, self.id, self.time, self.weight, self.count)
         return [*filter(None, single), *self.groups, *self.cost_columns]
 
     @property

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from auditor.arrays import Array
+from auditor.arrays import Array, ratio_of
 
 
 class Interval(NamedTuple):
@@ -66,19 +66,21 @@ def ratio(first: Interval, second: Interval) -> Interval:
         return Interval(value, lower(first, second), 1 / lower(second, first))
 
 
-def design_effect(hits: Array, trials: Array, group: Array, groups: int) -> Array:
-    """For each group, how many rows are worth one independent row, from each unit's hits and trials."""
+def effective_size(hits: Array, misses: Array, hit_weight: Array, miss_weight: Array) -> Array:
+    """How many equal, independent rows would give a weighted rate its linearised variance.
 
-    def total(values: Array) -> Array:
-        return np.bincount(group, values, minlength=groups)
+    `hits` and `misses` are sums of weights. The other two are each side's squared weights over its weights.
+    """
+    total = hits + misses
+    return ratio_of(total**2, misses * hit_weight + hits * miss_weight, 0)
 
-    rows, units = np.maximum(total(trials), 1), total(trials > 0)
-    rate = total(hits) / rows
-    all_alike = np.maximum(total(trials**2) / rows, 1)
-    measurable = (units > 1) & (rate > 0) & (rate < 1)
-    freedom = np.maximum(units - 1, 1)
-    observed = total((hits - rate[group] * trials) ** 2) * units / freedom
-    # A variance from few units is itself uncertain, hence Student's t in place of z.
-    caution = (special.stdtrit(freedom, 0.975) / z_for(0.95)) ** 2
-    measured = caution * observed / np.where(measurable, rows * rate * (1 - rate), 1)
-    return np.asarray(np.where(measurable, np.clip(measured, 1, all_alike), all_alike))
+
+def design_effect(between: Array, within: Array, freedom: Array, all_alike: Array) -> Array:
+    """How many rows are worth one independent row, from the squared residuals of clusters and of rows.
+
+    It is at most `all_alike`, which it would be if each cluster's rows agreed, and is that where it cannot be measured.
+    """
+    # A variance from few clusters is itself uncertain, hence Student's t in place of z.
+    caution = (special.stdtrit(np.maximum(freedom, 1), 0.975) / z_for(0.95)) ** 2
+    measured = np.clip(caution * ratio_of(between, within, 1), 1, all_alike)
+    return np.asarray(np.where((freedom >= 1) & (within > 0), measured, all_alike))

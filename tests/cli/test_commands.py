@@ -125,18 +125,15 @@ def test_without_pango_the_other_formats_are_written(tmp_path_factory):
     assert "Install it with" in done.stderr
 
 
-def test_a_failed_write_leaves_the_old_files(monkeypatch):
+def test_a_failed_write_leaves_the_old_files():
     Path("a").write_text("old")
-    write = Path.write_bytes
 
-    def interrupted(path, content):
-        write(path, content)
-        if ".b." in path.name:
-            raise KeyboardInterrupt
+    def interrupted():
+        yield b"new"
+        raise KeyboardInterrupt
 
-    monkeypatch.setattr(Path, "write_bytes", interrupted)
     with pytest.raises(KeyboardInterrupt):
-        files.write_together({Path("a"): b"new", Path("b"): b"new"})
+        files.write_together({Path("a"): b"new", Path("b"): interrupted()})
     assert (written(), Path("a").read_text()) == (["a"], "old")
 
 

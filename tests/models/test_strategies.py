@@ -38,7 +38,7 @@ def training_set(categories=0):
     if categories:
         matrix[:, 2] = np.where(labels, random.choice([0, 4], 600), 2)
     layout = FeatureLayout([Slot("a"), Slot("b"), Slot("c", categories)])
-    return TrainingSet(np.arange(600), matrix, labels, np.ones(600), layout, seed=0)
+    return TrainingSet(np.arange(600), matrix, labels, np.ones(600), layout, seed=0, weights=np.ones(600))
 
 
 def test_the_default_is_nine_each_at_two_thresholds(full):

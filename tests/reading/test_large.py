@@ -15,7 +15,7 @@ from sklearn.metrics import average_precision_score
 from statsmodels.stats.proportion import proportion_confint
 
 import auditor
-from auditor.reading import engines as large
+from auditor.reading import limits
 from tests.tables import confusion, loans, quick, raised, scored
 
 
@@ -61,13 +61,8 @@ def in_memory():
 
 @pytest.fixture
 def lowered(in_memory, monkeypatch):
-    for name, value in {
-        "MOST_ROWS": 5_000,
-        "CHECKED_ROWS": 3_000,
-        "TRAINING_ROWS": 4_000,
-        "_SMALL_FILE_BYTES": 0,
-    }.items():
-        monkeypatch.setattr(large, name, value)
+    for name, value in {"MOST_ROWS": 5_000, "CHECKED_ROWS": 3_000, "TRAINING_ROWS": 4_000}.items():
+        monkeypatch.setattr(limits, name, value)
 
 
 def saved(name, write):
@@ -127,7 +122,7 @@ def test_spark_counts_on_the_cluster(spark, in_memory, lowered, monkeypatch):
     for setup, options in SETUPS.items():
         fetched.clear()
         assert essentials(auditor.audit(frame, "y", **options)) == essentials(in_memory[setup])
-        assert [len(part) < 3_500 for part in fetched if "rows" not in part.column_names] == [True]
+        assert [len(part) < 3_500 for part in fetched if "size" not in part.column_names] in ([True], [True, True])
     small = frame.limit(2_000)
     assert (
         auditor.audit(small, "y", score="p").operating_point
@@ -271,7 +266,6 @@ def test_a_reference_model_on_a_sample_is_weighted_back(lowered):
     ]
     assert widths[0] == pytest.approx(widths[1], rel=0.2)
     assert "weighted back to the whole table" in result.save("a.md").read_text()
-    assert next(f.status for f in result.findings if f.code == "duplicate-rows") == "skipped"
 
 
 def test_a_class_too_rare_for_the_sample_is_still_counted(lowered):
@@ -279,7 +273,7 @@ def test_a_class_too_rare_for_the_sample_is_still_counted(lowered):
     result = auditor.audit(rows, "y", score="p", groups="g")
     assert (result.operating_point.tp, next(f.status for f in result.findings if f.code == "outcome-rates-differ")) == (
         12,
-        "skipped",
+        "pass",
     )
     leaking = auditor.check(rows.assign(state=rows.y.map({1: "refunded", 0: "open"})), "y")
     assert (leaking.verdict, leaking.data.left_out) == ("review", {"state": "leak"})

@@ -12,7 +12,7 @@ import pytest
 
 import auditor
 from auditor.reading import limits
-from auditor.reading.schema import Parser
+from auditor.reading.schema import Schema
 from auditor.reading.source import open_source
 from auditor.spec import Spec
 from tests.tables import loans, quick, raised
@@ -103,7 +103,7 @@ def column(values, separator=",", **options):
     Path("one.csv").write_text(f"x{separator}n\n" + "".join(f'"{value}"{separator}1\n' for value in values))
     spec = Spec(**options)
     table = open_source("one.csv", spec).table
-    return Parser(table, spec).parse(table.columns[0])
+    return Schema(table, spec).read(table.columns[0])
 
 
 def test_numbers_as_typed():

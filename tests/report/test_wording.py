@@ -24,7 +24,7 @@ def test_every_data_check_can_pass_and_be_skipped():
     assert {check.code for check in CHECKS} == {code for code, entry in ENTRIES.items() if entry.all_clear}
     for check in CHECKS:
         assert word_finding(RawFinding(check.code, "pass", sampled=True)).title.endswith(", in the sample.")
-        for lack in (*get_args(Need), "all_rows", "rarer_class"):
+        for lack in get_args(Need):
             assert word_finding(RawFinding(check.code, "skipped", Skipped(lack))).title.startswith("Not checked: ")
 
 

@@ -144,7 +144,7 @@ def test_a_rerun_is_identical_byte_for_byte():
 @pytest.mark.parametrize("name", ["readmission-audit.json", "readmission-audit.pdf"])
 def test_version_1_reports_open_whole(name):
     result = auditor.load(FIXTURES / name)
-    assert result.model_dump(mode="json", exclude_unset=True) == json.loads(
+    assert result.model_dump(mode="json", exclude_unset=True, exclude={"selection"}) == json.loads(
         (FIXTURES / "readmission-audit.json").read_text()
     )
     assert mismatches(FIXTURES / name) == mismatches(result.save("again.json")) == []

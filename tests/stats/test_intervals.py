@@ -56,8 +56,9 @@ def test_the_variance_of_auc_pr_is_that_of_a_bootstrap():
 
 
 def test_five_identical_rows_a_person_are_worth_one():
-    hits = 5.0 * (np.arange(1_000) < 300)
-    assert intervals.design_effect(hits, np.full(1_000, 5.0), np.zeros(1_000, int), 1) == pytest.approx([5])
+    residuals = (np.arange(1_000) < 300) - 0.3
+    between, within = np.array([((5 * residuals) ** 2).sum()]), np.array([5 * (residuals**2).sum()])
+    assert intervals.design_effect(between, within, np.array([999]), np.array([5])) == pytest.approx([5])
 
 
 def test_the_paired_test():

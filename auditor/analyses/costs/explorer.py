@@ -3,8 +3,9 @@
 import numpy as np
 
 from auditor.arrays import Array
-from auditor.counting.counts import Counts, Curve
-from auditor.metrics import estimates
+from auditor.counting.counts import Counts
+from auditor.counting.curve import Curve
+from auditor.metrics.rates import rates
 from auditor.metrics.thresholded import ThresholdedScores
 from auditor.metrics.thresholds import LOWEST_COST, threshold_at
 from auditor.results.basics import SMALLEST_SHOWN
@@ -16,14 +17,14 @@ _STEPS = 25
 _MOST_GROUPS = 12
 
 
-def describe_explorer(trial: ThresholdedScores, costs: Costs) -> Explorer:
-    counts, curve = trial.judged, trial.judged.curve()
+def describe_explorer(scored: ThresholdedScores, costs: Costs) -> Explorer:
+    counts, curve = scored.judged, scored.judged.curve()
     factors = (1,) if costs.fn_column or costs.fp_column else _FACTORS  # no flag can scale a column
     miss_costs = [costs.fn if factor == 1 else float(f"{factor * costs.fn:.3g}") for factor in factors]
     cheapest = [
-        trial.under(LOWEST_COST).threshold
+        scored.under(LOWEST_COST).threshold
         if miss == costs.fn
-        else LOWEST_COST.threshold(trial.curve.with_miss_costs_times(miss / costs.fn))
+        else LOWEST_COST.threshold(scored.curve.with_miss_costs_times(miss / costs.fn))
         for miss in miss_costs
     ]
 
@@ -31,23 +32,25 @@ def describe_explorer(trial: ThresholdedScores, costs: Costs) -> Explorer:
         return int((curve.scores >= threshold).sum())
 
     # One threshold for each cut. The audited one comes last, so that it keeps its own spelling.
-    by_cut = {cut_at(t): t for t in [*_spread(curve), *cheapest, trial.threshold] if t is not None}
-    cuts = np.array(sorted(by_cut, reverse=trial.sign > 0))
-    groups, recalls = _group_recalls(counts, trial.flagged, np.array([by_cut[cut] for cut in cuts]))
-    missed = np.append(np.cumsum(curve.miss_costs[::-1])[::-1], 0)
-    positives, rows = round(curve.caught[-1]), round(curve.flagged[-1])
+    by_cut = {cut_at(t): t for t in [*_spread(counts, curve), *cheapest, scored.threshold] if t is not None}
+    cuts = np.array(sorted(by_cut, reverse=scored.sign > 0))
+    groups, recalls = _group_recalls(counts, scored.flagged, np.array([by_cut[cut] for cut in cuts]))
+    caught, alarms = (_flagged_rows(counts, curve, side) for side in (counts.positive, counts.negative))
     stops = []
     for at, cut in enumerate(cuts):
-        tp, fp = round(curve.caught[cut]), round(curve.flagged[cut] - curve.caught[cut])
+        tp, fp = round(caught[cut]), round(alarms[cut])
         stops.append(
             Stop(
-                threshold=trial.sign * by_cut[cut] + 0.0,
+                threshold=scored.sign * by_cut[cut] + 0.0,
                 tp=tp,
                 fp=fp,
-                fn=positives - tp,
-                tn=rows - positives - fp,
-                flags_per_thousand=round(1_000 * (tp + fp) / rows, 2),
-                costs=[float(f"{curve.cost[cut] + (miss / costs.fn - 1) * missed[cut]:.12g}") for miss in miss_costs],
+                fn=round(caught[-1]) - tp,
+                tn=round(alarms[-1]) - fp,
+                flags_per_thousand=round(1_000 * curve.selected[cut] / curve.selected[-1], 2),
+                costs=[
+                    float(f"{curve.cost[cut] + (miss / costs.fn - 1) * curve.missed_cost[cut]:.12g}")
+                    for miss in miss_costs
+                ],
                 recalls=[of_group[at] for of_group in recalls],
             )
         )
@@ -59,18 +62,23 @@ def describe_explorer(trial: ThresholdedScores, costs: Costs) -> Explorer:
             CostRatio(ratio=miss / costs.fp, cost_fn=miss, cheapest_stop=position[cut_at(t)])
             for miss, t in zip(miss_costs, cheapest, strict=True)
         ],
-        audited_stop=None if trial.threshold is None else position[cut_at(trial.threshold)],
+        audited_stop=None if scored.threshold is None else position[cut_at(scored.threshold)],
         audited_ratio=factors.index(1),
     )
 
 
-def _spread(curve: Curve) -> list[float]:
+def _flagged_rows(counts: Counts, curve: Curve, cells: Array) -> Array:
+    """At each cut."""
+    return np.append(0, np.cumsum(counts.by_level(counts.table_rows * cells)[np.isin(counts.scores, curve.scores)]))
+
+
+def _spread(counts: Counts, curve: Curve) -> list[float]:
     """Round thresholds, evenly over the positives and over all rows, and never just a few rows apart."""
     shares = np.arange(1, _STEPS) / _STEPS
-    cuts = np.unique([np.searchsorted(total, shares * total[-1]) for total in (curve.caught, curve.flagged)])
-    kept = [0]
+    cuts = np.unique([np.searchsorted(total, shares * total[-1]) for total in (curve.caught, curve.selected)])
+    kept, rows = [0], _flagged_rows(counts, curve, counts.labelled)
     for cut in cuts.tolist():
-        if curve.flagged[cut] - curve.flagged[kept[-1]] >= SMALLEST_SHOWN:
+        if rows[cut] - rows[kept[-1]] >= SMALLEST_SHOWN:
             kept.append(cut)
     return [threshold_at(curve, cut, min(cut, len(curve.scores) - cut) // 30) for cut in [*kept, len(curve.scores)]]
 
@@ -78,18 +86,16 @@ def _spread(curve: Curve) -> list[float]:
 def _group_recalls(
     counts: Counts, audited: Array, thresholds: Array
 ) -> tuple[list[tuple[str, str]], list[list[tuple[float, float, float] | None]]]:
-    """Where people repeat, every threshold takes the design effect of the audited one."""
+    """With weights or people who repeat, every threshold takes the design effect of the audited one."""
     rising = np.sort(thresholds)
     passed = np.searchsorted(rising, counts.score, side="right")
     names: list[tuple[str, str]] = []
     recalls: list[list[tuple[float, float, float] | None]] = []
     for grouping in counts.pooled_groups:
-        rows = grouping.sum(counts.rows)
-        effective = estimates.effective_trials(
-            counts, counts.positives * audited, counts.positives, grouping.codes, len(rows)
-        )
+        rows = grouping.sum(counts.rows * counts.labelled)
+        effective = rates(counts, "recall", audited, grouping.codes, len(rows)).effective
         for group in sorted(np.argsort(-rows, kind="stable")[:_MOST_GROUPS]):
-            if rows[group] < SMALLEST_SHOWN * counts.weight:
+            if rows[group] < SMALLEST_SHOWN:
                 continue
             names.append((grouping.attribute, grouping.names[group]))
             at_least = np.cumsum(
@@ -98,6 +104,6 @@ def _group_recalls(
             if not at_least[0]:
                 recalls.append([None] * len(thresholds))
                 continue
-            rates = wilson(at_least[1 + np.searchsorted(rising, thresholds)] / at_least[0], effective[group])
-            recalls.append([(value, low, high) for value, low, high in np.round(rates, 6).T.tolist()])
+            recall = wilson(at_least[1 + np.searchsorted(rising, thresholds)] / at_least[0], effective[group])
+            recalls.append([(value, low, high) for value, low, high in np.round(recall, 6).T.tolist()])
     return names, recalls

@@ -1,13 +1,15 @@
 """Findings about the operating point: whether it pays, and whether it is the one that was asked for."""
 
-from auditor.results.facts import RawFinding
+from auditor.results.facts import RawFinding, Skipped
 from auditor.results.facts.model import Benefit, MissedAim
 from auditor.results.model import Costs, Economics, OperatingPoint, Ranking
 
 
 def benefit_finding(
-    point: OperatingPoint, ranking: Ranking, economics: Economics, costs: Costs, currency: str
+    point: OperatingPoint, ranking: Ranking, economics: Economics, costs: Costs, currency: str, selective_labels: bool
 ) -> RawFinding:
+    if selective_labels:
+        return RawFinding("no-benefit", "skipped", Skipped("fair_labels"))
     if not ranking.skill:
         return RawFinding("no-benefit", "skipped")
     cheaper = economics.expected_cost.value < economics.cost_without_model * (1 - 1e-9)

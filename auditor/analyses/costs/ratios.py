@@ -1,10 +1,6 @@
 """The two ratios that the checklist starts from: of the classes, and of the costs."""
 
-import numpy as np
-
-from auditor.arrays import Array
 from auditor.counting.counts import Counts
-from auditor.population.dataset import Cases
 from auditor.results.data import Imbalance, Severity
 from auditor.results.facts.reasons import FirstMove
 from auditor.results.model import Costs
@@ -13,24 +9,17 @@ from auditor.spec import Spec
 _SEVERITIES: tuple[tuple[float, Severity], ...] = ((2, "balanced"), (5, "mild"), (20, "moderate"), (100, "severe"))
 
 
-def describe_imbalance(positives: int, rows: int) -> Imbalance:
-    ratio = max(positives, rows - positives) / min(positives, rows - positives)
+def describe_imbalance(negatives: float, positives: float) -> Imbalance:
+    ratio = max(positives, negatives) / min(positives, negatives)
     beyond: Severity = "extreme" if ratio <= 1_000 else "ultra-extreme"
     severity = next((name for limit, name in _SEVERITIES if ratio < limit), beyond)
-    return Imbalance(ratio=ratio, severity=severity, positive_rate=positives / rows)
-
-
-def error_costs(spec: Spec, cases: Cases, positive_rate: float) -> Array:
-    """What it costs to get each row wrong. Unless told, all misses cost as much as all false alarms."""
-    miss = cases.miss_costs if cases.miss_costs is not None else spec.cost_fn or (1 - positive_rate) / positive_rate
-    alarm = cases.alarm_costs if cases.alarm_costs is not None else spec.cost_fp or 1.0
-    return np.where(cases.labels == 1, miss, alarm)
+    return Imbalance(ratio=ratio, severity=severity, positive_rate=positives / (positives + negatives))
 
 
 def describe_costs(spec: Spec, counts: Counts) -> Costs:
     mean_miss, mean_alarm = (
-        float(f"{counts.cost[side].sum() / counts.rows[side].sum():.12g}")
-        for side in (counts.positive, ~counts.positive)
+        float(f"{counts.cost[side].sum() / counts.weight[side].sum():.12g}")
+        for side in (counts.positive, counts.negative)
     )
     fn, fp = (
         given if isinstance(given, float) else mean

@@ -31,13 +31,15 @@ from auditor.analyses.data_quality import (
     spellings,
     stray_text,
     target_leak,
+    unused_weights,
 )
-from auditor.population.dataset import Dataset
+from auditor.analyses.evidence import Analysis, Answer, Evidence
 from auditor.results.facts import RawFinding
 
 # Among findings of one status, the report keeps this order.
 CHECKS = [
     target_leak.CHECK,
+    unused_weights.CHECK,
     near_perfect_predictor.CHECK,
     model_output.CHECK,
     missing_labels.CHECK,
@@ -70,5 +72,9 @@ CHECKS = [
 ]
 
 
-def run_checks(data: Dataset) -> list[RawFinding]:
-    return [finding for check in CHECKS for finding in check.run(data)]
+def answer(evidence: Evidence) -> Answer:
+    untrained = [RawFinding("no-features", "review")] if evidence.wants_model and not evidence.model else []
+    return Answer({}, untrained + [finding for check in CHECKS for finding in check.run(evidence)])
+
+
+ANALYSIS = Analysis(answer)

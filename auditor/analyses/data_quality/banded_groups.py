@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from auditor.analyses.data_quality.check import Check, Problem
-from auditor.population.dataset import Dataset
+from auditor.analyses.evidence import Evidence
 from auditor.population.groups import gets_bands
 from auditor.reading import names
 from auditor.results.facts.data import Banded
 
 
-def find(data: Dataset) -> Iterator[Problem]:
+def find(evidence: Evidence) -> Iterator[Problem]:
+    data = evidence.data
     for column in data.columns:
         unasked = column.name in data.spec.groups and column.name not in data.spec.bins
         if unasked and column.is_integer and gets_bands(column) and "age" not in names.tokens(column.name):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from auditor.analyses.evidence import Evidence
 from auditor.population.dataset import Dataset
 from auditor.results.basics import Status
 from auditor.results.facts import Need, RawFinding, Skipped
@@ -18,28 +19,24 @@ class Problem(NamedTuple):
     facts: object  # what the check's sentence function in `report.wording` takes
 
 
+def always(_: Dataset) -> bool:
+    return True
+
+
+def unless_sampled(data: Dataset) -> bool:
+    return not data.is_sample
+
+
 @dataclass(frozen=True)
 class Check:
     code: str
-    find: Callable[[Dataset], Iterable[Problem]]
+    find: Callable[[Evidence], Iterable[Problem]]
     needs: tuple[Need, ...] = ()
-    # A sample would hide what this check looks for, or invent it.
-    needs_all_rows: bool = False
-    exact: bool = False  # its figures are of the whole table, even beside a sample
-    needs_labels: bool = True  # of the sample, where it needs a target
+    is_exact: Callable[[Dataset], bool] = unless_sampled  # whether its figures are of the whole table
 
-    def run(self, data: Dataset) -> list[RawFinding]:
-        if skipped := self._unmet_need(data):
-            return [RawFinding(self.code, "skipped", skipped)]
-        sampled = data.is_sample and not self.exact
-        found = [RawFinding(self.code, p.status, p.facts, p.columns, sampled=sampled) for p in self.find(data)]
+    def run(self, evidence: Evidence) -> list[RawFinding]:
+        if lacking := evidence.lacks(self.needs):
+            return [RawFinding(self.code, "skipped", Skipped(lacking))]
+        sampled = not self.is_exact(evidence.data)
+        found = [RawFinding(self.code, p.status, p.facts, p.columns, sampled=sampled) for p in self.find(evidence)]
         return found or [RawFinding(self.code, "pass", sampled=sampled)]
-
-    def _unmet_need(self, data: Dataset) -> Skipped | None:
-        if unmet := [need for need in self.needs if not getattr(data.spec, need)]:
-            return Skipped(unmet[0])
-        if data.is_sample and self.needs_all_rows:
-            return Skipped("all_rows")
-        if "target" in self.needs and data.cases.labels is None and self.needs_labels and not self.exact:
-            return Skipped("rarer_class")
-        return None

@@ -2,28 +2,25 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from auditor.analyses.data_quality.check import Check, Problem
-from auditor.population.copies import find_matches
-from auditor.population.dataset import Dataset
+from auditor.analyses.evidence import Evidence
 from auditor.results.facts.data import Conflicts
 
 MANY = 0.02
 
 
-def find(data: Dataset) -> Iterator[Problem]:
-    described = data.features + data.columns_left_out("group", "time", "ignored")
-    matches = find_matches(described, len(data))
-    positives = np.bincount(matches.pattern, data.labels)
-    conflicting = matches.copied() & (positives > 0) & (positives < matches.size)
-    if rows := int(matches.size[conflicting].sum()):
+def find(evidence: Evidence) -> Iterator[Problem]:
+    data = evidence.data
+    if not (matches := data.matches("described")):
+        return
+    conflicting = matches.copied() & (matches.positives > 0) & (matches.positives < matches.size)
+    if share := matches.rows_in(conflicting) / matches.rows:
         # One person's rows may well repeat with different outcomes.
         yield Problem(
-            "review" if rows > MANY * len(data) and data.subject_column is None else "note",
+            "review" if share > MANY and data.subject_column is None else "note",
             [str(data.spec.target)],
-            Conflicts(rows, rows / len(data), int(conflicting.sum())),
+            Conflicts(matches.rows_in(conflicting), share, matches.sets_in(conflicting)),
         )
 
 
-CHECK = Check("conflicting-labels", find, ("target",), needs_all_rows=True)
+CHECK = Check("conflicting-labels", find, ("outcomes",), lambda data: data.counts_every_row("described"))

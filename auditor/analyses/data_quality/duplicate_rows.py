@@ -3,31 +3,29 @@
 from collections.abc import Iterator
 
 from auditor.analyses.data_quality.check import Check, Problem
-from auditor.population.copies import find_matches
-from auditor.population.dataset import Dataset
-from auditor.reading.column import Column
+from auditor.analyses.evidence import Evidence
+from auditor.population.copies import MANY_COPIES, UNLIKELY, UNLIKELY_IN_EVERY_COLUMN
+from auditor.population.dataset import Alike, Dataset
 from auditor.results.facts.data import Copies
 
-MANY = 0.02
 
-
-def find(data: Dataset) -> Iterator[Problem]:
-    copies, apart_from = _copies(data.columns, len(data), 0.01), []
-    row_numbers = [c.name for c in data.columns_left_out("identifier") if len(c.values) >= 0.9 * c.present]
-    if row_numbers:
-        # Different people can match in all else, so it takes many such rows to be a finding.
-        renumbered = _copies([c for c in data.columns if c.name not in row_numbers], len(data), 1e-5)
-        if renumbered > max(copies, MANY * len(data)):
-            copies, apart_from = renumbered, row_numbers
+def find(evidence: Evidence) -> Iterator[Problem]:
+    data = evidence.data
+    copies, apart_from = _copies(data, "all", UNLIKELY_IN_EVERY_COLUMN), []
+    # Different people can match in all else, so it takes many such rows to be a finding.
+    if (renumbered := _copies(data, "renumbered", UNLIKELY)) > max(copies, MANY_COPIES):
+        copies, apart_from = renumbered, data.row_numbers
     if copies:
-        yield Problem(
-            "review" if copies > MANY * len(data) else "note", [], Copies(copies, copies / len(data), apart_from)
-        )
+        facts = Copies(round(copies * data.summary.lines), copies, apart_from)
+        yield Problem("review" if copies > MANY_COPIES else "note", [], facts)
 
 
-def _copies(columns: list[Column], rows: int, most_by_chance: float) -> int:
-    matches = find_matches(columns, rows)
-    return int((matches.size[matches.copied(most_by_chance)] - 1).sum())
+def _copies(data: Dataset, alike: Alike, most_by_chance: float) -> float:
+    """As a share of the rows."""
+    if not (matches := data.matches(alike)):
+        return 0.0
+    copied = matches.copied(most_by_chance)
+    return (matches.rows_in(copied) - matches.sets_in(copied)) / matches.rows
 
 
-CHECK = Check("duplicate-rows", find, needs_all_rows=True)
+CHECK = Check("duplicate-rows", find, is_exact=lambda data: data.counts_every_row("all"))

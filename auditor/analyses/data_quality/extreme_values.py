@@ -5,14 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from auditor.analyses.data_quality.check import Check, Problem
-from auditor.population.dataset import Dataset
+from auditor.analyses.evidence import Evidence
 from auditor.reading.column import Column
 from auditor.results.facts.data import Extremes
 
 FAR = 10  # times the width of the middle 98%
 
 
-def find(data: Dataset) -> Iterator[Problem]:
+def find(evidence: Evidence) -> Iterator[Problem]:
+    data = evidence.data
     if found := {
         column.name: rows for column in data.features if column.kind == "number" and (rows := _far_out(column))
     }:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from auditor.analyses.data_quality.check import Check, Problem
-from auditor.population.dataset import Dataset
+from auditor.analyses.data_quality.check import Check, Problem, always
+from auditor.analyses.evidence import Evidence
 from auditor.results.facts.data import RareClass
 from auditor.results.groups import Side
 
@@ -11,7 +11,8 @@ FEWEST = 30
 PER_FEATURE = 10
 
 
-def find(data: Dataset) -> Iterator[Problem]:
+def find(evidence: Evidence) -> Iterator[Problem]:
+    data = evidence.data
     positives = data.summary.positives or 0
     negatives = data.summary.rows_audited - positives
     rows = min(positives, negatives)
@@ -25,4 +26,4 @@ def find(data: Dataset) -> Iterator[Problem]:
         )
 
 
-CHECK = Check("few-positives", find, ("target",), exact=True)
+CHECK = Check("few-positives", find, ("outcomes",), is_exact=always)

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from auditor.analyses.data_quality.check import Check, Problem
-from auditor.population.dataset import Dataset
+from auditor.analyses.evidence import Evidence
 from auditor.reading.column import Column
 from auditor.reading.sentinels import find_sentinels
 from auditor.results.basics import SMALLEST_SHOWN
 from auditor.results.facts.data import ValueRows
 
 
-def find(data: Dataset) -> Iterator[Problem]:
+def find(evidence: Evidence) -> Iterator[Problem]:
+    data = evidence.data
     found: dict[str, ValueRows] = {}
     for column in data.features + data.columns_left_out("group", "score"):
         codes = find_sentinels(column.values, column.counts) if column.kind == "number" else _placeholders(column)

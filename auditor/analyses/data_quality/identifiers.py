@@ -1,6 +1,6 @@
 """Columns that name a row or a person."""
 
 from auditor.analyses.data_quality.check import Check
-from auditor.analyses.data_quality.evidence import left_out_as
+from auditor.analyses.data_quality.comparisons import left_out_as
 
 CHECK = Check("identifier-column", left_out_as("identifier"))

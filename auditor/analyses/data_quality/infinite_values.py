@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from auditor.analyses.data_quality.check import Check, Problem
-from auditor.population.dataset import Dataset
+from auditor.analyses.evidence import Evidence
 
 
-def find(data: Dataset) -> Iterator[Problem]:
+def find(evidence: Evidence) -> Iterator[Problem]:
+    data = evidence.data
     if found := {column.name: column.infinite for column in data.columns if column.infinite}:
         yield Problem("note", list(found), found)
 

@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 
 from auditor.analyses.data_quality.check import LEVEL, Check, Problem
-from auditor.analyses.data_quality.evidence import LARGE_SPREAD, uneven_absence
-from auditor.population.dataset import Dataset
+from auditor.analyses.data_quality.comparisons import LARGE_SPREAD, uneven_absence
+from auditor.analyses.evidence import Evidence
 
 
-def find(data: Dataset) -> Iterator[Problem]:
+def find(evidence: Evidence) -> Iterator[Problem]:
+    data = evidence.data
     if found := uneven_absence(data, data.labels, ["negative", "positive"], LEVEL):
         yield Problem(
             "review" if max(spread.width for spread in found.values()) >= LARGE_SPREAD else "note", list(found), found
         )
 
 
-CHECK = Check("missing-by-class", find, ("target",))
+CHECK = Check("missing-by-class", find, ("outcomes",))

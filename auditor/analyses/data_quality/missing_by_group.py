@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from auditor.analyses.data_quality.check import LEVEL, Check, Problem
-from auditor.analyses.data_quality.evidence import LARGE_SPREAD, uneven_absence
-from auditor.population.dataset import Dataset
+from auditor.analyses.data_quality.comparisons import LARGE_SPREAD, uneven_absence
+from auditor.analyses.evidence import Evidence
 from auditor.results.facts.data import GroupAbsence
 
 
-def find(data: Dataset) -> Iterator[Problem]:
+def find(evidence: Evidence) -> Iterator[Problem]:
+    data = evidence.data
     for grouping in data.pooled_groups:
         found = uneven_absence(data, grouping.codes, grouping.names, LEVEL / len(data.pooled_groups))
         if found:

@@ -2,23 +2,28 @@
 
 from collections.abc import Iterator
 
-from auditor.analyses.data_quality.check import Check, Problem
-from auditor.analyses.data_quality.evidence import left_out_by_group
-from auditor.population.dataset import Dataset
+from auditor.analyses.data_quality.check import Check, Problem, always
+from auditor.analyses.data_quality.comparisons import left_out_by_group
+from auditor.analyses.evidence import Evidence
 from auditor.results.facts.data import Unlabelled
 
 MANY = 0.05
 
 
-def find(data: Dataset) -> Iterator[Problem]:
+def find(evidence: Evidence) -> Iterator[Problem]:
+    data = evidence.data
     summary = data.summary
-    if not (missing := summary.rows_left_out.get("no label")):
+    if not (missing := summary.rows_left_out.get("no label") if data.target else summary.rows_audited):
         return
     share = missing / (summary.rows_audited + sum(summary.rows_left_out.values()))
+    selection = evidence.sections.get("selection")
+    still_selected = bool(selection and (not data.target or selection.rows > evidence.audited.validation.rows_judged))
     losses, uneven = left_out_by_group(summary.unlabelled)
     yield Problem(
-        "review" if uneven or share > MANY else "note", [str(data.spec.target)], Unlabelled(missing, share, losses)
+        "review" if uneven or share > MANY else "note",
+        [str(data.spec.target)],
+        Unlabelled(missing, share, losses, still_selected),
     )
 
 
-CHECK = Check("missing-labels", find, ("target",), exact=True)
+CHECK = Check("missing-labels", find, ("target",), is_exact=always)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from auditor.analyses.data_quality.check import Check, Problem
-from auditor.population.dataset import Dataset
+from auditor.analyses.data_quality.check import Check, Problem, always
+from auditor.analyses.evidence import Evidence
 from auditor.results.basics import SMALLEST_SHOWN
 from auditor.results.facts.data import Negatives
 
@@ -23,7 +23,8 @@ _UNRESOLVED = (
 )
 
 
-def find(data: Dataset) -> Iterator[Problem]:
+def find(evidence: Evidence) -> Iterator[Problem]:
+    data = evidence.data
     assert data.target
     values = data.target.negative_rows
     if len(values) < 2:
@@ -37,4 +38,4 @@ def find(data: Dataset) -> Iterator[Problem]:
     )
 
 
-CHECK = Check("mixed-negatives", find, ("target",), exact=True)
+CHECK = Check("mixed-negatives", find, ("outcomes",), is_exact=always)

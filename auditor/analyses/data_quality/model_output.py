@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from auditor.analyses.data_quality.check import Check, Problem
-from auditor.arrays import Array
+from auditor.analyses.evidence import Evidence
 from auditor.population.dataset import Dataset
 from auditor.reading import names
 from auditor.reading.column import Column
@@ -11,7 +11,8 @@ from auditor.results.facts.data import ModelOutput
 from auditor.stats.ranking import roc_auc
 
 
-def find(data: Dataset) -> Iterator[Problem]:
+def find(evidence: Evidence) -> Iterator[Problem]:
+    data = evidence.data
     if data.spec.supplied:
         return
     for column in data.features + data.columns_left_out("leak"):
@@ -20,7 +21,7 @@ def find(data: Dataset) -> Iterator[Problem]:
             continue
         in_unit_range = column.kind == "number" and column.values[0] >= 0 and column.values[-1] <= 1
         predicts = names.names_a_prediction(column.name)
-        if (predicts or names.names_a_score(column.name)) and _follows_the_outcome(column, data.labels):
+        if (predicts or names.names_a_score(column.name)) and _follows_the_outcome(column, data):
             yield Problem(
                 "review" if predicts and (decides or in_unit_range) else "note",
                 [column.name],
@@ -28,10 +29,9 @@ def find(data: Dataset) -> Iterator[Problem]:
             )
 
 
-def _follows_the_outcome(column: Column, labels: Array) -> bool:
-    positives = column.count_where(labels == 1)
-    negatives = column.counts - positives
+def _follows_the_outcome(column: Column, data: Dataset) -> bool:
+    positives, negatives = (column.count_where(data.labels == label, data.weights) for label in (1, 0))
     return bool(positives.any() and negatives.any() and abs(roc_auc(positives, negatives).value - 0.5) > 0.05)
 
 
-CHECK = Check("model-output", find, ("target",))
+CHECK = Check("model-output", find, ("outcomes",))

@@ -6,8 +6,8 @@ from itertools import combinations
 import numpy as np
 
 from auditor.analyses.data_quality.check import Check, Problem
+from auditor.analyses.evidence import Evidence
 from auditor.arrays import Array
-from auditor.population.dataset import Dataset
 from auditor.reading.column import Column
 
 ALIKE = 0.99
@@ -15,7 +15,8 @@ _SAMPLE_ROWS = 2_000
 _MOST_PAIRS = 200
 
 
-def find(data: Dataset) -> Iterator[Problem]:
+def find(evidence: Evidence) -> Iterator[Problem]:
+    data = evidence.data
     columns = [c for c in data.features if len(c.values) > 1 and c.present - c.counts.max() >= 20]
     pairs = dict.fromkeys([*_correlated(columns, len(data)), *_relabelled(columns)])
     if pairs:

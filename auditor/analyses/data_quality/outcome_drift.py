@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from auditor.analyses.data_quality.check import LEVEL, Check, Problem
-from auditor.analyses.data_quality.evidence import extremes, rate_test
+from auditor.analyses.data_quality.comparisons import extremes, rate_test, sample_rates
+from auditor.analyses.evidence import Evidence
 from auditor.arrays import Array
 from auditor.population.dataset import Dataset
 from auditor.reading import names
@@ -14,13 +15,15 @@ PERIODS = 5
 LEAST_CHANGE = 0.2  # of the rarer class's rate
 
 
-def find(data: Dataset) -> Iterator[Problem]:
-    declared = data.cases.time
+def find(evidence: Evidence) -> Iterator[Problem]:
+    data = evidence.data
+    declared = data.sample.time
     timelines = [declared] if declared else [c for c in data.columns if _looks_like_time(c, data)]
-    rate = data.labels.mean()
+    rate = data.share(data.labels)
     for column in timelines:
         period = column.bands(PERIODS)
-        spread = extremes(data.labels, period, [_span(column, period == at) for at in range(period.max() + 1)])
+        spans = [_span(column, period == at) for at in range(period.max() + 1)]
+        spread = extremes(sample_rates(data, data.labels, period, len(spans)), spans)
         if (
             not spread
             or spread.width < LEAST_CHANGE * min(rate, 1 - rate)
@@ -52,4 +55,4 @@ def _span(column: Column, rows: Array) -> Period:
     return Period(first, last)
 
 
-CHECK = Check("outcome-drift", find, ("target",))
+CHECK = Check("outcome-drift", find, ("outcomes",))

@@ -4,32 +4,30 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from auditor.analyses.data_quality.check import Check, Problem
-from auditor.analyses.data_quality.evidence import extremes
-from auditor.population.dataset import Dataset
+from auditor.analyses.data_quality.check import Check, Problem, always
+from auditor.analyses.data_quality.comparisons import extremes
+from auditor.analyses.evidence import Evidence
+from auditor.metrics.rates import rates
+from auditor.population.groups import is_unknown
 from auditor.results.basics import FOUR_FIFTHS
 from auditor.results.facts.data import OutcomeRates
 from auditor.stats import intervals
 from auditor.stats.tests import rates_differ, rates_vary
 
 
-def find(data: Dataset) -> Iterator[Problem]:
-    for grouping in data.pooled_groups:
-        rows = data.independent_rows
-        independent = grouping.take(rows)
-        counts = independent.sum(data.labels[rows]), independent.sum()
-        if min(rates_differ(*counts), rates_vary(*counts)) >= 0.01 / len(data.pooled_groups):
-            continue
-        if not (spread := extremes(data.labels, grouping.codes, grouping.names)):
+def find(evidence: Evidence) -> Iterator[Problem]:
+    data = evidence.data
+    counts = evidence.rows
+    for grouping in counts.pooled_groups:
+        found = rates(counts, "outcome", group=grouping.codes, groups=len(grouping.names))
+        by_chance = min(test(found.hits, found.effective) for test in (rates_differ, rates_vary))
+        if by_chance >= 0.01 / len(counts.groups) or not (spread := extremes(found, grouping.names)):
             continue
         under_four_fifths = False
-        if side := data.spec.favourable:
-            favoured = data.labels == (side == "positive")
-            trials = np.maximum(counts[1], 1)
-            rates = intervals.wilson_with_exact_ends(
-                independent.sum(favoured[rows]) / trials, trials, 1 - 0.05 / len(trials)
-            )
-            to_best = intervals.ratio(rates, rates.take(np.full(len(trials), rates.low.argmax())))
+        if (side := data.spec.favourable) and (known := [not is_unknown(name) for name in grouping.names]).count(True):
+            trials, favoured = found.effective[known], (found.values if side == "positive" else 1 - found.values)[known]
+            each = intervals.wilson_with_exact_ends(favoured, trials, 1 - 0.05 / len(trials))
+            to_best = intervals.ratio(each, each.take(np.full(len(trials), each.low.argmax())))
             under_four_fifths = bool(to_best.high.min() < FOUR_FIFTHS)
         yield Problem(
             "review" if under_four_fifths else "note",
@@ -38,4 +36,4 @@ def find(data: Dataset) -> Iterator[Problem]:
         )
 
 
-CHECK = Check("outcome-rates-differ", find, ("target", "groups"))
+CHECK = Check("outcome-rates-differ", find, ("outcomes", "groups"), always)

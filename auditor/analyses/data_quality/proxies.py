@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from auditor.analyses.data_quality.check import Check, Problem
-from auditor.population.dataset import Dataset
+from auditor.analyses.evidence import Evidence
 from auditor.results.facts.data import Proxies
 
 
-def find(data: Dataset) -> Iterator[Problem]:
+def find(evidence: Evidence) -> Iterator[Problem]:
+    data = evidence.data
     for attribute, found in data.proxies.items():
         if proxies := {proxy.column: proxy for proxy in found}:
             yield Problem("note", [*proxies, attribute], Proxies(attribute, proxies))

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from auditor.analyses.data_quality.check import Check, Problem
-from auditor.population.dataset import Dataset
+from auditor.analyses.evidence import Evidence
 from auditor.results.facts.data import NearDuplicates, Subjects
 
 
-def find(data: Dataset) -> Iterator[Problem]:
-    if data.near_duplicates is not None:
+def find(evidence: Evidence) -> Iterator[Problem]:
+    data = evidence.data
+    if data.clustered_by == "steady":
         yield Problem("note", [], NearDuplicates())
     column = data.subject_column
     if column is None or len(column.values) == column.present:

@@ -2,21 +2,24 @@
 
 from collections.abc import Iterator
 
-from auditor.analyses.data_quality.check import Check, Problem
-from auditor.analyses.data_quality.evidence import left_out_by_group
-from auditor.population.dataset import Dataset
+from auditor.analyses.data_quality.check import Check, Problem, always
+from auditor.analyses.data_quality.comparisons import left_out_by_group
+from auditor.analyses.evidence import Evidence
 from auditor.results.facts.data import Unaudited
 
 MANY = 0.01
 
 
-def find(data: Dataset) -> Iterator[Problem]:
-    reasons = {reason: rows for reason, rows in data.summary.rows_left_out.items() if reason != "no label"}
+def find(evidence: Evidence) -> Iterator[Problem]:
+    data = evidence.data
+    reasons = {str(reason): rows for reason, rows in data.summary.rows_left_out.items() if reason != "no label"}
     if rows := sum(reasons.values()):
         losses, uneven = left_out_by_group(data.summary.unscored)
         yield Problem(
-            "review" if uneven or rows > MANY * data.summary.rows_audited else "note", [], Unaudited(reasons, losses)
+            "review" if uneven or rows - reasons.get("zero weight", 0) > MANY * data.summary.rows_audited else "note",
+            [],
+            Unaudited(reasons, losses),
         )
 
 
-CHECK = Check("rows-left-out", find, exact=True)
+CHECK = Check("rows-left-out", find, is_exact=always)

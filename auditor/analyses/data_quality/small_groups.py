@@ -4,20 +4,22 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from auditor.analyses.data_quality.check import Check, Problem
-from auditor.population.dataset import Dataset
+from auditor.analyses.data_quality.check import Check, Problem, always
+from auditor.analyses.evidence import Evidence
 from auditor.population.groups import POOL
 from auditor.results.facts.data import SmallGroups, ValueRows
 
 FEWEST = 30
 
 
-def find(data: Dataset) -> Iterator[Problem]:
-    for grouping in data.pooled_groups:
-        rows = grouping.sum()
+def find(evidence: Evidence) -> Iterator[Problem]:
+    data = evidence.data
+    counts = evidence.rows
+    for grouping in counts.pooled_groups:
+        rows = grouping.sum(counts.rows)
         fewest = rows
         if data.target:
-            positives = grouping.sum(data.labels)
+            positives = grouping.sum(counts.rows * counts.positive)
             fewest = np.minimum(positives, rows - positives)
         small = [name for name, count in zip(grouping.names, fewest, strict=True) if count < FEWEST and name != POOL]
         pool = ValueRows(POOL, int(rows[-1])) if POOL in grouping.names else None
@@ -27,4 +29,4 @@ def find(data: Dataset) -> Iterator[Problem]:
             )
 
 
-CHECK = Check("small-groups", find, ("groups",), needs_all_rows=True)
+CHECK = Check("small-groups", find, ("groups",), always)

@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 
 from auditor.analyses.data_quality.check import Check, Problem
-from auditor.population.dataset import Dataset
+from auditor.analyses.evidence import Evidence
 from auditor.reading.column import Column
 from auditor.results.facts.data import Spellings
 
 _JOINER = re.compile(r"(?<=[^\W\d_])[\s_./'-]+(?=[^\W\d_])|\.$")
 
 
-def find(data: Dataset) -> Iterator[Problem]:
+def find(evidence: Evidence) -> Iterator[Problem]:
+    data = evidence.data
     columns = [c for c in data.features + data.columns_left_out("group") if not c.is_ordered]
     if merged := {column.name: column.respelled for column in columns if column.respelled}:
         yield Problem("note", list(merged), Spellings(merged=True, counts=merged))

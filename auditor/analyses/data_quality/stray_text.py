@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from auditor.analyses.data_quality.check import Check, Problem
-from auditor.population.dataset import Dataset
+from auditor.analyses.evidence import Evidence
 from auditor.reading.column import Column
 from auditor.results.basics import SMALLEST_SHOWN
 from auditor.results.facts.data import ValueRows
@@ -11,10 +11,11 @@ from auditor.results.facts.data import ValueRows
 MANY = 0.01
 
 
-def find(data: Dataset) -> Iterator[Problem]:
+def find(evidence: Evidence) -> Iterator[Problem]:
+    data = evidence.data
     if strays := {column.name: column.stray for column in data.features if column.stray}:
         yield Problem(
-            "review" if max(stray.present for stray in strays.values()) > MANY * len(data) else "note",
+            "review" if max(data.share(~stray.missing) for stray in strays.values()) > MANY else "note",
             list(strays),
             {name: _with_example(stray) for name, stray in strays.items()},
         )

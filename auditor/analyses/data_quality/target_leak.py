@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from auditor.analyses.data_quality.check import Check, Problem
-from auditor.population.dataset import Dataset
-from auditor.population.leaks import Leak
-from auditor.results.facts.data import Giveaway, Leaks
+from auditor.analyses.evidence import Evidence
+from auditor.results.facts.data import Leaks
 
 
-def find(data: Dataset) -> Iterator[Problem]:
+def find(evidence: Evidence) -> Iterator[Problem]:
+    data = evidence.data
     for kept in (False, True):
-        leaks = {name: _giveaway(leak) for name, leak in data.leaks.items() if (name in data.spec.keep) == kept}
+        leaks = {name: leak for name, leak in data.leaks.items() if (name in data.spec.keep) == kept}
         if leaks:
             yield Problem(
                 "review",
@@ -19,8 +19,4 @@ def find(data: Dataset) -> Iterator[Problem]:
             )
 
 
-def _giveaway(leak: Leak) -> Giveaway:
-    return Giveaway(leak.kind, leak.rows, leak.agreeing, "positive" if leak.label else "negative", leak.value)
-
-
-CHECK = Check("target-leak", find, ("target",), needs_labels=False)
+CHECK = Check("target-leak", find, ("outcomes",))

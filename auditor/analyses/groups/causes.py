@@ -21,20 +21,20 @@ def explain_gap(gap: Gap, lower: Group, higher: Group) -> list[Cause]:
     return [cause for cause in causes if cause]
 
 
-def _clearly_above(first: Estimate | None, second: Estimate | None) -> bool:
+def clearly_above(first: Estimate | None, second: Estimate | None) -> bool:
     if first is None or second is None:
         return False
     return first.value - second.value > math.hypot(first.value - first.low, second.high - second.value)
 
 
 def _outcome_rates(lower: Group, higher: Group) -> Cause | None:
-    if not (higher.outcome_rate and lower.outcome_rate and _clearly_above(higher.outcome_rate, lower.outcome_rate)):
+    if not (higher.outcome_rate and lower.outcome_rate and clearly_above(higher.outcome_rate, lower.outcome_rate)):
         return None
     return Cause("outcome_rates", higher, lower)
 
 
 def _ranking(worse: Group, better: Group) -> Cause | None:
-    if not (worse.roc_auc and better.roc_auc and _clearly_above(better.roc_auc, worse.roc_auc)):
+    if not (worse.roc_auc and better.roc_auc and clearly_above(better.roc_auc, worse.roc_auc)):
         return None
     return Cause("ranking", worse, better)
 
@@ -50,7 +50,7 @@ def _calibration(lower: Group, higher: Group) -> Cause | None:
             (higher.outcome_rate, max(higher.expected_rate, 1e-9)),
         )
     ]
-    return Cause("calibration", lower, higher) if _clearly_above(*shortfalls) else None
+    return Cause("calibration", lower, higher) if clearly_above(*shortfalls) else None
 
 
 def _missing(worse: Group, better: Group) -> Cause | None:

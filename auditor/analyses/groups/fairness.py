@@ -1,103 +1,133 @@
 """Each group column and each pair of them: rates, verdicts, causes and what-ifs."""
 
-from dataclasses import dataclass, field
 from itertools import combinations
 
+import numpy as np
+
+from auditor.analyses.evidence import Evidence
 from auditor.analyses.groups.causes import explain_gap
 from auditor.analyses.groups.four_fifths import four_fifths
 from auditor.analyses.groups.gaps import describe_gap, judge_gap
 from auditor.analyses.groups.rates import GroupTable, outcome_groups, rate_groups
 from auditor.analyses.groups.what_ifs import what_ifs
+from auditor.arrays import Array, ratio_of
 from auditor.counting.counts import Counts
 from auditor.metrics.points import is_degenerate
-from auditor.metrics.thresholded import ThresholdedScores
+from auditor.population.dataset import Dataset
 from auditor.population.groups import Grouping
+from auditor.results.basics import Metric
 from auditor.results.facts.reasons import Obstacle
-from auditor.results.groups import Attribute, Gap, Group, Proxy
-from auditor.results.model import Point
-from auditor.spec import Spec
+from auditor.results.groups import Attribute, Gap, Group
 
 _MOST_INTERSECTIONS = 2_000
 
 
-@dataclass(frozen=True)
-class Background:
-    """What the features say about each group column, by its name."""
-
-    missing_shares: dict[str, dict[str, float]] = field(default_factory=dict)
-    proxies: dict[str, list[Proxy]] = field(default_factory=dict)
-
-
-def describe_outcomes(counts: Counts, spec: Spec, background: Background) -> list[Attribute]:
+def describe_outcomes(evidence: Evidence) -> list[Attribute]:
     """The groups, where there is no model to judge."""
+    if not evidence.data.spec.groups:
+        return []
+    counts, missing = evidence.rows, _missing_shares(evidence.data)
     return [
-        _attribute(grouping, outcome_groups(counts, grouping), spec, background)
+        _attribute(evidence, grouping, outcome_groups(counts, grouping), missing)
         for grouping in counts.pooled_groups + _intersections(counts)
     ]
 
 
-def describe_fairness(
-    trial: ThresholdedScores,
-    point: Point,
-    spec: Spec,
-    background: Background,
-    strategies: dict[str, ThresholdedScores] | None,
-) -> list[Attribute]:
-    """`strategies` are the rivals for what-ifs, or None for a model without skill, which has none."""
-    counts, has_scores = trial.judged, bool(spec.score or not spec.prediction)
-    obstacle = None
-    if is_degenerate(point.recall, point.fpr):
-        obstacle = Obstacle.FLAGS_NOBODY if point.recall < 0.05 else Obstacle.FLAGS_EVERYBODY
+def judged_metrics(evidence: Evidence) -> list[Metric]:
+    """Without outcomes there is only selection, and a tolerance is then taken to be for that."""
+    spec = evidence.data.spec
+    if evidence.data.target:
+        return spec.judged_metrics
+    return ["selection"] if spec.tolerance or "selection" in spec.judged_metrics else []
+
+
+def describe_fairness(evidence: Evidence) -> list[Attribute]:
+    spec, scored = evidence.data.spec, evidence.audited.scored
+    counts, judged, missing = scored.judged, judged_metrics(evidence), _missing_shares(evidence.data)
     attributes = []
     # Intersections are a family of their own, so they cost the single columns no power.
     for family in (counts.pooled_groups, _intersections(counts)):
-        single = family is counts.pooled_groups
-        tables = [rate_groups(counts, grouping, trial.flagged, has_scores, trial.probabilities) for grouping in family]
-        comparisons = sum(table.rates[metric].pairs for table in tables for metric in spec.judged_metrics)
+        tables = [rate_groups(counts, g, scored.flagged, spec.has_scores, scored.probabilities) for g in family]
+        comparisons = sum(table.rates[metric].pairs for table in tables for metric in judged)
         for column, (grouping, table) in enumerate(zip(family, tables, strict=True)):
-            attribute = _attribute(grouping, table.groups, spec, background)
-            gaps = [_explained(gap, attribute) for gap in _gaps(table, spec, comparisons, obstacle)]
+            attribute = _attribute(evidence, grouping, table.groups, missing)
+            gaps = [_explained(gap, attribute) for gap in _gaps(evidence, table, comparisons)]
             detected = {gap.metric for gap in gaps if gap.is_detected}
+            priced = detected and family is counts.pooled_groups and _can_price(evidence)
             update = {
                 "gaps": gaps,
                 "demographic_parity_difference": table.demographic_parity_difference,
                 "equalized_odds_difference": table.equalized_odds_difference,
-                "what_ifs": what_ifs(trial, column, detected, strategies)
-                if detected and single and has_scores and strategies is not None
-                else [],
+                "what_ifs": what_ifs(evidence.audited, column, detected) if priced else [],
             }
             attributes.append(attribute.model_copy(update=update))
     return attributes
 
 
+def _can_price(evidence: Evidence) -> bool:
+    lacking = evidence.lacks(("scores", "outcomes")) or evidence.selective_labels
+    return not lacking and evidence.sections["ranking"].skill
+
+
 def _intersections(counts: Counts) -> list[Grouping]:
-    crossed = (
-        first.crossed(second).pooled(counts.rows / counts.weight)
-        for first, second in combinations(counts.pooled_groups, 2)
-    )
+    crossed = (first.crossed(second).pooled(counts.rows) for first, second in combinations(counts.pooled_groups, 2))
     return [grouping for grouping in crossed if len(grouping.names) <= _MOST_INTERSECTIONS]
 
 
-def _attribute(grouping: Grouping, groups: list[Group], spec: Spec, background: Background) -> Attribute:
-    missing = background.missing_shares.get(grouping.attribute, {})
-    groups = [g.model_copy(update={"missing_share": missing.get(g.name)}) if g.outcome_rate else g for g in groups]
+def _missing_shares(data: Dataset) -> dict[tuple[str, str], float]:
+    """The share of feature values that are missing, by group column and group."""
+    if not (data.features and data.spec.groups):
+        return {}
+    absent: Array = np.zeros(len(data))
+    for column in data.features:
+        if column.present < len(data) or column.placeholders.any():
+            absent += column.absent
+    weight = data.sample.weight
+    return {
+        (g.attribute, name): share / len(data.features)
+        for g in data.pooled_groups
+        for name, share in zip(g.names, ratio_of(g.sum(absent * weight), g.sum(weight)).tolist(), strict=True)
+    }
+
+
+def _attribute(
+    evidence: Evidence, grouping: Grouping, groups: list[Group], missing: dict[tuple[str, str], float]
+) -> Attribute:
+    data, name = evidence.data, grouping.attribute
+    groups = [
+        g.model_copy(update={"missing_share": missing.get((name, g.name))}) if g.outcome_rate else g for g in groups
+    ]
     named = {group.name for group in groups}
+    above_median = evidence.model is not None and evidence.model.scored.rule.name == "above_median"
     return Attribute(
-        attribute=grouping.attribute,
+        attribute=name,
         columns=list(grouping.columns),
+        screened=False,
         groups=groups,
-        four_fifths=four_fifths(groups, spec.favourable),
-        proxies=[proxy for proxy in background.proxies.get(grouping.attribute, []) if proxy.group in named],
+        four_fifths=four_fifths(groups, data.spec.favourable, "above_median" if above_median else "decisions"),
+        proxies=[proxy for proxy in data.proxies.get(name, []) if proxy.group in named],
     )
 
 
-def _gaps(table: GroupTable, spec: Spec, comparisons: int, obstacle: Obstacle | None) -> list[Gap]:
+def _gaps(evidence: Evidence, table: GroupTable, comparisons: int) -> list[Gap]:
+    spec = evidence.data.spec
     return [
-        judge_gap(rates, spec.tolerance_for(metric), comparisons, spec.favourable, obstacle)
-        if metric in spec.judged_metrics
+        judge_gap(rates, spec.tolerance_for(metric), comparisons, spec.favourable, _obstacle(evidence, metric))
+        if metric in judged_metrics(evidence)
         else describe_gap(rates)
         for metric, rates in table.rates.items()
     ]
+
+
+def _obstacle(evidence: Evidence, metric: Metric) -> Obstacle | None:
+    if evidence.selective_labels and metric != "selection":
+        return Obstacle.SELECTIVE_LABELS
+    if (point := evidence.sections.get("operating_point")) and not evidence.selective_labels:
+        nobody, degenerate = point.recall < 0.05, is_degenerate(point.recall, point.fpr)
+    else:
+        selection = evidence.sections["selection"]
+        nobody, degenerate = not selection.flagged, selection.flagged in (0, selection.rows)
+    return None if not degenerate else Obstacle.FLAGS_NOBODY if nobody else Obstacle.FLAGS_EVERYBODY
 
 
 def _explained(gap: Gap, attribute: Attribute) -> Gap:

@@ -27,6 +27,7 @@ class GroupRates:
     metric: Metric
     names: list[str]
     shares: Array  # of all rows
+    weight_shares: Array
     rates: Array  # NaN where undefined
     trials: Array
     effective: Array
@@ -34,6 +35,14 @@ class GroupRates:
     @property
     def defined(self) -> Array:
         return np.flatnonzero(self.trials > 0)
+
+    @property
+    def sizeable(self) -> Array:
+        """By rows or by weight: a thinly sampled group is not excused."""
+        return np.asarray(np.maximum(self.shares, self.weight_shares) >= SMALL_SHARE)
+
+    def are_most(self, groups: Array) -> bool:
+        return bool(min(self.shares[groups].sum(), self.weight_shares[groups].sum()) >= ASSESSED_SHARE)
 
     @property
     def pairs(self) -> int:
@@ -123,9 +132,9 @@ class _Evidence:
     @cached_property
     def blocking(self) -> Array:
         """Groups that a pass must cover. A small one is excused while two or more others hold most of the rows."""
-        shares = self.pairs.rates.shares
-        blocking = self.assessed | (shares >= SMALL_SHARE)
-        return np.ones_like(blocking) if shares[blocking].sum() < ASSESSED_SHARE or blocking.sum() < 2 else blocking
+        rates = self.pairs.rates
+        blocking = self.assessed | rates.sizeable
+        return blocking if rates.are_most(blocking) and blocking.sum() > 1 else np.ones_like(blocking)
 
     @cached_property
     def blocking_pairs(self) -> Array:
@@ -184,8 +193,7 @@ def _detected(evidence: _Evidence) -> _Sign | None:
 
 def _passes(evidence: _Evidence) -> bool:
     """Every uncorrected 90% interval lies within the tolerance, but for those of the small groups that are excused."""
-    assessed, shares = evidence.assessed, evidence.pairs.rates.shares
-    return bool(assessed[evidence.blocking].all() and shares[assessed].sum() >= ASSESSED_SHARE)
+    return bool(evidence.assessed[evidence.blocking].all()) and evidence.pairs.rates.are_most(evidence.assessed)
 
 
 def _too_little_data(evidence: _Evidence) -> Gap:
@@ -242,7 +250,7 @@ def _shown_alike(pairs: _Pairs, within: Array) -> Array:
     alike = np.zeros((len(rates.names), len(rates.names)), bool)
     alike[pairs.higher, pairs.lower] = alike[pairs.lower, pairs.higher] = within
     members = np.zeros(len(rates.names), bool)
-    for group in np.lexsort([rates.rates, -rates.shares, -rates.effective, rates.shares < SMALL_SHARE]):
+    for group in np.lexsort([rates.rates, -rates.shares, -rates.effective, ~rates.sizeable]):
         members[group] = rates.trials[group] > 0 and alike[group, members].all()
     return members if members.sum() > 1 else np.zeros_like(members)
 

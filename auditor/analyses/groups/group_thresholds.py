@@ -15,23 +15,23 @@ _MOST_GROUPS = 12
 _HALVINGS = 7
 
 
-def flagged_by_group(trial: ThresholdedScores, column: int, constraint: str) -> Array:
+def flagged_by_group(scored: ThresholdedScores, column: int, constraint: str) -> Array:
     """The chance that each judged cell is flagged. A group too small to tune keeps the audited decisions."""
-    tuning, judged = trial.tuning, trial.judged
-    sample_weight = tuning.rows if constraint == "demographic_parity" else _sample_weight(trial, column, constraint)
-    chances = trial.flagged_unseen.astype(float)
+    tuning, judged = scored.tuning, scored.judged
+    sample_weight = tuning.weight if constraint == "demographic_parity" else _sample_weight(scored, column, constraint)
+    chances = scored.flagged_unseen.astype(float)
     for fold in np.unique(judged.fold):
         rules = _optimise(_weighted_sample(tuning, column, tuning.fold != fold, sample_weight), constraint)
         chances = np.where(judged.fold == fold, _applied(rules, judged, column, chances), chances)
     return chances
 
 
-def _sample_weight(trial: ThresholdedScores, column: int, constraint: str) -> Array:
+def _sample_weight(scored: ThresholdedScores, column: int, constraint: str) -> Array:
     """The costs; or, where the user fixed the operating point, costs under which the optimizer comes closest to it."""
-    tuning, audited = trial.tuning, trial.cross_fitted
-    if trial.policy == LOWEST_COST:
+    tuning, audited = scored.tuning, scored.cross_fitted
+    if scored.rule == LOWEST_COST:
         return tuning.cost
-    kept = tuning.positives if trial.policy.rule == "target_recall" else tuning.rows
+    kept = tuning.positives if scored.rule.name == "target_recall" else tuning.weight
     miss_cost, step, tried = 1 / tuning.positive_rate - 1, 10.0, []
     for _ in range(_HALVINGS):
         sample_weight = tuning.negatives + miss_cost * tuning.positives
@@ -56,15 +56,15 @@ def _applied(rules: dict[int, Any], counts: Counts, column: int, otherwise: Arra
 def _weighted_sample(counts: Counts, column: int, chosen: Array, sample_weight: Array) -> list[tuple[int, int, Array]]:
     """Evenly spaced score ranks for each group and label. Classes are sized by weight, so accuracy means low cost."""
     grouping = counts.groups[column]
-    fewest = np.minimum(grouping.sum(counts.positives * chosen), grouping.sum(counts.negatives * chosen))
+    fewest = np.minimum(*(grouping.sum(counts.rows * side * chosen) for side in (counts.positive, counts.negative)))
     groups = [int(g) for g in np.argsort(-fewest, kind="stable")[:_MOST_GROUPS] if fewest[g] >= FEWEST_FOR_A_GAP * 0.7]
-    mass = sample_weight * chosen
+    mass = sample_weight * chosen * counts.labelled
     sample = []
     for group in groups if len(groups) > 1 else []:
         for label in (0, 1):
-            cells = np.flatnonzero(chosen & (grouping.codes == group) & (counts.positive == label))
+            cells = np.flatnonzero(chosen & (grouping.codes == group) & (counts.outcome == label))
             size = max(25, round(_OPTIMIZER_ROWS * mass[cells].sum() / (mass.sum() or 1)))
-            running = np.cumsum(counts.rows[cells])
+            running = np.cumsum(counts.weight[cells])
             picked = cells[np.searchsorted(running, (np.arange(size) + 0.5) / size * running[-1])]
             sample.append((group, label, -counts.level[picked].astype(float)))
     return sample

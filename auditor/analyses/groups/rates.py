@@ -1,20 +1,25 @@
 """Each group's counts and rates."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from auditor.analyses.groups.gaps import GroupRates
-from auditor.arrays import Array
+from auditor.arrays import Array, ratio_of
 from auditor.counting.counts import Counts
 from auditor.metrics import estimates
+from auditor.metrics.calibration import score_bands
+from auditor.metrics.points import confusion
+from auditor.metrics.rates import METRICS, RATES, Rate, Rates, rates
 from auditor.population.groups import Grouping
+from auditor.population.population import UNKNOWN
 from auditor.results.basics import SMALLEST_SHOWN, Metric
 from auditor.results.groups import Group
 
 _MOST_GROUPS_RANKED = 30
+_SCORE_BANDS = 50
 
 
 @dataclass(frozen=True)
@@ -27,101 +32,107 @@ class GroupTable:
 
 def outcome_groups(counts: Counts, grouping: Grouping) -> list[Group]:
     """What can be said without a model."""
-    rows, positives = grouping.sum(counts.rows), grouping.sum(counts.positives)
-    labelled = positives.any()  # an audit with a target always has positives
-    effective = estimates.effective_trials(counts, counts.positives, counts.rows, grouping.codes, len(rows))
+    outcomes = rates(counts, "outcome", group=grouping.codes, groups=len(grouping.names))
+    sizes = grouping.sum(counts.table_rows * (counts.labelled | ~counts.labelled.any()))
+    rows, positives, negatives = map(
+        grouping.sum, (counts.table_rows * counts.positive, counts.positives, counts.negatives)
+    )
+    ratios = ratio_of(np.maximum(positives, negatives), np.minimum(positives, negatives), 0)
     return [
-        Group(name=name, n=round(n))
-        if n < SMALLEST_SHOWN * counts.weight or not labelled
+        Group(name=name, n=round(sizes[at]))
+        if outcomes.rows[at] < SMALLEST_SHOWN
         else Group(
             name=name,
-            n=round(n),
-            positives=round(k),
-            outcome_rate=estimates.rate_estimate(k / n, worth),
-            imbalance_ratio=max(k, n - k) / min(k, n - k) if 0 < k < n else None,
+            n=round(sizes[at]),
+            positives=round(rows[at]),
+            outcome_rate=outcomes.estimate(at),
+            imbalance_ratio=ratios[at] or None,
         )
-        for name, n, k, worth in zip(grouping.names, rows, positives, effective, strict=True)
+        for at, name in enumerate(grouping.names)
     ]
 
 
 def rate_groups(counts: Counts, grouping: Grouping, flagged: Array, ranked: bool, probabilities: bool) -> GroupTable:
-    groups = outcome_groups(counts, grouping)
-    rows = grouping.sum(counts.rows)
-    shown = np.flatnonzero(rows >= SMALLEST_SHOWN * counts.weight)
-    cells = {
-        name: grouping.sum(amount * (flagged == decision))
-        for name, amount, decision in (
-            ("tp", counts.positives, True),
-            ("fn", counts.positives, False),
-            ("fp", counts.negatives, True),
-            ("tn", counts.negatives, False),
-        )
-    }
-    by_group, differences = _fairlearn_rates(np.column_stack(list(cells.values()))[shown])
-    rates = {}
-    for metric in estimates.METRICS:
-        hits, trials = estimates.hits_and_trials(counts, flagged, metric)
-        effective = estimates.effective_trials(counts, hits, trials, grouping.codes, len(rows))
-        names = [grouping.names[at] for at in shown]
-        rates[metric] = GroupRates(
-            metric, names, rows[shown] / rows.sum(), by_group[metric], grouping.sum(trials)[shown], effective[shown]
-        )
-
-    costs = grouping.sum(counts.cost * (flagged != counts.positive))
-    scores = grouping.sum(counts.rows * counts.typical_score) if probabilities else None
-    expected = grouping.sum(counts.rows * _rate_at_score(counts))
-    largest = set(np.argsort(-rows, kind="stable")[:_MOST_GROUPS_RANKED]) if ranked else set()
-    for position, at in enumerate(shown):
-        details: dict[str, Any] = {name: round(values[at]) for name, values in cells.items()}
-        details |= {
-            metric: estimates.rate_estimate(r.rates[position], r.effective[position]) for metric, r in rates.items()
-        }
-        details |= {
-            "cost_per_row": float(costs[at] / rows[at]),
-            "mean_score": None if scores is None else float(scores[at] / rows[at]),
-        }
-        details["expected_rate"] = float(expected[at] / rows[at]) if ranked else None
-        if at in largest and groups[at].imbalance_ratio:
-            details["roc_auc"] = estimates.roc_auc(counts.where(grouping.codes == at))
-        groups[at] = groups[at].model_copy(update=details)
+    groups, rows = outcome_groups(counts, grouping), grouping.sum(counts.rows)
+    shown = np.flatnonzero(rows >= SMALLEST_SHOWN)
+    has_outcomes = np.array([group.outcome_rate is not None for group in groups])
+    metrics: tuple[Metric, ...] = METRICS if counts.labelled.any() else ("selection",)
+    by_group, differences = _fairlearn_rates(_weights_by_kind(counts, grouping, flagged, has_outcomes)[shown], metrics)
+    names, weights = [grouping.names[at] for at in shown], grouping.sum(counts.weight)
+    shares = (rows / rows.sum())[shown], (weights / weights.sum())[shown]
+    tables, details = {}, _error_details(counts, grouping, flagged, ranked, probabilities, has_outcomes)
+    for metric in metrics:
+        own, known = rates(counts, metric, flagged, grouping.codes, len(rows)), has_outcomes | (metric == "selection")
+        found = Rates(by_group[metric], (own.rows * known)[shown], (own.effective * known)[shown])
+        tables[metric] = GroupRates(metric, names, *shares, found.values, found.rows, found.effective)
+        for position, at in enumerate(shown):
+            details[at][metric] = found.estimate(position)
+    decided, chosen = (grouping.sum(counts.table_rows * cells) for cells in (True, flagged))
+    for at in shown:
+        details[at] |= {"decided": round(decided[at]), "flagged": round(chosen[at])}
     odds = [differences[metric] for metric in ("recall", "fpr") if metric in differences]
-    return GroupTable(groups, rates, differences.get("selection"), max(odds, default=None))
+    groups = [group.model_copy(update=found) for group, found in zip(groups, details, strict=True)]
+    return GroupTable(groups, tables, differences.get("selection"), max(odds, default=None))
+
+
+def _error_details(
+    counts: Counts, grouping: Grouping, flagged: Array, ranked: bool, probabilities: bool, has_outcomes: Array
+) -> list[dict[str, Any]]:
+    details: list[dict[str, Any]] = [{} for _ in grouping.names]
+    if not has_outcomes.any():
+        return details
+    kinds = {kind: grouping.sum(counts.table_rows * cells) for kind, cells in confusion(counts, flagged).items()}
+    totals = {"cost_per_row": counts.cost * (flagged != counts.positive)}
+    if probabilities:
+        totals["mean_score"] = counts.labelled_weight * counts.typical_score
+    if ranked:
+        totals["expected_rate"] = counts.labelled_weight * _rate_at_score(counts)
+    means = {
+        name: ratio_of(grouping.sum(total), grouping.sum(counts.labelled_weight)) for name, total in totals.items()
+    }
+    largest = np.argsort(-grouping.sum(counts.rows), kind="stable")[: _MOST_GROUPS_RANKED * ranked]
+    for at in np.flatnonzero(has_outcomes):
+        details[at] = {kind: round(rows[at]) for kind, rows in kinds.items()}
+        details[at] |= {name: float(values[at]) for name, values in means.items()}
+        if at in largest and kinds["tp"][at] + kinds["fn"][at] and kinds["fp"][at] + kinds["tn"][at]:
+            details[at]["roc_auc"] = estimates.roc_auc(counts.where(grouping.codes == at))
+    return details
 
 
 def _rate_at_score(counts: Counts) -> Array:
     """For each cell, the outcome rate of all rows with about its score. This needs no probabilities."""
-    mass = counts.by_level(counts.rows / counts.rows.sum() + counts.positives / counts.positives.sum()) / 2
-    band = (50 * (np.cumsum(mass) - mass / 2)).astype(np.intp)[counts.level]
-    return np.asarray(np.bincount(band, counts.positives)[band] / np.bincount(band, counts.rows)[band])
+    band = score_bands(counts, counts.positive, _SCORE_BANDS)
+    return ratio_of(np.bincount(band, counts.positives), np.bincount(band, counts.labelled_weight), 0)[band]
 
 
-def _fairlearn_rates(confusions: Array) -> tuple[dict[Metric, Array], dict[str, float]]:
-    """Each row of `confusions` is a group's tp, fn, fp and tn. fairlearn gets them as four weighted rows."""
+_KINDS = np.array([(outcome, flag) for outcome in (UNKNOWN, 0, 1) for flag in (0, 1)])
+
+
+def _weights_by_kind(counts: Counts, grouping: Grouping, flagged: Array, has_outcomes: Array) -> Array:
+    """A row for each group and a column for each of `_KINDS`. Outcomes that may not be shown count as unknown."""
+    kind = 2 * np.where(has_outcomes[grouping.codes], counts.outcome + 1, 0) + flagged
+    cells = grouping.codes.astype(np.intp) * len(_KINDS) + kind
+    return np.bincount(cells, counts.weight, len(grouping.names) * len(_KINDS)).reshape(-1, len(_KINDS))
+
+
+def _fairlearn_rates(weights: Array, metrics: tuple[Metric, ...]) -> tuple[dict[Metric, Array], dict[str, float]]:
+    """fairlearn gets each group as six weighted rows, and our own rates: its give 0 without a denominator."""
     from fairlearn.metrics import MetricFrame
 
-    if not len(confusions):
-        return {metric: np.zeros(0) for metric in estimates.METRICS}, {}
+    if not len(weights):
+        return {metric: np.zeros(0) for metric in metrics}, {}
+    outcomes, flags = np.tile(_KINDS.T, len(weights))
     frame = MetricFrame(
-        metrics=_RATES,
-        y_true=np.tile([1, 1, 0, 0], len(confusions)),
-        y_pred=np.tile([1, 0, 1, 0], len(confusions)),
-        sensitive_features=np.repeat(np.arange(len(confusions)), 4),
-        sample_params={metric: {"rows": confusions.ravel()} for metric in _RATES},
+        metrics={metric: partial(_rate, RATES[metric]) for metric in metrics},
+        y_true=outcomes,
+        y_pred=flags,
+        sensitive_features=np.repeat(np.arange(len(weights)), len(_KINDS)),
+        sample_params={metric: {"weight": weights.ravel()} for metric in metrics},
     )
-    by_group = {metric: frame.by_group[metric].to_numpy(float) for metric in estimates.METRICS}
-    comparable = [metric for metric, rates in by_group.items() if np.isfinite(rates).sum() > 1]
+    by_group = {metric: frame.by_group[metric].to_numpy(float) for metric in metrics}
+    comparable = [metric for metric, found in by_group.items() if np.isfinite(found).sum() > 1]
     return by_group, {metric: float(frame.difference()[metric]) for metric in comparable}
 
 
-def _share(hit: Array, among: Array, rows: Array) -> float:
-    """NaN without a denominator. fairlearn's own metrics give 0 there, which would invent a gap."""
-    total = (among * rows).sum()
-    return float((hit * among * rows).sum() / total) if total else np.nan
-
-
-_RATES: dict[Metric, Callable[[Array, Array, Array], float]] = {
-    "recall": lambda y_true, y_pred, rows: _share(y_pred, y_true, rows),
-    "fpr": lambda y_true, y_pred, rows: _share(y_pred, 1 - y_true, rows),
-    "precision": lambda y_true, y_pred, rows: _share(y_true, y_pred, rows),
-    "selection": lambda y_true, y_pred, rows: _share(y_pred, np.ones(len(rows)), rows),
-}
+def _rate(rate: Rate, y_true: Array, y_pred: Array, weight: Array) -> float:
+    return rate.of(np.asarray(y_true), np.asarray(y_pred), np.asarray(weight))

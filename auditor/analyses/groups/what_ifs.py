@@ -8,8 +8,9 @@ from auditor.analyses.groups.group_thresholds import flagged_by_group
 from auditor.arrays import Array
 from auditor.counting.counts import Counts
 from auditor.metrics.points import is_degenerate, widest_gap
-from auditor.metrics.thresholded import ThresholdedScores
+from auditor.metrics.rates import rate
 from auditor.metrics.thresholds import ThresholdRule
+from auditor.models.model import Model
 from auditor.results.basics import Metric
 from auditor.results.facts.reasons import WhatIfName
 from auditor.results.groups import WhatIf
@@ -19,31 +20,33 @@ _RECALLS_SHOWN = 6
 Kind = Literal["audited", "threshold", "strategy", "group_thresholds"]
 
 
-def what_ifs(
-    trial: ThresholdedScores, column: int, metrics: set[Metric], strategies: dict[str, ThresholdedScores]
-) -> list[WhatIf]:
+def what_ifs(model: Model, column: int, metrics: set[Metric]) -> list[WhatIf]:
     """`column` is the group column's position; `metrics` are those that show a gap."""
+    scored, training = model.scored, model.training
+    # Strategies trained on a sample would look dearer than they are beside the audited model.
+    strategies = training.scored if training and not training.on_sample else {}
     options: list[tuple[Kind, WhatIfName, Counts, Array]] = [
-        ("audited", WhatIfName(), trial.judged, trial.flagged_unseen)
+        ("audited", WhatIfName(), scored.judged, scored.flagged_unseen)
     ]
-    audited = (trial.judged.positives * trial.flagged_unseen).sum() / trial.judged.positives.sum()
+    audited = rate(scored.judged, "recall", scored.flagged_unseen)
     for recall in sorted(sorted(_RECALLS, key=lambda recall: abs(recall - audited))[:_RECALLS_SHOWN]):
-        flagged = trial.under(ThresholdRule("target_recall", recall)).flagged_unseen
-        options.append(("threshold", WhatIfName(recall=recall), trial.judged, flagged))
+        flagged = scored.under(ThresholdRule("target_recall", recall)).flagged_unseen
+        options.append(("threshold", WhatIfName(recall=recall), scored.judged, flagged))
     options += [
         ("strategy", WhatIfName(strategy=name), other.judged, other.flagged_unseen)
         for name, other in strategies.items()
+        if name != model.strategy
     ]
     constraint, aim = _constraint(metrics)
     options.append(
-        ("group_thresholds", WhatIfName(equalised=aim), trial.judged, flagged_by_group(trial, column, constraint))
+        ("group_thresholds", WhatIfName(equalised=aim), scored.judged, flagged_by_group(scored, column, constraint))
     )
 
     found: dict[tuple[float, float], WhatIf] = {}
     for kind, name, counts, flagged in options:
         grouping = counts.pooled_groups[column]
-        recall, fpr = (float((rows * flagged).sum() / rows.sum()) for rows in (counts.positives, counts.negatives))
-        recall_gap = widest_gap(grouping, counts.positives, flagged)
+        recall, fpr = rate(counts, "recall", flagged), rate(counts, "fpr", flagged)
+        recall_gap = widest_gap(counts, grouping, counts.positive, flagged)
         if recall_gap is not None and (kind == "audited" or not is_degenerate(recall, fpr)):
             cost = float((counts.cost * np.abs(counts.positive - flagged.astype(float))).sum())
             option = WhatIf(
@@ -51,9 +54,9 @@ def what_ifs(
                 name=name,
                 cost=cost,
                 recall=recall,
-                selection=float((counts.rows * flagged).sum() / counts.rows.sum()),
+                selection=rate(counts, "selection", flagged),
                 recall_gap=recall_gap,
-                fpr_gap=widest_gap(grouping, counts.negatives, flagged),
+                fpr_gap=widest_gap(counts, grouping, counts.negative, flagged),
             )
             found.setdefault((cost, recall), option)  # tied scores can make two options one
     return list(found.values()) if len(found) > 1 else []

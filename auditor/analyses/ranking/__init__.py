@@ -1,1 +1,35 @@
 """Does the model do better than chance?"""
+
+from auditor.analyses.evidence import Analysis, Answer, Evidence
+from auditor.analyses.ranking import findings
+from auditor.analyses.ranking.skill import describe_ranking
+from auditor.metrics import estimates
+from auditor.metrics.points import point_at
+from auditor.metrics.rates import overall_rates
+from auditor.results.facts.reasons import PointName
+from auditor.results.model import OperatingPoint
+
+
+def answer(evidence: Evidence) -> Answer:
+    model, spec = evidence.audited, evidence.data.spec
+    scored = model.scored
+    point = OperatingPoint(
+        **dict(point_at(PointName("audited"), scored, scored.threshold)),
+        strategy=model.strategy,
+        rule=spec.rule,
+        rule_value=spec.rule_value,
+        lower_is_positive=spec.lower_is_positive,
+        intervals=overall_rates(scored.judged, scored.flagged),
+        auc_pr=estimates.auc_pr(scored.judged) if spec.has_scores else None,
+    )
+    ranking = describe_ranking(model, spec.has_scores)
+    found = [
+        findings.skill_finding(point, ranking, evidence.selective_labels),
+        *(findings.decay_findings(scored) if model.by_period and not scored.holdout else []),
+        *findings.too_good_findings(ranking, point),
+        *([findings.calibration_finding(ranking.calibration)] if ranking.calibration else []),
+    ]
+    return Answer({"operating_point": point, "ranking": ranking}, found)
+
+
+ANALYSIS = Analysis(answer, needs=("model", "outcomes"))

@@ -3,14 +3,16 @@
 from auditor.analyses.ranking.skill import latest_against_earlier
 from auditor.metrics.thresholded import ThresholdedScores
 from auditor.results.basics import Status
-from auditor.results.facts import RawFinding
+from auditor.results.facts import RawFinding, Skipped
 from auditor.results.facts.model import Decay, Skill
 from auditor.results.model import Calibration, OperatingPoint, Ranking
 
 NEAR_PERFECT = 0.998
 
 
-def skill_finding(point: OperatingPoint, ranking: Ranking) -> RawFinding:
+def skill_finding(point: OperatingPoint, ranking: Ranking, selective_labels: bool) -> RawFinding:
+    if selective_labels:
+        return RawFinding("no-skill", "skipped", Skipped("fair_labels"))
     status: Status = "pass" if ranking.skill else "fail"
     if ranking.unskilled:
         backwards = point.intervals["recall"].high < point.intervals["fpr"].low
@@ -20,14 +22,6 @@ def skill_finding(point: OperatingPoint, ranking: Ranking) -> RawFinding:
 
 def calibration_finding(calibration: Calibration) -> RawFinding:
     return RawFinding("miscalibration", "pass" if calibration.assessment == "close" else "note", calibration)
-
-
-def nothing_to_train_finding() -> RawFinding:
-    return RawFinding("no-features", "review")
-
-
-def learner_warning_finding(kinds: set[str]) -> RawFinding:
-    return RawFinding("learner-warning", "note", sorted(kinds))
 
 
 def too_good_findings(ranking: Ranking, point: OperatingPoint) -> list[RawFinding]:

@@ -1,6 +1,5 @@
-"""Comparing strategies, and recommending the simplest one that is not beaten beyond noise."""
+"""Each strategy's figures, and the reason for the one that was chosen."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -9,91 +8,65 @@ from auditor.metrics import estimates
 from auditor.metrics.calibration import calibration
 from auditor.metrics.points import is_degenerate, point_at
 from auditor.metrics.thresholded import ThresholdedScores
+from auditor.models.choice import beats
+from auditor.models.model import Training
+from auditor.population.population import rarer_class
 from auditor.results.facts.reasons import Choice, PointName
 from auditor.results.model import Recommendation, StrategyResult
-from auditor.stats.intervals import z_for
 from auditor.stats.ranking import average_precision
-from auditor.stats.tests import mean_is_positive
 
-LEVEL = 0.05
-_WORTHWHILE = 0.01  # a smaller saving does not pay for a more complex model
 _AS_CHEAP = 0.05
 _SMALLER_GAP = 0.03
 
 
-def describe_strategy(name: str, trial: ThresholdedScores) -> StrategyResult:
-    counts = trial.counts if trial.holdout else trial.judged
+def describe_strategy(name: str, scored: ThresholdedScores) -> StrategyResult:
+    counts = scored.counts if scored.holdout else scored.judged
     curves = (counts.curve(counts.fold == fold) for fold in np.unique(counts.fold))
     return StrategyResult(
         name=name,
         status="ok",
-        auc_pr=estimates.auc_pr(trial.judged),
+        auc_pr=estimates.auc_pr(scored.judged),
         auc_pr_by_fold=[average_precision(c.positives, c.negatives).value for c in curves if c.positives.any()],
-        roc_auc=estimates.roc_auc(trial.judged),
-        at_half=point_at(PointName("threshold", 0.5), trial, 0.5),
-        tuned=point_at(PointName("tuned"), trial, trial.threshold),
-        expected_cost=estimates.total_cost(trial.judged, trial.flagged_unseen),
-        calibration=calibration(trial.judged) if trial.probabilities else None,
+        roc_auc=estimates.roc_auc(scored.judged),
+        at_half=point_at(PointName("threshold", 0.5), scored, 0.5),
+        tuned=point_at(PointName("tuned"), scored, scored.threshold),
+        expected_cost=estimates.total_cost(scored.judged, scored.flagged_unseen),
+        calibration=calibration(scored.judged) if scored.probabilities else None,
     )
-
-
-def beats(challenger: ThresholdedScores, holder: ThresholdedScores, level: float = LEVEL) -> bool:
-    """A paired test over the folds, which sees the noise of training as well as that of the rows."""
-    savings = holder.fold_costs - challenger.fold_costs
-    return bool(savings.sum() > _WORTHWHILE * holder.fold_costs.sum() and mean_is_positive(savings) < level)
-
-
-def winners(trials: dict[str, ThresholdedScores], beside_simplest: Callable[[str], ThresholdedScores]) -> list[str]:
-    """Those that beat the simplest strategy, which is the first, allowing for how many were tried.
-
-    Five folds can agree by luck, so the saving must also stand out row by row. `beside_simplest` gives a
-    strategy's counts with the simplest one's decisions in them.
-    """
-    simplest, *others = trials
-    level = LEVEL / max(len(others), 1)
-
-    def stands_out(name: str) -> bool:
-        paired = beside_simplest(name)
-        saving = estimates.cost_saved(paired.tuning, paired.cross_fitted, paired.tuning.flagged_at(None))
-        return saving.value > z_for(1 - 2 * level) * (saving.high - saving.value) / z_for(0.95)
-
-    return [name for name in others if beats(trials[name], trials[simplest], level) and stands_out(name)]
-
-
-def choose(trials: dict[str, ThresholdedScores], better: list[str]) -> str:
-    """The simplest of the winners that the cheapest does not beat."""
-    if not better:
-        return next(iter(trials))
-    cheapest = min(better, key=lambda name: trials[name].fold_costs.sum())
-    return next(name for name in better if not beats(trials[cheapest], trials[name]))
 
 
 def recommend(
-    chosen: str,
-    trials: dict[str, ThresholdedScores],
-    better: list[str],
-    table: list[StrategyResult],
-    skill: bool,
-    fixed_threshold: bool,
+    chosen: str, training: Training, table: list[StrategyResult], skill: bool, fixed_threshold: bool
 ) -> Recommendation:
+    strategies, better = training.scored, training.cheaper
     return Recommendation(
         strategy=chosen,
-        reason=_reason(chosen, trials, better, skill, fixed_threshold),
+        reason=_reason(chosen, strategies, better, skill, fixed_threshold),
         cheaper_beyond_noise=better if skill and (fixed_threshold or chosen in better) else [],
-        smaller_gap=_with_smaller_gap(chosen, trials, table) if skill else [],
+        smaller_gap=_with_smaller_gap(chosen, strategies, table) if skill else [],
+        rare_class_lift=_rare_class_lift(training.plain),
+        recipe=training.recipe,
     )
 
 
+def _rare_class_lift(scored: ThresholdedScores) -> float:
+    """AUC-PR over chance. When most rows are positive, twice chance is out of reach, so the other class counts."""
+    curve, rate = scored.curve, scored.tuning.positive_rate
+    if rarer_class(rate):
+        return average_precision(curve.positives, curve.negatives).value / rate
+    return average_precision(curve.negatives[::-1], curve.positives[::-1]).value / (1 - rate)
+
+
 def _reason(
-    chosen: str, trials: dict[str, ThresholdedScores], better: list[str], skill: bool, fixed_threshold: bool
+    chosen: str, strategies: dict[str, ThresholdedScores], better: list[str], skill: bool, fixed_threshold: bool
 ) -> Choice:
-    simplest = next(iter(trials))
-    costs = {name: trial.fold_costs.sum() for name, trial in trials.items()}
+    simplest = next(iter(strategies))
+    costs = {name: scored.fold_costs.sum() for name, scored in strategies.items()}
     cheapest = min(costs, key=costs.__getitem__)
-    choice = partial(Choice, simplest=simplest, on_earlier_rows=bool(trials[chosen].holdout))
+    choice = partial(Choice, simplest=simplest, on_earlier_rows=bool(strategies[chosen].holdout))
     if not skill:
         return Choice("no_skill", simplest)
-    if len(trials) == 1:
+    if len(strategies) == 1:
         return choice("only_one")
     if chosen != simplest:
         return choice("cheaper", rivals=(chosen,), saving=1 - costs[chosen] / costs[simplest])
@@ -104,7 +77,7 @@ def _reason(
     return choice("within_noise", rivals=(cheapest,), saving=1 - costs[cheapest] / costs[simplest])
 
 
-def _with_smaller_gap(chosen: str, trials: dict[str, ThresholdedScores], table: list[StrategyResult]) -> list[str]:
+def _with_smaller_gap(chosen: str, strategies: dict[str, ThresholdedScores], table: list[StrategyResult]) -> list[str]:
     points = {strategy.name: strategy.tuned for strategy in table if strategy.tuned}
     gap = points[chosen].recall_gap
     return [
@@ -114,6 +87,6 @@ def _with_smaller_gap(chosen: str, trials: dict[str, ThresholdedScores], table: 
         and point.recall_gap is not None
         and point.recall_gap <= gap - _SMALLER_GAP
         and not is_degenerate(point.recall, point.fpr)
-        and not beats(trials[chosen], trials[name])
-        and trials[name].fold_costs.sum() <= (1 + _AS_CHEAP) * trials[chosen].fold_costs.sum()
+        and not beats(strategies[chosen], strategies[name])
+        and strategies[name].fold_costs.sum() <= (1 + _AS_CHEAP) * strategies[chosen].fold_costs.sum()
     ]

@@ -1,36 +1,41 @@
-"""Parquet, text files and tables in memory, counted by DuckDB."""
+"""Parquet, text files and tables in memory, in DuckDB."""
 
 import glob
-import hashlib
 import tempfile
-import zlib
-from collections.abc import Callable, Iterator
+import uuid
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any
 
+import duckdb
 import narwhals as nw
+import numpy as np
 import pyarrow as pa
-import pyarrow.csv
+import pyarrow.parquet
 
+from auditor.arrays import Array
 from auditor.errors import InputError
-from auditor.files import encoding_of
-from auditor.reading import delimited
-from auditor.reading.engines.table import CHECKSUM_NOTE, LargeTable, alias, checksum_hash
+from auditor.reading import frames
+from auditor.reading.column_type import ColumnType
+from auditor.reading.delimited import TextRows
+from auditor.reading.engines.engine import CHECKSUM_NOTE, POSITION, Engine, checksum_hash
 from auditor.reading.header import unique_names
-from auditor.spec import Spec
+from auditor.reading.raw import RawTable
 
-_DRAWS = 2**30  # sampling keeps a row when its hash, modulo this, is small enough
+_BLOCK_ROWS = 500_000
+_NUMBERING = "row_number() OVER () - 1"
 
 
-def connect(spec: Spec) -> Any:
-    import duckdb  # here and below, so that a small file does not wait for it
-
+def connect(cores: int) -> Any:
     settings = {
-        "threads": spec.cores,
-        "memory_limit": "1GB",
-        "temp_directory": tempfile.gettempdir(),
+        "threads": cores,
+        "memory_limit": f"{max(1_000, 250 * cores)}MB",
+        "temp_directory": str(Path(tempfile.gettempdir(), f"auditor-{uuid.uuid4().hex}")),
         "autoinstall_known_extensions": False,
     }
     connection = duckdb.connect(config=settings)  # type: ignore[arg-type]
@@ -38,142 +43,172 @@ def connect(spec: Spec) -> Any:
     return connection
 
 
-def from_parquet(path: Path, files: list[Path], spec: Spec) -> LargeTable:
-    with _refusing_damage():
-        quoted = ", ".join("'" + glob.escape(str(file)).replace("'", "''") + "'" for file in files)
-        # Folders called like region=north hold a column, but only inside the one that was named.
-        partitioned = any("=" in part for part in files[0].relative_to(path).parts[:-1])
-        source = f"read_parquet([{quoted}], union_by_name = true, hive_partitioning = {partitioned})"
-        connection = connect(spec)
-        above = {part.partition("=")[0] for part in path.absolute().parts[:-1] if "=" in part and partitioned}
-        stored = set(connection.read_parquet(glob.escape(str(files[0])), hive_partitioning=False).columns)
-        names = [name for name in connection.sql(f"FROM {source}").columns if name not in above - stored]
-        listed = ", ".join('"' + name.replace('"', '""') + '"' for name in names)
-        shadowed = {"file_row_number", "file_index"} & {name.lower() for name in names}
-        position = "row_number() OVER ()" if shadowed else f"file_row_number + file_index::BIGINT * {2**40}"
-        relation = connection.sql(f"SELECT {listed}, {position} AS __position FROM {source}")
-        rows = connection.sql(f"SELECT count(*) FROM {source}").fetchall()[0][0]
-    table = _table(relation, relation.columns[:-1], rows, "__position")
-    note = "Read as Parquet." if path.is_file() else f"Read as a folder of {len(files):,} Parquet files."
-    return replace(
-        table,
-        name=path.absolute().name,
-        identify=lambda: hash_files(path, files),
-        notes=[note],
-        loader="pd.read_parquet({path})",
-    )
+@dataclass
+class OnDuckDB(Engine):
+    cores: int
+    added: dict[str, pa.Array] = field(default_factory=dict, init=False)  # whole columns that were passed beside it
+    _refusals: list[InputError] = field(default_factory=list, init=False)
+
+    @abstractmethod
+    def _blocks(self, columns: list[str]) -> Iterator[pa.RecordBatch]:
+        """`POSITION` and these columns, under their aliases."""
+
+    @cached_property
+    def connection(self) -> Any:
+        return connect(self.cores)
+
+    def add(self, name: str, values: pa.Array) -> None:
+        self.columns, self.added = [*self.columns, name], self.added | {name: values}
+
+    def frame(self, columns: Iterable[str], scales: Mapping[str, tuple[str, ColumnType]] = {}) -> Any:
+        """The blocks pass through Python, where text is read as numbers just as a small table's is."""
+        columns = list(dict.fromkeys(columns))
+
+        def blocks() -> Iterator[pa.RecordBatch]:
+            try:
+                for block in self._blocks([name for name in columns if name not in self.added]):
+                    for name in (name for name in columns if name in self.added):
+                        block = block.append_column(self.alias(name), self.added[name].take(block[POSITION]))
+                    for name, (column, scale) in scales.items():
+                        block = block.append_column(name, pa.array(scale.numbers(block[self.alias(column)])))
+                    yield block
+            except InputError as refusal:  # DuckDB would pass on only its text, inside an error of its own
+                self._refusals.append(refusal)
+                raise
+
+        return nw.from_native(self.connection.from_arrow(_Stream(blocks)))
+
+    def hashed(self, frame: Any, name: str, aliases: Sequence[str], seed: int = 0) -> Any:
+        hashes = f"(hash(hash({', '.join(aliases)}), {seed}) % {2**63})::BIGINT"
+        return nw.from_native(frame.to_native().project(f"*, {hashes} AS {name}"))
+
+    def rows_at(self, positions: Array) -> pa.Table:
+        # As one text, because DuckDB takes a second to parse a list of 50,000 numbers.
+        wanted = f"SELECT unnest(string_split('{','.join(map(str, positions.tolist()))}', ','))::BIGINT"
+        rows = self.frame(self.columns).to_native().filter(f"{POSITION} IN ({wanted})")
+        return self.collect(nw.from_native(rows)).sort_by(POSITION)
+
+    def grouped(self, frame: Any, keys: Sequence[str], totals: Mapping[str, str]) -> Any:
+        selected = [*keys, *(f"{total} AS {name}" for name, total in totals.items())]
+        return nw.from_native(frame.to_native().aggregate(", ".join(selected), ", ".join(keys)))
+
+    def collect(self, frame: Any) -> pa.Table:
+        with self._refusing():
+            return frame.to_native().to_arrow_table()
+
+    def stream(self, frame: Any) -> Iterator[pa.Table]:
+        with self._refusing():
+            for block in frame.to_native().to_arrow_reader(_BLOCK_ROWS):
+                yield pa.Table.from_batches([block])
+
+    @contextmanager
+    def _refusing(self) -> Iterator[None]:
+        try:
+            with _refusing_damage():
+                yield
+        finally:
+            if self._refusals:
+                raise self._refusals[0] from None
 
 
-@dataclass(frozen=True)
 class _Stream:
     """Opens afresh for each query, as a stream can be read only once."""
 
-    open: Callable[[], Any]
+    def __init__(self, blocks: Callable[[], Iterator[pa.RecordBatch]]) -> None:
+        self.blocks, self.schema = blocks, next(blocks()).schema
+
+    def __arrow_c_schema__(self) -> object:
+        return self.schema.__arrow_c_schema__()
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return self.open().__arrow_c_stream__(requested_schema)
+        return pa.RecordBatchReader.from_batches(self.schema, self.blocks()).__arrow_c_stream__(requested_schema)
 
 
-def from_text(path: Path, spec: Spec, is_large: Callable[[int, int], bool]) -> LargeTable | None:
-    """None for a file that is small, or must be recoded first. It is parsed as a small one is, block by block."""
-    with path.open("rb") as file:
-        start = file.read(delimited.HEAD_BYTES)
-    compression = "gzip" if start.startswith(b"\x1f\x8b") else None
-    head, growth = start, 1.0
-    if compression:
-        unpacker = zlib.decompressobj(wbits=31)
-        head = unpacker.decompress(start, delimited.HEAD_BYTES)
-        growth = len(head) / (len(start) - len(unpacker.unconsumed_tail))
-    head = head[: head.rfind(b"\n") + 1]
-    encoding = (spec.encoding or encoding_of(head)).lower().replace("ascii", "utf-8")
-    if (
-        not head
-        or head.lstrip().startswith((b"PK\x03\x04", b"\xd0\xcf", b"{", b"[{"))
-        or encoding.replace("-", "") not in ("utf8", "utf8sig")
-    ):
-        return None
-    layout = delimited.find_layout(head, spec.named_columns)
-    rows = round(path.stat().st_size * growth * head.count(b"\n") / len(head))
-    if not is_large(rows, len(layout.names)):
-        return None
+@dataclass
+class OnText(OnDuckDB):
+    text: TextRows
+    _guarded: bool = field(default=False, init=False)
 
-    def opened(skip: int) -> Any:
-        stream = pa.input_stream(str(path), compression=compression)
-        stream.read(skip)
-        return stream
-
-    @contextmanager
-    def refusing() -> Iterator[None]:
-        import duckdb
-
-        try:
-            yield
-        except (duckdb.Error, pa.ArrowInvalid) as error:
-            delimited.refuse_malformed(opened(layout.data_offset), layout)
-            raise InputError(
-                f"The file cannot be read as UTF-8 text ({str(error).splitlines()[0][:200]}). If it has another "
-                "encoding, name that, as in --encoding cp1252."
-            ) from None
-
-    stream = _Stream(lambda: pyarrow.csv.open_csv(opened(layout.data_offset), **delimited.arrow_options(layout)))
-    with refusing():
-        relation = connect(spec).from_arrow(stream)
-    table = _table(relation, layout.names, rows, "row_number() OVER ()", refusing)
-    details = {"notes": layout.notes(encoding), "loader": layout.loader(encoding), "separator": layout.separator}
-    return replace(table, name=path.name, identify=lambda: hash_files(path, [path]), **details)  # type: ignore[arg-type]
+    def _blocks(self, columns: list[str]) -> Iterator[pa.RecordBatch]:
+        guards, rows = not self._guarded and len(columns) == len(self.text.layout.names), 0
+        for block in self.text.batches(columns, guards):
+            positions = pa.array(np.arange(rows, rows := rows + len(block)))
+            yield block.rename_columns(list(map(self.alias, columns))).append_column(POSITION, positions)
+        self.rows, self._guarded = rows, self._guarded or guards
 
 
-def from_relation(relation: Any, names: list[str]) -> LargeTable:
-    every = ", ".join(f"#{position + 1}" for position in range(len(names)))
-    rows, checksum = relation.aggregate(f"count(*), sum(hash({every}))").fetchall()[0]
-    table = _table(relation, names, rows, "row_number() OVER ()")
-    return replace(
-        table,
-        identify=lambda: (checksum_hash(table.columns, rows, checksum), None),
-        notes=[f"Passed as a table. {CHECKSUM_NOTE}"],
+@dataclass
+class OnRelation(OnDuckDB):
+    relation: Any  # with the aliases, and `POSITION`
+
+    def frame(self, columns: Iterable[str], scales: Mapping[str, tuple[str, ColumnType]] = {}) -> Any:
+        columns, types = list(dict.fromkeys(columns)), nw.from_native(self.relation).collect_schema()
+        numbers = [_as_number(name, self.alias(column), types) for name, (column, _) in scales.items()]
+        if None in numbers or self.added:
+            return super().frame(columns, scales)
+        selected = [POSITION, *map(self.alias, columns), *filter(None, numbers)]
+        return nw.from_native(self.relation.project(", ".join(selected)))
+
+    def _blocks(self, columns: list[str]) -> Iterator[pa.RecordBatch]:
+        selected = self.relation.project(", ".join([POSITION, *map(self.alias, columns)]))
+        with _refusing_damage():
+            yield from selected.to_arrow_reader(_BLOCK_ROWS)
+
+
+def _as_number(name: str, alias: str, types: nw.Schema) -> str | None:
+    """None for a column that has no number of its own."""
+    if alias in types and types[alias].is_numeric():
+        return f"{alias}::DOUBLE AS {name}"
+    return f"epoch_ms({alias}) / 86400000 AS {name}" if types.get(alias) in (nw.Date, nw.Datetime) else None
+
+
+def from_arrow(table: pa.Table, cores: int) -> tuple[OnRelation, str]:
+    numbered = table.append_column(POSITION, pa.array(np.arange(len(table))))
+    return from_relation(connect(cores).from_arrow(numbered), table.column_names, cores, f"#{numbered.num_columns}")
+
+
+def from_relation(relation: Any, names: list[str], cores: int, position: str = _NUMBERING) -> tuple[OnRelation, str]:
+    """With the hash of its content."""
+    names, every = unique_names(names), ", ".join(f"#{at + 1}" for at in range(len(names)))
+    with _refusing_damage():
+        rows, checksum = relation.aggregate(f"count(*), sum(hash({every}))").fetchall()[0]
+    blank = RawTable([], [f"Passed as a table. {CHECKSUM_NOTE}"])
+    aliased = _aliased(relation, range(len(names)), position)
+    return OnRelation(names, rows, blank, cores, aliased), checksum_hash(names, rows, checksum)
+
+
+def from_parquet(path: Path, files: list[Path], cores: int) -> OnRelation:
+    quoted = ", ".join("'" + glob.escape(str(file)).replace("'", "''") + "'" for file in files)
+    # Folders called like region=north hold a column, but only inside the one that was named.
+    partitioned = any("=" in part for part in files[0].relative_to(path).parts[:-1])
+    above = {part.partition("=")[0] for part in path.absolute().parts[:-1] if "=" in part and partitioned}
+    source = f"read_parquet([{quoted}], union_by_name = true, hive_partitioning = {partitioned})"
+    *starts, rows = accumulate(chain([0], (frames.parquet_shape(file)[0] for file in files)))
+    connection = connect(cores)
+    with _refusing_damage():
+        # DuckDB takes AGE and age for one name, and renames the second.
+        stored = pyarrow.parquet.read_schema(files[0]).names
+        names = stored + connection.sql(f"FROM {source}").columns[len(stored) :]
+        shadowed = {"file_row_number", "file_index"} & {name.lower() for name in names}
+        start = f"{starts}[file_index::BIGINT + 1]" if len(files) > 1 else "0"
+        position = _NUMBERING if shadowed else f"file_row_number + {start}"
+        relation = connection.sql(f"SELECT *, {position} AS __position FROM {source}")
+    kept = [at for at, name in enumerate(names) if name not in above - set(stored)]
+    note = "Read as Parquet." if path.is_file() else f"Read as a folder of {len(files):,} Parquet files."
+    blank = RawTable([], [note], "pd.read_parquet({path})")
+    return OnRelation(
+        unique_names([names[at] for at in kept]), rows, blank, cores, _aliased(relation, kept, "__position")
     )
+
+
+def _aliased(relation: Any, kept: Iterable[int], position: str) -> Any:
+    aliases = ", ".join(f"#{column + 1} AS c{at}" for at, column in enumerate(kept))
+    return relation.project(f"{aliases}, {position} AS {POSITION}")
 
 
 @contextmanager
 def _refusing_damage() -> Iterator[None]:
-    import duckdb
-
     try:
         yield
     except (duckdb.InvalidInputException, duckdb.IOException, duckdb.ConversionException) as error:
         raise InputError(f"The data cannot be read: {str(error).splitlines()[0][:300]}") from None
-
-
-def _table(
-    relation: Any, names: list[str], rows: int, position: str, refusing: Callable[[], Any] = _refusing_damage
-) -> LargeTable:
-    aliases = ", ".join(map(alias, range(len(names))))
-    renamed = ", ".join(f"#{at + 1} AS {alias(at)}" for at in range(len(names)))
-
-    def fetch(query: Any) -> pa.Table:
-        with refusing():
-            return query.to_arrow_table()
-
-    def draw(share: float, seed: int) -> pa.Table:
-        numbered = relation.project(f"{renamed}, {position} AS __row")
-        return fetch(numbered.filter(f"hash(hash(__row), {seed}) % {_DRAWS} < {share * _DRAWS}").project(aliases))
-
-    frame = nw.from_native(relation.project(renamed))
-    return LargeTable(
-        "table", unique_names(names), rows, frame, lambda lazy: fetch(lazy.to_native()), draw, lambda: ("", None), []
-    )
-
-
-def hash_files(path: Path, files: list[Path]) -> tuple[str, int]:
-    """A file's own SHA-256. For a folder, that of a listing like sha256sum's."""
-    digests = []
-    for file in files:
-        with file.open("rb") as opened:
-            digests.append(hashlib.file_digest(opened, "sha256").hexdigest())
-    size = sum(file.stat().st_size for file in files)
-    if path.is_file():
-        return digests[0], size
-    listing = "".join(
-        f"{digest}  {file.relative_to(path).as_posix()}\n" for digest, file in zip(digests, files, strict=True)
-    )
-    return hashlib.sha256(listing.encode()).hexdigest(), size

@@ -17,7 +17,8 @@ def walk_checklist(result: Result) -> list[Step]:
     steps = []
     for number, (name, section, describe) in enumerate(_STEPS, start=1):
         if result.imbalance is None:
-            line: Line = ("skipped", words.UNDEFINED, "No target was named.")
+            why = "No row has an outcome." if result.data.target else "No target was named."
+            line: Line = ("skipped", words.UNDEFINED, why)
         elif result.operating_point is None and number > 1:
             line = ("skipped", words.UNDEFINED, "No model was audited.")
         else:
@@ -164,6 +165,8 @@ def _groups(result: Result) -> Line:
 def _cost(result: Result) -> Line:
     economics, benefit = result.economics, _finding(result, "no-benefit")
     assert economics
+    if result.selective_labels:
+        return "skipped", words.UNDEFINED, benefit.message
     if economics.stated_saving is None:
         status = "note" if benefit.status == "pass" else benefit.status
         return status, "Costs assumed", f"{benefit.message} No saving is stated without real costs."

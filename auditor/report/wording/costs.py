@@ -2,6 +2,7 @@
 
 from auditor.report import phrases
 from auditor.report.wording.family import Family, Text, titled
+from auditor.results.facts import Skipped
 from auditor.results.facts.model import Benefit, MissedAim
 from auditor.results.model import Costs
 
@@ -9,7 +10,9 @@ FAMILY = Family()
 
 
 @FAMILY.finding("no-benefit")
-def benefit(facts: Benefit | None) -> Text:
+def benefit(facts: Benefit | Skipped | None) -> Text:
+    if isinstance(facts, Skipped):
+        return Text("The benefit was not judged.", "Outcomes depend on the decision, so the errors cannot be costed.")
     if facts is None:
         return Text(
             "The benefit was not judged.", "A model without skill has no benefit to measure; any saving would be luck."

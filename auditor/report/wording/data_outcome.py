@@ -4,16 +4,7 @@ from auditor import words
 from auditor.report import phrases
 from auditor.report.wording.evidence import each, high_against_low
 from auditor.report.wording.family import Family, Text, titled
-from auditor.results.facts.data import (
-    Giveaway,
-    Leaks,
-    ModelOutput,
-    Negatives,
-    OutcomeDrift,
-    RareClass,
-    RuledOut,
-    Spread,
-)
+from auditor.results.facts.data import Leak, Leaks, ModelOutput, Negatives, OutcomeDrift, RareClass, RuledOut, Spread
 
 FAMILY = Family()
 
@@ -36,12 +27,13 @@ def target_leak(leaks: Leaks) -> Text:
     return titled(f"{words.names(leaks.columns, 8)} {gives} the outcome away{ending}.", evidence, action)
 
 
-def _giveaway(name: str, leak: Giveaway) -> str:
+def _giveaway(name: str, leak: Leak) -> str:
     column = words.quoted(name)
     if leak.kind == "copy":
         return f"{column} matches the target in {phrases.percent(leak.agreeing / leak.rows)} of rows."
+    side = "positive" if leak.label else "negative"
     states = {"value": words.quoted(leak.value or ""), "filled": "filled in", "empty": "empty", "nonzero": "not zero"}
-    return f"Where {column} is {states[leak.kind]}, {leak.agreeing:,} of {leak.rows:,} rows are {leak.side}."
+    return f"Where {column} is {states[leak.kind]}, {leak.agreeing:,} of {leak.rows:,} rows are {side}."
 
 
 @FAMILY.check("near-perfect-predictor", "near-perfect predictors", "No feature separates the classes by itself.")

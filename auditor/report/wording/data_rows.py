@@ -1,9 +1,12 @@
 """Data checks of the rows: those left out, those that repeat, and their order."""
 
+from typing import cast
+
 from auditor import words
 from auditor.report import phrases
 from auditor.report.wording.evidence import each
 from auditor.report.wording.family import Family, Text, titled
+from auditor.results.basics import METRIC_NAMES, Metric
 from auditor.results.facts.data import (
     Conflicts,
     Copies,
@@ -13,6 +16,7 @@ from auditor.results.facts.data import (
     Subjects,
     Unaudited,
     Unlabelled,
+    UnusedWeights,
 )
 
 FAMILY = Family()
@@ -20,11 +24,11 @@ FAMILY = Family()
 
 @FAMILY.check("missing-labels", "missing labels", "Every row has a label.")
 def missing_labels(facts: Unlabelled) -> Text:
+    fate = f"{words.agree(facts.rows, 'was', 'were')} left out" + " of the error rates" * facts.still_selected
     return titled(
-        f"{words.counted(facts.rows, 'row')} ({phrases.percent(facts.share)}) had no label and "
-        f"{words.agree(facts.rows, 'was', 'were')} left out.",
+        f"{words.counted(facts.rows, 'row')} ({phrases.percent(facts.share)}) had no label and {fate}.",
         " ".join(map(_loss, facts.losses)),
-        "Find out why these outcomes are unknown. Unless it is by chance, every rate here is skewed.",
+        "Find out why these outcomes are unknown. Unless it is by chance, every error rate here is skewed.",
     )
 
 
@@ -42,6 +46,24 @@ def rows_left_out(facts: Unaudited) -> Text:
 def _loss(loss: GroupLoss) -> str:
     by_group = each(loss.lost, lambda counts: f"{counts[0]:,} of {counts[1]:,}")
     return f"By {words.short(loss.attribute)}{', unevenly beyond chance' if loss.uneven else ''}: {by_group}."
+
+
+@FAMILY.check("unused-weights", "weights that were not named", "No column looks like a weight that was not used.")
+def unused_weights(facts: UnusedWeights) -> Text:
+    column, shift = words.quoted(facts.column), facts.shift
+    what = "a sampling weight" if facts.kind == "weight" else "a count of cases"
+    effect = "Using it would move no rate by more than noise and 2 points."
+    if shift:
+        rate = "the outcome rate" if shift.rate == "outcome" else METRIC_NAMES[cast(Metric, shift.rate)]
+        whose = f" for {words.quoted(shift.group)} ({words.short(shift.attribute)})" if shift.attribute else ""
+        effect = (
+            f"With it, {rate}{whose} would be {phrases.percent(shift.weighted)}, not {phrases.percent(shift.without)}."
+        )
+    return titled(
+        f"{column} looks like {what}, but each row was counted once.",
+        f"{effect} It stays out of the reference model.",
+        f"If it is one, add --{facts.kind} {words.short(facts.column)}. If it is a feature, say so with --keep.",
+    )
 
 
 @FAMILY.check("duplicate-rows", "copied rows", "No row is a copy of another, beyond chance matches.")

@@ -15,8 +15,10 @@ _LACKS = {
     "target": "needs --target",
     "groups": "needs --group",
     "time": "needs --time",
-    "all_rows": "a sample cannot show it",
-    "rarer_class": "the sample has too few of the rarer class",
+    "outcomes": "no row has an outcome",
+    "model": "needs a model",
+    "scores": "needs --score",
+    "training": "nothing was trained",
 }
 
 
@@ -28,6 +30,7 @@ def word_finding(raw: RawFinding) -> Finding:
         **_text(raw)._asdict(),
         section=CODES[raw.code].section,
         unsettled=raw.unsettled,
+        sampled=raw.sampled,
         default_status=raw.default_status,
         accepted=raw.accepted,
     )

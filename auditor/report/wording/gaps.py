@@ -7,7 +7,7 @@ from auditor.report.wording.reasons import OBSTACLES
 from auditor.results.basics import METRIC_NAMES, Metric
 from auditor.results.codes import GAP_CODES
 from auditor.results.facts import Skipped
-from auditor.results.facts.model import JudgedGap, UnjudgedRatio
+from auditor.results.facts.model import JudgedGap, LowRatio
 from auditor.results.facts.reasons import Obstacle
 from auditor.results.groups import Attribute, Gap
 
@@ -22,6 +22,12 @@ _DENOMINATORS: dict[Metric, str] = {
 
 @FAMILY.finding(*GAP_CODES.values())
 def judged_gap(facts: JudgedGap | Skipped) -> Text:
+    if facts == Skipped("outcomes"):
+        return titled(
+            "Error rates were not compared.",
+            "No row has an outcome, so the audit cannot tell whether the decisions are right for any group.",
+            "When the outcomes are known, run again with --target.",
+        )
     if isinstance(facts, Skipped):
         return Text(
             "Groups were not compared.",
@@ -37,13 +43,24 @@ def judged_gap(facts: JudgedGap | Skipped) -> Text:
 
 
 @FAMILY.finding("four-fifths")
-def unjudged_ratio(facts: UnjudgedRatio) -> Text:
+def low_ratio(facts: LowRatio) -> Text:
     table = facts.table
+    what = "gets the favourable decision" if facts.side_is_named else phrases.SIDES[table.basis][table.favourable]
+    title = (
+        f"{words.quoted(table.lowest_group)} {what} {phrases.impact_ratio(table.lowest_ratio)} times as often as "
+        f"{words.quoted(table.reference_group)} ({words.short(facts.attribute.attribute)})."
+    )
+    if facts.status == "review":
+        return titled(
+            title,
+            "That is under four-fifths, and the difference is more than chance.",
+            "Find out what causes the difference; then fix it or record why it is justified.",
+        )
+    ask = "--metric selection" if facts.side_is_named else "--favourable positive or negative"
     return titled(
-        f"{words.quoted(table.lowest_group)} gets the favourable decision {table.lowest_ratio:.2f} "
-        f"times as often as {words.quoted(table.reference_group)} ({words.short(facts.attribute)}).",
+        title,
         "That is under four-fifths. Selection rates were not judged, so it does not count.",
-        "That is under four-fifths, and was not judged. For a verdict, add --metric selection.",
+        f"That is under four-fifths, and was not judged. For a verdict, add {ask}.",
     )
 
 

@@ -4,14 +4,29 @@ from auditor import words
 from auditor.report import phrases
 from auditor.report.wording.family import Family, Text, titled
 from auditor.results.basics import LEAST_ROC_AUC
+from auditor.results.facts import Skipped
 from auditor.results.facts.model import Decay, Minimum, Skill
-from auditor.results.model import Calibration, OperatingPoint, Ranking
+from auditor.results.model import Calibration, OperatingPoint, Ranking, Selection
 
 FAMILY = Family()
 
 
+@FAMILY.finding("selective-labels")
+def selective_labels(selection: Selection) -> Text:
+    assert selection.unlabelled_if_flagged and selection.unlabelled_if_not
+    return titled(
+        "Whether a row has an outcome depends on the decision.",
+        f"It is missing for {phrases.percent(selection.unlabelled_if_flagged.value)} of flagged rows and "
+        f"{phrases.percent(selection.unlabelled_if_not.value)} of the others. Error rates and costs describe only the "
+        "rows that have one, so none of them can pass. Selection rates count every row, and hold.",
+        "Rely on the selection rates. For error rates, get outcomes for a random sample of both sides.",
+    )
+
+
 @FAMILY.finding("no-skill")
-def skill(facts: Skill) -> Text:
+def skill(facts: Skill | Skipped) -> Text:
+    if isinstance(facts, Skipped):
+        return titled("Skill was not judged.", "The rows that have an outcome are no fair test of the model.")
     point, ranking = facts
     evidence = _against_chance(point, ranking)
     if ranking.unskilled:
@@ -129,6 +144,7 @@ def minimum(facts: Minimum) -> Text:
         "undefined": f"{name} is undefined here, so {bar} cannot be checked.",
         "below": f"{name} is below {bar}.",
         "within_noise": f"{name} reaches {bar}, but not beyond noise.",
+        "selective_labels": f"{name} cannot be held against {bar}, as outcomes depend on the decision.",
         "above": f"{name} is above {bar}.",
     }[facts.standing]
     evidence = f"It is {figure.value:.3f} (95% interval {figure.low:.3f} to {figure.high:.3f})." if figure else ""

@@ -80,6 +80,10 @@ OBSTACLES: dict[Obstacle, tuple[str, str]] = {
         "Fewer than two groups have this rate, so there is nothing to compare.",
         "Name a column with two or more groups of some size.",
     ),
+    Obstacle.SELECTIVE_LABELS: (
+        "Whether a row has an outcome depends on the decision, so equal error rates would prove nothing.",
+        "Get outcomes for a random sample of flagged rows and of the others.",
+    ),
     Obstacle.FLAGS_NOBODY: (
         "The model flags almost nobody, so equal rates between groups mean nothing.",
         _MOVE_THE_POINT,
@@ -177,6 +181,38 @@ def _choice(choice: reasons.Choice) -> str:
     if choice.on_earlier_rows:
         return f"{reason} That was judged on the earlier rows; the later ones, in the table, choose nothing."
     return reason
+
+
+@spell.register
+def _notation(notation: reasons.Notation) -> str:
+    columns = words.names(notation.columns, 3)
+    if notation.kind == "percent":
+        return f"Percentages in {columns} were read as fractions: 20% is 0.2."
+    how = {
+        "decimal_point": "a decimal point",
+        "decimal_comma": "a decimal comma",
+        "day_first": "day-first dates",
+        "month_first": "month-first dates",
+    }[notation.kind]
+    return f"Values in {columns} were read with {how}."
+
+
+@spell.register
+def _skipped_empty(empty: reasons.SkippedEmpty) -> str:
+    skipped = (words.counted(n, f"empty {what}") for n, what in ((empty.rows, "row"), (empty.columns, "column")) if n)
+    return f"Skipped {words.listing(skipped)}."
+
+
+@spell.register
+def _read_as_missing(missing: reasons.ReadAsMissing) -> str:
+    return f"Read as missing on request: {words.names(missing.tokens)}."
+
+
+@spell.register
+def _reading_note(note: reasons.ReadingNote) -> str:
+    return {reasons.ReadingNote.COARSE_BINS: "Some score bins are coarse, so AUC-PR may be off by more than 0.001."}[
+        note
+    ]
 
 
 @spell.register

@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 
 from auditor.results.basics import Acceptance, Status, Unworded, Verdict
 
-Need = Literal["target", "groups", "time"]
+# "target" is the option, and "outcomes" that some row has one.
+Need = Literal["target", "outcomes", "groups", "time", "model", "scores", "training"]
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class RawFinding:
 class Skipped(NamedTuple):
     """The facts of a check that did not run."""
 
-    lacks: Need | Literal["all_rows", "rarer_class"]
+    lacks: Need | Literal["fair_labels"]
 
 
 class Ruling(NamedTuple):

@@ -28,18 +28,18 @@ class ValueRows(NamedTuple):
     rows: int
 
 
-class Giveaway(NamedTuple):
-    """`agreeing` of `rows` rows bear a leak out, by being of the class `side`."""
+class Leak(NamedTuple):
+    """`agreeing` of `rows` rows bear a leak out, by being of the class `label`."""
 
     kind: Literal["copy", "value", "filled", "empty", "nonzero"]
     rows: int
     agreeing: int
-    side: Side
-    value: str | None
+    label: int = 1
+    value: str | None = None
 
 
 class Leaks(NamedTuple):
-    columns: dict[str, Giveaway]
+    columns: dict[str, Leak]
     handling: Literal["kept", "supplied_model", "left_out"]
 
 
@@ -60,6 +60,7 @@ class Unlabelled(NamedTuple):
     rows: int
     share: float
     losses: list[GroupLoss]
+    still_selected: bool  # they have decisions, and count in selection rates
 
 
 class Unaudited(NamedTuple):
@@ -158,6 +159,26 @@ class SmallGroups(NamedTuple):
 class Banded(NamedTuple):
     column: str
     values: int
+
+
+class RateShift(NamedTuple):
+    """A rate without a weight column, and with it."""
+
+    rate: str
+    attribute: str  # empty for all rows
+    group: str
+    without: float
+    weighted: float
+
+    @property
+    def size(self) -> float:
+        return abs(self.weighted - self.without)
+
+
+class UnusedWeights(NamedTuple):
+    column: str
+    kind: Literal["weight", "count"]
+    shift: RateShift | None  # the largest that is beyond noise
 
 
 class LabelChanges(NamedTuple):

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from auditor.results.basics import Estimate
+from auditor.results.basics import Estimate, Status
 from auditor.results.groups import Attribute, FourFifths, Gap
 from auditor.results.model import Economics, OperatingPoint, Ranking
 
@@ -27,7 +27,7 @@ class Minimum(NamedTuple):
     measure: Measure
     least: float
     figure: Estimate | None
-    standing: Literal["undefined", "below", "within_noise", "above"]
+    standing: Literal["undefined", "below", "within_noise", "selective_labels", "above"]
 
 
 class Benefit(NamedTuple):
@@ -51,6 +51,8 @@ class JudgedGap(NamedTuple):
     gap: Gap
 
 
-class UnjudgedRatio(NamedTuple):
-    attribute: str
+class LowRatio(NamedTuple):
+    attribute: Attribute
     table: FourFifths
+    side_is_named: bool
+    status: Status

@@ -41,6 +41,7 @@ class Obstacle(Unworded, Enum):
     ONE_GROUP = auto()
     FLAGS_NOBODY = auto()
     FLAGS_EVERYBODY = auto()
+    SELECTIVE_LABELS = auto()
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,32 @@ class Choice(Unworded):
     rivals: tuple[str, ...] = ()
     saving: float | None = None
     on_earlier_rows: bool = False
+
+
+NotationKind = Literal["decimal_point", "decimal_comma", "day_first", "month_first", "percent"]
+
+
+@dataclass(frozen=True)
+class Notation(Unworded):
+    """How the values of some columns were written, where that took a decision."""
+
+    kind: NotationKind
+    columns: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class SkippedEmpty(Unworded):
+    rows: int
+    columns: int
+
+
+@dataclass(frozen=True)
+class ReadAsMissing(Unworded):
+    tokens: tuple[str, ...]
+
+
+class ReadingNote(Unworded, Enum):
+    COARSE_BINS = auto()
 
 
 @dataclass(frozen=True)

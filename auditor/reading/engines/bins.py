@@ -8,7 +8,6 @@ import narwhals as nw
 import numpy as np
 
 from auditor.arrays import Array
-from auditor.counting.counts import Curve
 
 _ACROSS_THE_BULK = 400
 _TINY, _HUGE = 1e-15, 1e150
@@ -41,12 +40,11 @@ class Bins:
         away = (distinct - middle) / width
         return cls(_step(np.sign(away) * np.log1p(np.abs(away))), middle, width)
 
-    def refined(self, curve: Curve, coarse: Array, sign: int) -> "Bins":
-        """`coarse` marks the curve's levels to split. Its scores are `sign` times the table's."""
-        if coarse.sum() > _MOST_SPLITS and not self.splits:
+    def refined(self, ranges: Array) -> "Bins":
+        """Each row of `ranges` is the lowest and the highest score of a bin to split."""
+        if len(ranges) > _MOST_SPLITS and not self.splits:
             return replace(self, step=self.step / 8)
-        ends = np.sort(sign * np.column_stack([curve.scores, curve.tops])[coarse][:_MOST_SPLITS])
-        return replace(self, splits=(*self.splits, tuple((low, high) for low, high in ends.tolist())))
+        return replace(self, splits=(*self.splits, tuple((low, high) for low, high in ranges[:_MOST_SPLITS].tolist())))
 
     @property
     def keys(self) -> list[str]:
@@ -82,14 +80,3 @@ def _step(distinct: Array) -> float:
             break
         step /= 2
     return float(step)
-
-
-def too_coarse(curve: Curve, capacity: float | None) -> Array:
-    """The bins whose unknown order could move AUC-PR by a fraction of 0.001, or leave 1% of the capacity unused."""
-    precision = curve.caught[1:] / curve.flagged[1:]
-    drift = np.abs(np.diff(precision, prepend=1))
-    coarse = curve.positives * drift > 0.0002 * curve.caught[-1]
-    if capacity:
-        places = capacity * curve.flagged[-1]
-        coarse |= (curve.flagged[:-1] < 0.99 * places) & (places < curve.flagged[1:])
-    return np.asarray(coarse & (curve.tops > curve.scores))

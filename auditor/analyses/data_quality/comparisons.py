@@ -5,31 +5,46 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from auditor.analyses.data_quality.check import LEVEL, Problem
-from auditor.arrays import Array
-from auditor.population.dataset import ByGroup, Dataset
+from auditor.analyses.evidence import Evidence
+from auditor.arrays import Array, ratio_of
+from auditor.metrics.rates import Rates
+from auditor.population.dataset import Dataset
+from auditor.population.definition import ByGroup
 from auditor.results.basics import SMALLEST_SHOWN
 from auditor.results.facts.data import GroupLoss, Period, Spread
-from auditor.stats.intervals import wilson
+from auditor.stats.intervals import effective_size, wilson
 from auditor.stats.tests import rates_differ
 
 _LEAST_SPREAD = 0.03
 LARGE_SPREAD = 0.20
 
 
+def sample_rates(data: Dataset, hits: Array, group: Array, groups: int, rows: Array | bool = True) -> Rates:
+    """By weight, for each group from 0."""
+    at = np.flatnonzero(rows & (group >= 0))
+    side = 2 * group[at].astype(np.intp) + hits[at]
+    sizes = np.bincount(side, minlength=2 * groups).reshape(-1, 2)
+    if data.weights is None:
+        return Rates(ratio_of(sizes[:, 1], sizes.sum(axis=1), 0), sizes.sum(axis=1), sizes.sum(axis=1))
+    weight, squared = (np.bincount(side, data.weights[at] ** n, 2 * groups).reshape(-1, 2) for n in (1, 2))
+    # A side that a group lacks is taken to be as heavy as in all groups together.
+    typical = np.where(sizes > 0, ratio_of(squared, weight), ratio_of(squared.sum(axis=0), weight.sum(axis=0), 1))
+    effective = effective_size(weight[:, 1], weight[:, 0], typical[:, 1], typical[:, 0])
+    return Rates(ratio_of(weight[:, 1], weight.sum(axis=1), 0), sizes.sum(axis=1), effective)
+
+
 def rate_test(data: Dataset, hits: Array, group: Array) -> float:
     """The p-value for equal rates, on one row a person so that repeats cannot pass for evidence."""
-    rows = data.independent_rows & (group >= 0)
-    return rates_differ(np.bincount(group[rows], hits[rows]), np.bincount(group[rows]))
+    found = sample_rates(data, hits, group, int(group.max()) + 1, data.independent_rows)
+    return rates_differ(found.hits, found.effective)
 
 
-def extremes(hits: Array, group: Array, names: Sequence[str | Period]) -> Spread | None:
+def extremes(found: Rates, names: Sequence[str | Period]) -> Spread | None:
     """The groups whose rates are most surely highest and lowest, which a tiny group's rarely is."""
-    known = group >= 0
-    rows, successes = (np.bincount(group[known], weights, len(names)) for weights in (None, hits[known]))
-    shown = np.flatnonzero(rows >= SMALLEST_SHOWN)
+    shown = np.flatnonzero(found.rows >= SMALLEST_SHOWN)
     if len(shown) < 2:
         return None
-    rates = wilson(successes[shown] / rows[shown], rows[shown], 0.999)
+    rates = wilson(found.values[shown], found.effective[shown], 0.999)
     high = int(np.where(rates.value > rates.value.min(), rates.low, -1).argmax())
     low = int(np.where(rates.value < rates.value[high], rates.high, 2).argmin())
     return (
@@ -46,7 +61,7 @@ def uneven_absence(data: Dataset, group: Array, names: list[str], level: float) 
         column.name: spread
         for column in columns
         if rate_test(data, column.absent, group) < level / len(columns)
-        and (spread := extremes(column.absent, group, names))
+        and (spread := extremes(sample_rates(data, column.absent, group, len(names)), names))
         and spread.width >= _LEAST_SPREAD
     }
     return dict(sorted(found.items(), key=lambda item: -item[1].width))
@@ -68,10 +83,11 @@ def left_out_by_group(by_column: ByGroup) -> tuple[list[GroupLoss], bool]:
     return losses, uneven
 
 
-def left_out_as(reason: str) -> Callable[[Dataset], Iterator[Problem]]:
+def left_out_as(reason: str) -> Callable[[Evidence], Iterator[Problem]]:
     """A note on the columns left out for one reason."""
 
-    def find(data: Dataset) -> Iterator[Problem]:
+    def find(evidence: Evidence) -> Iterator[Problem]:
+        data = evidence.data
         if found := [column.name for column in data.columns_left_out(reason) if column.name != data.spec.id]:
             yield Problem("note", found, facts=found)
 

@@ -1,0 +1,89 @@
+"""What every analysis is given, what it needs of that, and what it gives back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple, TypedDict
+
+from auditor.counting.counts import Counts, count
+from auditor.models.model import Model
+from auditor.population.dataset import Dataset
+from auditor.results.data import Imbalance
+from auditor.results.facts import Need, RawFinding
+from auditor.results.groups import Attribute
+from auditor.results.model import (
+    Costs,
+    Economics,
+    Explorer,
+    OperatingPoint,
+    Ranking,
+    Recommendation,
+    Selection,
+    StrategyResult,
+    Validation,
+)
+
+
+class Sections(TypedDict, total=False):
+    """The parts of a result that analyses fill in."""
+
+    imbalance: Imbalance
+    validation: Validation
+    selection: Selection
+    operating_point: OperatingPoint
+    ranking: Ranking
+    costs: Costs
+    economics: Economics
+    explorer: Explorer
+    strategies: list[StrategyResult]
+    recommendation: Recommendation
+    fairness: list[Attribute]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    data: Dataset
+    model: Model | None
+    wants_model: bool
+    sections: Sections = field(default_factory=lambda: Sections())  # from the analyses that came before
+
+    def lacks(self, needs: tuple[Need, ...]) -> Need | None:
+        """The one rule by which an analysis or a check is left out."""
+        spec, model = self.data.spec, self.model
+        has: dict[Need, object] = {
+            "target": spec.target,
+            "outcomes": self.data.target,
+            "groups": spec.groups,
+            "time": spec.time,
+            "model": model,
+            "scores": model and spec.has_scores,
+            "training": model and model.training,
+        }
+        missing = next((need for need in needs if not has[need]), None)
+        return "target" if missing == "outcomes" and not spec.target else missing
+
+    @property
+    def audited(self) -> Model:
+        assert self.model, "only an analysis that needs a model asks for it"
+        return self.model
+
+    @cached_property
+    def rows(self) -> Counts:
+        """All audited rows, without what any model says of them."""
+        population = self.data.population
+        return count(replace(population, outputs={}, time=None).take(population.audited))
+
+    @property
+    def selective_labels(self) -> bool:
+        return "selection" in self.sections and self.sections["selection"].selective_labels
+
+
+class Answer(NamedTuple):
+    sections: Sections
+    findings: list[RawFinding]
+
+
+@dataclass(frozen=True)
+class Analysis:
+    answer: Callable[[Evidence], Answer]
+    needs: tuple[Need, ...] = ()

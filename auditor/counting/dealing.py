@@ -1,0 +1,86 @@
+"""Dealing counted rows into folds. It goes by the counts alone, so every engine deals alike."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from auditor.arrays import Array
+from auditor.counting.counts import AMOUNTS, Counts
+from auditor.population.copies import fingerprints
+from auditor.population.population import UNKNOWN
+
+FOLDS = 5
+
+
+def dealt(counts: Counts, seed: int, keeps_fold: Array) -> Counts:
+    """A cluster goes to one fold, and each other row to one at random. Names and order of groups play no part."""
+    random, shares = np.random.default_rng(seed), np.zeros((len(counts), FOLDS))
+    clustered = np.flatnonzero((counts.cluster_codes != UNKNOWN) & ~keeps_fold)
+    shares[clustered, _folds_of_clusters(counts.where(clustered), random)] = 1
+    alone = np.flatnonzero((counts.cluster_codes == UNKNOWN) & ~keeps_fold)
+    content = (counts.cost.astype(np.float32), counts.rows, *counts.decisions.values(), counts.outcome, counts.level)
+    alone = alone[np.lexsort([key[alone] for key in content])]
+    rows = counts.rows[alone]
+    shares[alone] = random.multinomial(rows.astype(np.int64), np.full(FOLDS, 1 / FOLDS)) / rows[:, None]
+    shares[keeps_fold, 0] = 1
+    cell, fold = np.nonzero(shares)
+    spread = counts.where(cell)
+    rows = (spread.rows * shares[cell, fold]).round()
+    amounts = {name: getattr(spread, name) / spread.rows * rows for name in AMOUNTS}
+    return replace(spread, fold=np.where(keeps_fold[cell], spread.fold, fold + 1), **amounts)
+
+
+def _folds_of_clusters(counts: Counts, random: np.random.Generator) -> Array:
+    """Shuffled, sorted by what they hold, and dealt round like cards."""
+    cluster = counts.cluster_codes
+    content = np.zeros(cluster.max(initial=-1) + 1, np.uint64)
+    cells = fingerprints([counts.level, counts.outcome, *counts.decisions.values()], len(counts))
+    np.add.at(content, cluster, cells * counts.rows.astype(np.uint64))
+    shuffled = np.empty(len(content), np.intp)
+    shuffled[np.lexsort([np.bincount(cluster, counts.cost).astype(np.float32), content])] = random.permutation(
+        len(content)
+    )
+    positives, sizes = np.bincount(cluster, counts.rows * counts.positive), np.bincount(cluster, counts.rows)
+    return np.asarray(like_cards(np.lexsort([shuffled, -sizes, -positives]))[cluster] - 1)
+
+
+def like_cards(order: Array) -> Array:
+    """A fold from 1 for each item, when they are dealt in this order, there and back."""
+    turn = np.empty(len(order), np.int64)
+    turn[order] = np.arange(len(order))
+    lap, seat = np.divmod(turn, FOLDS)
+    return np.asarray(1 + np.where(lap % 2, FOLDS - 1 - seat, seat), np.int8)
+
+
+@dataclass
+class RowFolds:
+    """Hands the dealt folds back to single rows, as they stream past."""
+
+    counts: Counts
+
+    def __post_init__(self) -> None:
+        counts, alone = self.counts, self.counts.cluster_codes == UNKNOWN
+        self._places = np.zeros((2 * len(counts.scores), FOLDS))
+        dealt = alone & counts.labelled
+        np.add.at(
+            self._places, (2 * counts.level[dealt] + counts.outcome[dealt], counts.fold[dealt] - 1), counts.rows[dealt]
+        )
+        self._places, self._used = self._places.cumsum(axis=1), np.zeros(len(self._places))
+        clusters = np.zeros(0, np.int64) if counts.clusters is None else counts.clusters[~alone]
+        self._clusters, first = np.unique(clusters, return_index=True)
+        self._cluster_folds = counts.fold[~alone][first]
+
+    def of(self, scores: Array, outcome: Array, cases: Array, clusters: Array | None) -> Array:
+        """For rows with an outcome. One that stands for several cases gets the fold of the first."""
+        folds = np.zeros(len(scores), np.int8)
+        alone = np.ones(len(scores), bool) if clusters is None else clusters == UNKNOWN
+        if clusters is not None:
+            folds[~alone] = self._cluster_folds[np.searchsorted(self._clusters, clusters[~alone])]
+        block = 2 * np.searchsorted(-self.counts.scores, -scores[alone]) + outcome[alone]
+        order = np.argsort(block, kind="stable")
+        block, cases = block[order], cases[alone][order]
+        before = np.cumsum(cases) - cases
+        turn = self._used[block] + before - before[np.searchsorted(block, block)]
+        folds[np.flatnonzero(alone)[order]] = 1 + (turn[:, None] >= self._places[block]).sum(axis=1)
+        np.add.at(self._used, block, cases)
+        return folds

@@ -1,0 +1,101 @@
+"""Each rate, defined once as the rows that it is among and those of them that it counts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from auditor.arrays import Array, ratio_of
+from auditor.counting.counts import Counts
+from auditor.metrics.estimates import as_estimate
+from auditor.metrics.variance import squared_residuals
+from auditor.population.population import UNKNOWN
+from auditor.results.basics import Estimate, Metric
+from auditor.stats import intervals
+
+RateName = Metric | Literal["outcome", "unlabelled"]
+METRICS: tuple[Metric, ...] = ("recall", "fpr", "precision", "selection")
+_FEW_ROWS = 10
+
+
+class Rate(NamedTuple):
+    """Both take outcomes and flags."""
+
+    among: Callable[[Array, Array], Array]
+    counted: Callable[[Array, Array], Array]
+
+    def of(self, outcome: Array, flagged: Array, weight: Array) -> float:
+        """NaN without a denominator."""
+        trials = weight * self.among(outcome, flagged)
+        return float(ratio_of((trials * self.counted(outcome, flagged)).sum(), trials.sum()))
+
+
+RATES: dict[RateName, Rate] = {
+    "recall": Rate(lambda y, flagged: y == 1, lambda y, flagged: flagged),
+    "fpr": Rate(lambda y, flagged: y == 0, lambda y, flagged: flagged),
+    "precision": Rate(lambda y, flagged: flagged * (y != UNKNOWN), lambda y, flagged: y == 1),
+    "selection": Rate(lambda y, flagged: y >= UNKNOWN, lambda y, flagged: flagged),
+    "outcome": Rate(lambda y, flagged: y != UNKNOWN, lambda y, flagged: y == 1),
+    "unlabelled": Rate(lambda y, flagged: y >= UNKNOWN, lambda y, flagged: y == UNKNOWN),
+}
+
+
+@dataclass(frozen=True)
+class Rates:
+    """One entry a group."""
+
+    values: Array  # NaN where undefined
+    rows: Array  # in the denominator
+    effective: Array  # the number of equal, independent rows that the rate is worth
+
+    @property
+    def hits(self) -> Array:
+        """Among the effective rows, for a test of chance."""
+        return np.asarray(np.nan_to_num(self.values) * self.effective).round(9)
+
+    def estimate(self, group: int = 0) -> Estimate | None:
+        worth = self.effective[group]
+        return as_estimate(intervals.wilson(self.values[group], worth)) if worth else None
+
+
+def rate(counts: Counts, name: RateName, flagged: Array) -> float:
+    """`flagged` may hold chances, for a rate whose denominator does not depend on them."""
+    return RATES[name].of(counts.outcome, flagged, counts.weight)
+
+
+def rates(
+    counts: Counts, name: RateName, flagged: Array | None = None, group: Array | None = None, groups: int = 1
+) -> Rates:
+    """With the linearised variance, so that weights and repeated people are one design effect."""
+    group = np.zeros(len(counts), np.intp) if group is None else group
+    hit, miss = _sides(counts, name, np.zeros(len(counts), bool) if flagged is None else flagged)
+
+    def total(amount: Array, cells: Array) -> Array:
+        return np.bincount(group, amount * cells, groups)
+
+    hits, misses, rows = total(counts.weight, hit), total(counts.weight, miss), total(counts.rows, hit | miss)
+    values, effective = ratio_of(hits, hits + misses), rows
+    if counts.is_weighted:
+        # A side with few rows says little about its weights, so it is as heavy as the rows that could have been on it.
+        possible = np.any([_sides(counts, name, np.full(len(counts), flag)) for flag in (True, False)], axis=0)
+        typical = []
+        for side, could in zip((hit, miss), possible, strict=True):
+            own, wider = (ratio_of(total(counts.squared_weight, c), total(counts.weight, c), 0) for c in (side, could))
+            typical.append(np.where(total(counts.rows, side) < _FEW_ROWS, np.maximum(own, wider), own))
+        hit_weight, miss_weight = (np.where(one > 0, one, other) for one, other in (typical, typical[::-1]))
+        effective = intervals.effective_size(hits, misses, hit_weight, miss_weight)
+    if counts.clusters is not None:
+        residual = np.where(hit | miss, hit - np.nan_to_num(values)[group], 0)
+        sums = squared_residuals(counts, residual, hit | miss, group, groups)
+        effective = effective / intervals.design_effect(*sums)
+    return Rates(values, rows, effective)
+
+
+def _sides(counts: Counts, name: RateName, flagged: Array) -> tuple[Array, Array]:
+    among, counted = (part(counts.outcome, flagged) for part in RATES[name])
+    return among & counted, among & ~counted
+
+
+def overall_rates(counts: Counts, flagged: Array) -> dict[Metric, Estimate]:
+    return {metric: found for metric in METRICS if (found := rates(counts, metric, flagged).estimate())}

@@ -1,0 +1,59 @@
+"""The linearised variance of any figure, with rows as independent and with people as clusters."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from auditor.arrays import Array, combined, ratio_of
+from auditor.counting.counts import Counts
+from auditor.population.population import UNKNOWN
+
+
+class SquaredResiduals(NamedTuple):
+    """One entry a group."""
+
+    between: Array  # summed over clusters
+    within: Array  # summed over rows
+    freedom: Array  # Satterthwaite's degrees of freedom
+    all_alike: Array  # the mean number of rows in a row's cluster
+
+
+def squared_residuals(
+    counts: Counts, residual: Array, among: Array, group: Array | None = None, groups: int = 1
+) -> SquaredResiduals:
+    """`residual` is that of one unit of weight in each cell."""
+    return clustered(counts, counts.weight * residual, counts.squared_weight * residual**2, among, group, groups)
+
+
+def clustered(
+    counts: Counts, totals: Array, squares: Array, among: Array, group: Array | None = None, groups: int = 1
+) -> SquaredResiduals:
+    """From each cell's sum of residuals, and of squared ones."""
+    group = np.zeros(len(counts), np.intp) if group is None else group
+    alone = among & (counts.cluster_codes == UNKNOWN)
+    within, total = (np.bincount(group, part * among, groups) for part in (squares, counts.weight))
+    # Each cluster's share of its group's weight: the sums of its second and fourth powers say how uneven they are.
+    squared_share = ratio_of(counts.squared_weight, total[group] ** 2, 0)
+    between, size, second, fourth = (
+        np.bincount(group, part * alone, groups)
+        for part in (squares, counts.weight, squared_share, squared_share**2 / counts.rows)
+    )
+    if len(cells := np.flatnonzero(among & ~alone)):
+        cluster = combined([counts.cluster_codes[cells], group[cells]])
+        its_group = np.zeros(cluster.max() + 1, np.intp)
+        its_group[cluster] = group[cells]
+        residual, rows, weight = (np.bincount(cluster, part[cells]) for part in (totals, counts.rows, counts.weight))
+        share = weight / total[its_group]
+        # As in a jackknife: a large cluster pulls the figure towards itself, which would hide its residual.
+        parts = ratio_of(residual**2, 1 - share, 0), rows * weight, share**2, share**4
+        between, size, second, fourth = (
+            alone_part + np.bincount(its_group, part, groups)
+            for alone_part, part in zip((between, size, second, fourth), parts, strict=True)
+        )
+    freedom = ratio_of(second**2, fourth, 0) - 1
+    return SquaredResiduals(between, within, freedom, np.maximum(ratio_of(size, total, 1), 1))
+
+
+def variance(sums: SquaredResiduals) -> float:
+    """Clusters never narrow an interval."""
+    return max(float(sums.between[0]), float(sums.within[0]), 0.0)

@@ -1,0 +1,88 @@
+"""The audit, from top to bottom."""
+
+import importlib
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow as pa
+
+from auditor.analyses import analyse
+from auditor.analyses.data_quality.summary import describe_data
+from auditor.analyses.evidence import Evidence
+from auditor.errors import InputError
+from auditor.models.model import Model
+from auditor.models.saved_scores import scores_csv
+from auditor.models.supplied import supplied_model
+from auditor.population.dataset import Dataset
+from auditor.population.prepare import RowByRow, prepare
+from auditor.reading.source import open_source
+from auditor.report.wording import put_into_words, spell
+from auditor.results import Result
+from auditor.signoff.frameworks import frameworks_named
+from auditor.signoff.policy import apply_policy
+from auditor.signoff.provenance import provenance, sealed
+from auditor.spec import Spec
+from auditor.spec.policy import check_codes
+
+Progress = Callable[[str, float], None]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    result: Result
+    scores_csv: Iterator[bytes]  # made only if it is read. Rows are no part of a result, which is passed around
+
+
+def run(data: Any, spec: Spec, with_model: bool, progress: Progress, score_array: Any = None) -> Outcome:
+    if with_model and not (spec.target or spec.supplied):
+        raise InputError(
+            "Name the column that holds the outcome with --target, or as `target` in the config file. Where there is "
+            "none, name the model's --score or --prediction to see who is selected."
+        )
+    check_codes(spec.policy)
+    frameworks = frameworks_named(spec.framework)
+    progress("Reading", 0.0)
+    with ThreadPoolExecutor(1) as pool:  # fairlearn takes a second to load, and reading leaves Python idle
+        loading = [pool.submit(importlib.import_module, name) for name in _libraries(spec, with_model)]
+        source = open_source(data, spec, with_model and not spec.supplied, score_array)
+        dataset, row_by_row = prepare(source, spec, with_model)
+        for library in loading:
+            library.result()
+    del source
+    pa.default_memory_pool().release_unused()  # the text of a large file, which Arrow would hold on to
+    model = _model(dataset, row_by_row, progress) if with_model else None
+    progress("Judging", 0.75)
+    sections, findings = analyse(Evidence(dataset, model, with_model))
+    draft = Result(
+        verdict="pass",
+        subject=model.subject if model else "data_only",
+        data=describe_data(dataset),
+        **sections,
+        findings=[],
+        review=spec.review,
+        frameworks=frameworks,
+        provenance=provenance(dataset.spec, dataset.summary.name, with_model),
+    )
+    result = sealed(put_into_words(draft, apply_policy(findings, draft, dataset.spec)))
+    return Outcome(result, scores_csv(model.rows() if model else []))
+
+
+def _libraries(spec: Spec, with_model: bool) -> list[str]:
+    if not (with_model and spec.groups):
+        return []
+    importlib.import_module("pandas")  # first, as both threads need it
+    return ["fairlearn.metrics"]
+
+
+def _model(data: Dataset, row_by_row: RowByRow, progress: Progress) -> Model | None:
+    if data.spec.supplied:
+        return supplied_model(data, row_by_row)
+    if data.features:
+        from auditor.models.reference import reference_model  # loads the learners, which takes a second
+
+        return reference_model(data, lambda done: progress("Training", 0.1 + 0.62 * done), spell)
+    if data.spec.save_scores:
+        raise InputError("There are no scores to save, as no column can serve as a feature. Put one back with --keep.")
+    return None

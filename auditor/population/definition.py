@@ -1,0 +1,191 @@
+"""What makes a row a case: learned once, and applied to all the rows, to a sample or to one block of a stream."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from auditor import words
+from auditor.arrays import Array
+from auditor.population.data_rows import DataRows
+from auditor.population.groups import Bands, Grouping, GroupRule
+from auditor.population.periods import Periods
+from auditor.population.population import AUDITED, UNKNOWN, ModelOutput, Population
+from auditor.population.target import Target, decision_classes, find_target, has_values, read_decisions
+from auditor.reading.raw import RawTable, amounts
+from auditor.reading.schema import Schema
+from auditor.results.data import Reason
+
+# For each group column and group: the rows that were left out, and all rows.
+ByGroup = dict[str, dict[str, tuple[int, int]]]
+MOST_SPELLED = 500  # values of a group column, past which its bands are fixed at the first look
+
+
+@dataclass(frozen=True)
+class Cuts:
+    """Where the columns with too many values to count one by one are cut. A sample is enough to tell."""
+
+    bands: dict[str, Bands]
+    periods: Periods | None
+
+    @classmethod
+    def learn(cls, rows: DataRows) -> "Cuts":
+        spec = rows.schema.spec
+        many = [name for name in spec.groups if len(rows.table[name].values) > MOST_SPELLED]
+        bands = {name: Bands.learn(rows.read(name), spec.bins.get(name)) for name in many}
+        periods = Periods.learn(rows.read(spec.time, "time"), spec) if spec.time else None
+        return cls({name: found for name, found in bands.items() if found}, periods)
+
+
+@dataclass(frozen=True)
+class Selection:
+    population: Population
+    at: Array  # where its entries are in the table
+    left_out: dict[Reason, int]
+    unlabelled: ByGroup
+    unscored: ByGroup
+
+
+@dataclass(frozen=True)
+class Definition:
+    schema: Schema
+    totals_row: int | None
+    target: Target | None  # None where no row has an outcome
+    decided: Target | None  # and then, which decisions count as flagged
+    decision_classes: dict[str, int]
+    groups: list[GroupRule]
+    periods: Periods | None
+
+    @classmethod
+    def learn(cls, rows: DataRows, cuts: Cuts, totals_row: int | None) -> "Definition":
+        """`rows` are all there are, merged or not."""
+        spec, groups = rows.schema.spec, []
+        for column in map(rows.read, spec.groups):
+            bands = cuts.bands.get(column.name) or Bands.learn(column, spec.bins.get(column.name))
+            groups.append(GroupRule.learn(column, bands))
+        weight = _sums(rows, {})["weight"]
+        target = decided = None
+        if spec.target and (not spec.supplied or has_values(rows.raw(spec.target))):
+            target = find_target(rows.raw(spec.target), spec.positive, weight)
+        elif spec.prediction:
+            decided = find_target(rows.raw(spec.prediction), spec.positive, weight, "column of decisions")
+        classes = decided.classes if decided else {}
+        if spec.prediction and target:
+            classes = decision_classes(rows.raw(spec.prediction), target)
+        return cls(rows.schema, totals_row, target, decided, classes, groups, cuts.periods)
+
+    def select(self, table: RawTable) -> Selection:
+        return self.apply(DataRows.of(table, self.schema, self.totals_row))
+
+    def apply(self, rows: DataRows) -> Selection:
+        spec = self.schema.spec
+        groups = [rule.apply(rows.read(name)) for name, rule in zip(spec.groups, self.groups, strict=True)]
+        outcome = (
+            self.target.labels(rows.raw(self.target.name)) if self.target else np.full(len(rows), UNKNOWN, np.int8)
+        )
+        output = ModelOutput(*self._scores(rows), self._decisions(rows))
+        time = rows.strict(spec.time, "time", "--time") if spec.time else None
+
+        nowhere = np.zeros(len(rows), bool)
+        lacking: dict[Reason, Array] = {
+            "zero weight": _weights(rows) == 0,
+            "no label": outcome == UNKNOWN if self.target else nowhere,
+            "no score": nowhere if output.scores is None else np.isnan(output.scores),
+            "no prediction": nowhere if output.decisions is None else output.decisions == UNKNOWN,
+            "no time": time.missing if time else nowhere,
+        }
+        # Whatever else a row lacks, it counts in selection rates if it has a decision.
+        undecided = lacking["no prediction" if spec.prediction else "no score"] | lacking["zero weight"]
+        decided = ~undecided & ~(lacking["no time"] & bool(spec.test_from)) & spec.supplied
+        remaining, lost = ~nowhere, {}
+        for reason, lacks in lacking.items():
+            lost[reason] = remaining & lacks & (bool(self.target) | ~decided)
+            remaining &= ~lost[reason]
+        outcome = np.where(remaining, outcome, UNKNOWN).astype(np.int8)
+
+        sums = _sums(rows, self._costs(rows, outcome))
+        cost, squared_cost = (
+            np.select(
+                [outcome == 1, outcome == 0], [sums.get(f"{power}{name}", sums[f"{power}weight"]) for name in _COSTS]
+            )
+            for power in ("", "squared_")
+        )
+        population = Population(
+            positions=rows.table.positions[rows.at],
+            outcome=outcome,
+            rows=rows.sizes,
+            weight=sums["weight"],
+            squared_weight=sums["squared_weight"],
+            cost=cost,
+            squared_cost=squared_cost,
+            groups=groups,
+            outputs={AUDITED: output} if spec.supplied else {},
+            time=time,
+            period=self.periods.of(time) if self.periods and time else None,
+            clusters=None if rows.table.clusters is None else rows.table.clusters[rows.at],
+        )
+        left_out: dict[Reason, int] = {"repeats the header": rows.headers, "a row of totals": rows.totals}
+        left_out |= {reason: round(rows.sizes[where].sum()) for reason, where in lost.items()}
+        weighed = rows.sizes * ~lost["zero weight"]
+        kept = np.flatnonzero(remaining | decided)
+        return Selection(
+            population if len(kept) == len(rows) and rows.cases is None else population.take(kept),
+            rows.at[kept],
+            {reason: count for reason, count in left_out.items() if count},
+            _by_group(groups, weighed, lost["no label"]),
+            _by_group(groups, weighed * ~lost["no label"], ~remaining),
+        )
+
+    def _scores(self, rows: DataRows) -> tuple[Array | None, Array | None]:
+        spec, merged = self.schema.spec, rows.table.merged
+        if not spec.score:
+            return None, None
+        scores = rows.strict(spec.score, "number", "--score").numbers
+        if not (merged and merged.score_range):
+            return spec.score_sign * scores, None
+        lowest, highest = (spec.score_sign * end[rows.at] for end in merged.score_range[:: spec.score_sign])
+        return lowest, highest
+
+    def _decisions(self, rows: DataRows) -> Array | None:
+        if not (name := self.schema.spec.prediction):
+            return None
+        decisions, unreadable = read_decisions(rows.raw(name), self.decision_classes)
+        fix = (
+            f"is neither 0, 1 nor a value of {words.quoted(self.target.name if self.target else name)}. Mend it, or "
+            "use --score if the column holds scores"
+        )
+        rows.refuse(name, unreadable, "--prediction", fix)
+        return decisions
+
+    def _costs(self, rows: DataRows, outcome: Array) -> dict[str, Array]:
+        """A miss is costed only for positive rows, and a false alarm only for the others."""
+        spec = self.schema.spec
+        given = zip(_COSTS, (spec.cost_fn, spec.cost_fp), ("--cost-fn", "--cost-fp"), (1, 0), strict=True)
+        return {
+            role: rows.amount(column, option, "is no cost. Give a number", needed=outcome == label)
+            for role, column, option, label in given
+            if isinstance(column, str) and self.target
+        }
+
+
+_COSTS = ("miss_cost", "alarm_cost")
+
+
+def _weights(rows: DataRows) -> Array:
+    name = rows.schema.spec.weight
+    return rows.amount(name, "--weight", "is no weight. Give a number") if name else np.ones(len(rows))
+
+
+def _sums(rows: DataRows, costs: dict[str, Array]) -> dict[str, Array]:
+    own = amounts(rows.sizes, _weights(rows), costs)
+    return {name: rows.table.merged.amounts[name][rows.at] for name in own} if rows.table.merged else own
+
+
+def _by_group(groups: list[Grouping], rows: Array, left_out: Array) -> ByGroup:
+    if not (rows * left_out).any():
+        return {}
+    present, found = np.flatnonzero(rows), {}
+    for grouping in groups:
+        pooled = grouping.take(present).pooled(rows[present])
+        without, total = pooled.sum((rows * left_out)[present]), pooled.sum(rows[present])
+        found[grouping.attribute] = {name: (int(without[at]), int(total[at])) for at, name in enumerate(pooled.names)}
+    return found

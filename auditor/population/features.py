@@ -1,0 +1,105 @@
+"""Typing every column, and giving each its role."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from auditor.arrays import Array
+from auditor.population import roles
+from auditor.population.leaks import find_leak
+from auditor.population.weight_columns import WeightKind, weight_kind
+from auditor.reading import names
+from auditor.reading.column import Column
+from auditor.reading.raw import RawColumn, RawTable
+from auditor.reading.schema import Schema
+from auditor.results.facts.data import Leak
+from auditor.spec import Spec
+
+
+@dataclass(frozen=True)
+class Roles:
+    columns: list[Column]
+    left_out: dict[str, str]  # the columns that a reference model is not given, and why
+    subject_column: Column | None
+    leaks: dict[str, Leak]
+    unused_weights: dict[str, WeightKind]
+
+
+def read_columns(table: RawTable, at: Array | None, schema: Schema, wanted: Sequence[str]) -> list[Column]:
+    """For these rows of the table, or all."""
+
+    def typed(raw: RawColumn) -> Column:
+        # An ignored column is never a reason to stop and ask how it is written.
+        return schema.read(raw if at is None else raw.take(at), "text" if raw.name in schema.spec.ignore else None)
+
+    chosen = set(wanted)
+    with ThreadPoolExecutor(schema.spec.cores) as pool:
+        return list(pool.map(typed, (raw for raw in table.columns if raw.name in chosen)))
+
+
+def is_padding(raw: RawColumn, spec: Spec) -> bool:
+    unnamed = raw.name.removeprefix("column ").isdigit() and not raw.name.isdigit()
+    return unnamed and not len(raw.values) and raw.name not in spec.named_columns
+
+
+def assign_roles(columns: list[Column], spec: Spec, labels: Array | None, weights: Array | None) -> Roles:
+    left_out, unused_weights = _named_roles(spec), {}
+    for column in (c for c in columns if c.name not in (*left_out, *spec.keep, spec.target)):
+        if kind := weight_kind(column, columns, spec):
+            left_out[column.name] = unused_weights[column.name] = kind
+        elif reason := roles.reason_to_leave_out(column, labels):
+            left_out[column.name] = reason
+    subject_column = _subject_column(columns, left_out, spec, labels)
+    columns = [c if c.name in left_out or c.name == spec.target else roles.as_categories_if_coded(c) for c in columns]
+    leaks = _leaks(columns, left_out, spec, labels, weights) if labels is not None else {}
+    left_out |= {name: "leak" for name in leaks if name not in spec.keep}
+    ordered = {column.name: left_out[column.name] for column in columns if column.name in left_out}
+    return Roles(columns, ordered, subject_column, leaks, unused_weights)
+
+
+def _named_roles(spec: Spec) -> dict[str, str]:
+    named: dict[str, Sequence[str | None]] = {
+        "ignored": spec.ignore,
+        "cost": spec.cost_columns,
+        "time": [spec.time],
+        "identifier": [spec.id],
+        "weight": [spec.weight],
+        "count": [spec.count],
+        "group": spec.groups,
+        "prediction": [spec.prediction],
+        "score": [spec.score],
+    }
+    return {
+        name: role
+        for role, columns in named.items()
+        for name in columns
+        if name and name not in (*spec.keep, spec.target)
+    }
+
+
+def _subject_column(columns: list[Column], left_out: dict[str, str], spec: Spec, labels: Array | None) -> Column | None:
+    if spec.id:
+        return next(column for column in columns if column.name == spec.id)
+    # Also among ignored columns: dropping patient_id does not make a patient's visits independent.
+    candidates = [
+        c for c in columns if left_out.get(c.name) in ("identifier", "ignored") and roles.repeats_a_subject(c, labels)
+    ]
+    return max(
+        candidates,
+        key=lambda c: (
+            names.names_a_subject(c.name),
+            len(c.codes) - len(c.values) > 0.02 * len(c.codes),
+            len(c.values),
+        ),
+        default=None,
+    )
+
+
+def _leaks(
+    columns: list[Column], left_out: dict[str, str], spec: Spec, labels: Array, weights: Array | None
+) -> dict[str, Leak]:
+    suspects = [
+        c for c in columns if c.name != spec.target and left_out.get(c.name) in (None, "identifier", "free_text")
+    ]
+    found = {c.name: find_leak(c, labels, weights, len(suspects), c.name not in left_out) for c in suspects}
+    return {name: leak for name, leak in found.items() if leak and name != spec.id}

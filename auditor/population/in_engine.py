@@ -1,0 +1,213 @@
+"""Asking an engine for what a population needs, at the coarsest grain that changes no finding."""
+
+from dataclasses import dataclass, replace
+
+import narwhals as nw
+import numpy as np
+import pyarrow as pa
+
+from auditor.arrays import Array
+from auditor.population.copies import (
+    UNLIKELY,
+    UNLIKELY_IN_EVERY_COLUMN,
+    Matches,
+    could_hold_copies,
+    counts_in_whole,
+    expected_rows,
+)
+from auditor.population.data_rows import LARGEST, SMALLEST, DataRows
+from auditor.population.dataset import Alike, Dataset
+from auditor.population.definition import Cuts, Definition, Selection
+from auditor.population.features import read_columns
+from auditor.population.population import AUDITED, Population
+from auditor.reading import furniture
+from auditor.reading.column import NO_ANSWER, Column
+from auditor.reading.engines.bins import Bins
+from auditor.reading.engines.engine import Engine
+from auditor.reading.engines.merge import Clusters, Grain, Scale, merged
+from auditor.reading.engines.repeats import Repeats, find_repeats
+from auditor.reading.raw import RawTable
+from auditor.reading.schema import Demand
+
+MOST_ENTRIES = 500_000  # that are aimed for. Many group columns can make more
+_MOST_PASSES = 4
+_FEWEST_BUCKETS = 50
+_MOST_SPELLINGS = 20_000
+
+
+@dataclass(frozen=True)
+class Gathered:
+    """A table's population, with what it was made from."""
+
+    rows: DataRows
+    definition: Definition
+    selection: Selection
+    grain: Grain | None = None
+    fetched: dict[str, pa.ChunkedArray] | None = None  # the spelled columns, in the engine's own types
+
+    @classmethod
+    def of(cls, table: RawTable, look: DataRows, cuts: Cuts) -> "Gathered":
+        totals_row = furniture.totals_row(table)
+        rows = look if table is look.table else DataRows.of(table, look.schema, totals_row)
+        definition = Definition.learn(rows, cuts, totals_row)
+        return cls(rows, definition, definition.apply(rows))
+
+
+def gather(engine: Engine, look: DataRows, cuts: Cuts, needs_scores: bool) -> Gathered:
+    grain = _first_grain(look, cuts, needs_scores)
+    if any(_spellings(look, name, grain) > _MOST_SPELLINGS for name in look.schema.spec.named_columns):
+        Gathered.of(look.table, look, cuts)  # that is nearly always an error, and the sample shows it sooner
+    for passes in range(1, _MOST_PASSES + 1):
+        table, fetched = merged(engine, grain)
+        if furniture.is_empty(table).any() and not grain.reads_rest:
+            table, fetched = merged(engine, grain := replace(grain, reads_rest=True))
+        gathered = replace(Gathered.of(table, look, cuts), grain=grain, fetched=fetched)
+        spec = look.schema.spec
+        coarse = coarse_bins(gathered.selection.population, spec.capacity if spec.target else spec.capacity or 0.5)
+        if not (grain.bins and len(coarse)) or passes == _MOST_PASSES:
+            break
+        grain = replace(grain, bins=grain.bins.refined(np.sort(spec.score_sign * coarse)))
+        if len(table) > MOST_ENTRIES and grain.bins and not grain.bins.splits:
+            break
+    return gathered
+
+
+def _spellings(look: DataRows, name: str, grain: Grain) -> int:
+    """How many values of a column would come out one by one."""
+    if scale := next((scale for scale in grain.scales.values() if scale.column == name), None):
+        stray = scale.type.read(look.raw(name)).stray
+        return len(stray.values) if stray else 0
+    return len(look.table[name].values) * (name in grain.spelled)
+
+
+def _first_grain(look: DataRows, cuts: Cuts, needs_scores: bool) -> Grain:
+    spec = look.schema.spec
+
+    def scale(column: str, must_be: Demand | None, edges: list[float], apart: list[float] | None = None) -> Scale:
+        look.read(column, must_be)
+        return Scale(column, look.schema.types[column, must_be], tuple(edges), tuple(apart or ()))
+
+    amounts = {"weight": spec.weight, "count": spec.count, "miss_cost": spec.cost_fn, "alarm_cost": spec.cost_fp}
+    scales = {
+        role: scale(name, "number", [0, SMALLEST, LARGEST]) for role, name in amounts.items() if isinstance(name, str)
+    }
+    for at, (name, bands) in enumerate(cuts.bands.items()):
+        scales[f"group_{at}"] = scale(name, None, bands.edges, bands.apart)
+    if spec.time and cuts.periods:
+        scales["time"] = scale(
+            spec.time, "time", [*cuts.periods.starts, *[cuts.periods.test_from] * bool(spec.test_from)]
+        )
+    bins = None
+    if spec.score:
+        scales["score"] = scale(spec.score, "number", [] if spec.threshold is None else [spec.threshold])
+        bins = Bins.for_sample(look.read(spec.score, "number").numbers) if needs_scores else None
+    spelled = (spec.target, spec.prediction, *(name for name in spec.groups if name not in cuts.bands))
+    return Grain(tuple(dict.fromkeys(filter(None, spelled))), scales, bins)
+
+
+def coarse_bins(population: Population, capacity: float | None) -> Array:
+    """The lowest and highest score of the bins whose unknown order could move AUC-PR by a fraction of 0.001, or
+    leave 1% of the capacity unused."""
+    output = population.outputs.get(AUDITED)
+    if output is None or output.scores is None or output.tops is None or np.isnan(output.scores).all():
+        return np.zeros((0, 2))
+    scored = np.flatnonzero(~np.isnan(output.scores))
+    _, first, level = np.unique(-output.scores[scored], return_index=True, return_inverse=True)
+    weight, outcome = population.weight[scored], population.outcome[scored]
+    positives, labelled, decided = (np.bincount(level, weight * kind) for kind in (outcome == 1, outcome >= 0, 1))
+    precision = np.cumsum(positives) / np.maximum(np.cumsum(labelled), SMALLEST)
+    coarse = positives * np.abs(np.diff(precision, prepend=1)) > 0.0002 * positives.sum()
+    if capacity:
+        places, reached = capacity * decided.sum(), np.cumsum(decided)
+        coarse |= (reached - decided < 0.99 * places) & (places < reached)
+    ranges = np.column_stack([output.scores[scored][first], output.tops[scored][first]])
+    return np.asarray(ranges[coarse & (ranges[:, 1] > ranges[:, 0])])
+
+
+def draw(engine: Engine, gathered: Gathered, chances: Array, seed: int) -> RawTable:
+    """A sample with its own chance for each class."""
+    rare = int(chances.argmax())
+    name, *values = _target_values(gathered)
+    more = nw.col(engine.alias(name)).is_in(values[1 - rare]), float(chances[rare])
+    return engine.whole_rows(engine.draw(float(chances.min()), seed, more))
+
+
+def _target_values(gathered: Gathered) -> tuple[str, list[object], list[object]]:
+    """Its name, and its positive and negative values as the engine has them."""
+    target, rows = gathered.definition.target, gathered.rows
+    assert target and gathered.fetched is not None
+    values, labels = gathered.fetched[target.name].take(rows.at), target.labels(rows.raw(target.name))
+    positive, negative = (list(dict.fromkeys(values.filter(labels == label).to_pylist())) for label in (1, 0))
+    return target.name, positive, negative
+
+
+def count_copies(engine: Engine, gathered: Gathered, data: Dataset) -> dict[Alike, Matches]:
+    sets: dict[str, list[str]] = {}
+    for alike, columns in data.alike_in.items():
+        limit = UNLIKELY_IN_EVERY_COLUMN if alike == "all" else UNLIKELY
+        if could_hold_copies(columns, data.sample_matches(columns), data.summary.lines, limit):
+            sets[alike] = [column.name for column in columns]
+    if not sets:
+        return {}
+    repeats, table = find_repeats(engine, sets, _target_values(gathered) if data.target else None)
+    audited, columns = np.zeros(0, np.intp), []
+    if len(table):
+        selection = gathered.definition.select(table)
+        audited = selection.at[selection.population.audited]
+        columns = read_columns(table, None, gathered.rows.schema, [column.name for column in data.columns])
+    typed = {column.name: column for column in columns}
+    return {
+        alike: _matches(repeats[alike], audited, typed, data.alike_in[alike], data.summary.lines)
+        for alike in data.alike_in
+        if alike in sets
+    }
+
+
+def _matches(repeats: Repeats, audited: Array, typed: dict[str, Column], sampled: list[Column], rows: int) -> Matches:
+    kept = np.isin(repeats.rows, audited)
+    size, stands_for = repeats.size[kept], repeats.stands_for[kept]
+    counts = [
+        counts_in_whole(column, _codes_in(column, typed[column.name])[repeats.rows[kept]], size, rows)
+        for column in (sampled if kept.any() else [])
+    ]
+    # The rows that repeat nothing are one more pattern, unless they may be only the error of an estimate.
+    singles = rows - float(size @ stands_for)
+    more = slice(int(singles > (0.5 if (stands_for == 1).all() else 0.01 * rows)))
+    return Matches(
+        np.append(size, np.ones(1, np.int64)[more]),
+        np.append(repeats.positives[kept], [0][more]),
+        np.append(expected_rows(counts, rows, len(size)), [1][more]),
+        np.append(stands_for, [singles][more]),
+        repeats.hashes[kept],
+        repeats.is_exact,
+    )
+
+
+def _codes_in(sample: Column, other: Column) -> Array:
+    """Each of the other's rows, by the sample's codes; -2 for a value that the sample lacks."""
+    codes = {value: code for code, value in enumerate(sample.values.tolist())}
+    values = (other if other.is_ordered == sample.is_ordered else other.as_codes()).values.tolist()
+    return np.array([*(codes.get(value, -2) for value in values), -1])[other.codes]
+
+
+def with_clusters(engine: Engine, gathered: Gathered, data: Dataset) -> Gathered:
+    """Counted again with people, or copies, kept apart.
+
+    Where there are too many, each falls into one of a number of buckets. The variance between buckets estimates
+    that between people.
+    """
+    assert gathered.grain
+    room = MOST_ENTRIES // len(gathered.rows.table)
+    buckets = 2**62 if engine.rows <= MOST_ENTRIES else max(room, _FEWEST_BUCKETS)
+    if person := data.subject_column:
+        no_values = {"", "nan", *NO_ANSWER, *(token.strip().lower() for token in data.spec.missing)}
+        clusters = Clusters((person.name,), buckets, tuple(sorted(no_values)))
+    elif (alike := data.clustered_by) and (matches := data.engine_matches.get(alike)):
+        by_chance = matches.pattern[~matches.copied()[: len(matches.pattern)]]
+        columns = tuple(column.name for column in data.alike_in[alike])
+        clusters = Clusters(columns, buckets, no_hashes=tuple(by_chance.tolist()))
+    else:
+        return gathered
+    grain = replace(gathered.grain, clusters=clusters)
+    rows = DataRows.of(merged(engine, grain)[0], gathered.rows.schema, gathered.definition.totals_row)
+    return Gathered(rows, gathered.definition, gathered.definition.apply(rows), grain)

@@ -1,0 +1,48 @@
+"""Populations that cannot be audited."""
+
+import numpy as np
+
+from auditor import words
+from auditor.errors import InputError
+from auditor.population.definition import Definition, Selection
+from auditor.population.periods import HELD_OUT
+from auditor.population.population import Population
+from auditor.reading import limits
+from auditor.reading.column import Column
+from auditor.spec import Spec
+
+
+def require_auditable(selection: Selection, definition: Definition) -> None:
+    population, spec = selection.population, definition.schema.spec
+    reasons = words.listing(f"{words.counted(rows, 'row')} with {why}" for why, rows in selection.left_out.items())
+    after = f" after leaving out {reasons}" if reasons else ""
+    if not len(population) or (definition.target and not population.has_outcomes):
+        raise InputError(f"The table has no rows to audit{after}. It needs one row for each case.")
+    if definition.target and not population.by_class(population.rows).all():
+        raise InputError(f"Only one class is left{after}. Fill in those values for both classes.")
+    costs = population.by_class(population.cost)
+    for option, column, total in (("--cost-fn", spec.cost_fn, costs[1]), ("--cost-fp", spec.cost_fp, costs[0])):
+        if definition.target and not total:
+            raise InputError(
+                f"{option} {words.quoted(str(column))} is zero wherever it applies. Some errors must have a cost."
+            )
+    for grouping in population.groups:
+        if (count := len(grouping.pooled(population.rows).names)) > limits.GROUPS:
+            raise InputError(
+                f"--group {words.quoted(grouping.attribute)} has {count:,} groups and the limit is {limits.GROUPS:,}. "
+                "Use a coarser column, or --bins for a numeric one."
+            )
+
+
+def require_split(population: Population, spec: Spec, time: Column) -> None:
+    """Both sides of --test-from need what the audit has: both classes, or without outcomes, any row."""
+    assert population.period is not None
+    audited = population.audited
+    later, outcome = population.period[audited] == HELD_OUT, population.outcome[audited]
+    for rows, side in ((~later, "before"), (later, "from")):
+        if len(np.unique(outcome[rows])) < len(np.unique(outcome)):
+            lack = "do not hold both classes" if population.has_outcomes else "are none"
+            raise InputError(
+                f"The rows {side} --test-from {spec.test_from} {lack}. "
+                f"{words.quoted(time.name)} runs from {time.spell(0)} to {time.spell(-1)}: choose a point between."
+            )

@@ -1,0 +1,85 @@
+"""What DuckDB and Spark must each provide. Every query is written once, on top of this."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+import pyarrow as pa
+
+from auditor.arrays import Array
+from auditor.reading import frames, limits
+from auditor.reading.column_type import ColumnType
+from auditor.reading.raw import RawTable
+
+POSITION = "row_position"  # from 0
+DRAWS = 2**30  # a row is drawn when its hash, modulo this, is small enough
+CHECKSUM_NOTE = (
+    "Its SHA-256 is of the column names and the engine's own checksum of the rows: it shows a change by accident, "
+    "not one by design."
+)
+
+
+def checksum_hash(columns: list[str], rows: int, checksum: object) -> str:
+    return hashlib.sha256(repr((columns, rows, str(checksum))).encode()).hexdigest()
+
+
+@dataclass
+class Engine(ABC):
+    columns: list[str]
+    rows: int  # for a text file, an estimate until it has been read once
+    blank: RawTable  # no rows: only how the source was read
+
+    @abstractmethod
+    def frame(self, columns: Iterable[str], scales: Mapping[str, tuple[str, ColumnType]] = {}) -> Any:
+        """A lazy narwhals frame of `POSITION` and these columns, each under its `alias`.
+
+        Each entry of `scales` adds one of them as numbers, under a name of its own: null or NaN where there is none.
+        """
+
+    @abstractmethod
+    def hashed(self, frame: Any, name: str, aliases: Sequence[str], seed: int = 0) -> Any:
+        """With a hash of these columns added, which is never negative."""
+
+    @abstractmethod
+    def grouped(self, frame: Any, keys: Sequence[str], totals: Mapping[str, str]) -> Any:
+        """`totals` are in SQL that both engines speak, since narwhals has no `min_by` for Spark."""
+
+    @abstractmethod
+    def collect(self, frame: Any) -> pa.Table: ...
+
+    @abstractmethod
+    def stream(self, frame: Any) -> Iterator[pa.Table]:
+        """The rows in their order, a block at a time."""
+
+    @abstractmethod
+    def add(self, name: str, values: pa.Array) -> None:
+        """One more column, with a value for each row."""
+
+    @abstractmethod
+    def rows_at(self, positions: Array) -> pa.Table: ...
+
+    def fits(self, sample_rows: int) -> bool:
+        """Whether all the rows may simply be fetched."""
+        return not limits.is_large(self.rows, len(self.columns))
+
+    def alias(self, column: str) -> str:
+        """Engines differ in the names that they can take, and all take these."""
+        return f"c{self.columns.index(column)}"
+
+    def raw(self, fetched: pa.Table, aliases: Mapping[str, str]) -> RawTable:
+        """`aliases` gives the fetched column for each name."""
+        columns = frames.arrow_cells(fetched.select(list(aliases.values())).rename_columns(list(aliases)))
+        return replace(self.blank, columns=columns, drawn_from=np.asarray(fetched[POSITION].to_numpy(), np.int64))
+
+    def draw(self, share: float, seed: int, more: tuple[nw.Expr, float] | None = None) -> pa.Table:
+        """Each row, with this chance. The rows for which `more` holds have the chance that it gives."""
+        chance = nw.when(more[0]).then(more[1]).otherwise(share) if more else nw.lit(share)
+        frame = self.hashed(self.frame(self.columns), "draw", [POSITION], seed)
+        return self.collect(frame.filter(nw.col("draw") % DRAWS < chance * DRAWS).drop("draw")).sort_by(POSITION)
+
+    def whole_rows(self, fetched: pa.Table) -> RawTable:
+        return self.raw(fetched, {name: f"c{at}" for at, name in enumerate(self.columns)})

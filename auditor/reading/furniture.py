@@ -1,0 +1,46 @@
+"""Rows that belong to the file and not to the data: empty ones, a repeated header, and a last row of totals."""
+
+import re
+
+import numpy as np
+
+from auditor.arrays import Array, total_by_code
+from auditor.reading.header import name_key
+from auditor.reading.raw import RawTable
+
+LEADING_COLUMNS = 5  # a heading or a total is told by these
+_TOTALS = frozenset(word + end for word in ("total", "totals", "grand total", "sum") for end in ("", ":"))
+
+
+def telling_words(column: str) -> str:
+    """A pattern for the cells of a leading column that these rules react to."""
+    return "|".join(map(re.escape, sorted({column, name_key(column), *_TOTALS})))
+
+
+def is_empty(table: RawTable) -> Array:
+    empty = np.ones(len(table), bool)
+    for column in table.columns:
+        empty &= column.codes < 0
+    return empty
+
+
+def repeats_header(table: RawTable) -> Array:
+    """Where two exports were joined, the second one's header is among the rows."""
+    leading = [column for column in table.columns[:LEADING_COLUMNS] if column.is_text]
+    hits = np.zeros(len(table), np.int8)
+    for column in leading:
+        if (own_name := column.among(frozenset({name_key(column.name)}))).any():
+            hits += column.spread(own_name, False)
+    return hits >= max(2, len(leading) - 1)
+
+
+def totals_row(table: RawTable) -> int | None:
+    """The position of the last row, if it alone starts with a word such as Total."""
+    ends = np.where(is_empty(table), -1, table.merged.last_positions if table.merged else table.positions)
+    if ends.max(initial=0) <= 0:
+        return None
+    last = int(ends.argmax())
+    first = next((column for column in table.columns[:LEADING_COLUMNS] if column.codes[last] >= 0), None)
+    if first is None or not first.is_text or not first.among(_TOTALS)[code := first.codes[last]]:
+        return None
+    return int(ends[last]) if total_by_code(first.codes, len(first.values), table.rows)[code] == 1 else None
