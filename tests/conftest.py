@@ -1,4 +1,6 @@
+import importlib.util
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -55,3 +57,20 @@ def filed(tmp_path_factory):
 @pytest.fixture(scope="session")
 def full(filed):
     return auditor.load(filed / "loans-audit.json")
+
+
+@pytest.fixture
+def spark():
+    if not (importlib.util.find_spec("pyspark") and shutil.which("java")):
+        pytest.skip("needs the spark extra and Java")
+    from pyspark.sql import SparkSession
+
+    session = (
+        SparkSession.builder.master(os.environ.get("AUDITOR_SPARK_MASTER", "local[2]"))
+        .config("spark.ui.enabled", False)
+        .config("spark.driver.host", "127.0.0.1")
+        .config("spark.sql.shuffle.partitions", 2)
+        .getOrCreate()
+    )
+    yield session
+    session.stop()

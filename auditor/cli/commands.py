@@ -1,12 +1,13 @@
 """The commands. Each imports what it needs only when it runs, so that --help is quick."""
 
 import shlex
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from auditor.cli.flags import as_typed, takes_options
+from auditor.cli.flags import OnceEach, as_typed, takes_options
 from auditor.results.basics import WORST_FIRST, Verdict
 from auditor.spec import Spec, build_spec
 from auditor.spec.options import READING
@@ -17,6 +18,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["--help", "-h"]},
 )
+command = partial(app.command, cls=OnceEach)
+
 Data = Annotated[
     str,
     typer.Argument(
@@ -48,11 +51,12 @@ def _options(
     """Audit data quality, class imbalance and gaps between groups, in a report that can be signed."""
 
 
-@app.command(
+@command(
     epilog=_examples(
         "auditor audit data.csv --target y --group insurance",
         "auditor audit data.csv --target y --group sex --cost-fn 180 --cost-fp 5",
         "auditor audit scored.csv --target y --score risk --threshold 0.3 --group sex --fail-on fail",
+        "auditor audit applicants.csv --prediction hired --group sex --favourable positive",
     )
 )
 @takes_options(lambda name, flag: True)
@@ -61,7 +65,7 @@ def audit(data: Data, **options: Any) -> None:
     _run(data, options, with_model=True)
 
 
-@app.command(
+@command(
     epilog=_examples(
         "auditor check data.csv", "auditor check data.csv --target hired --group sex --favourable positive"
     )
@@ -72,9 +76,7 @@ def check(data: Data, **options: Any) -> None:
     _run(data, options, with_model=False)
 
 
-@app.command(
-    epilog=_examples("auditor scenario readmission", "auditor scenario market --prices sp500.csv --out market")
-)
+@command(epilog=_examples("auditor scenario readmission", "auditor scenario market --prices sp500.csv --out market"))
 @takes_options(
     lambda name, flag: (
         flag.panel != READING
@@ -104,7 +106,7 @@ def scenario(
         _run(str(data), options, with_model=True)
 
 
-@app.command(epilog=_examples("auditor init data.csv", "auditor init data.csv --target y --group insurance"))
+@command(epilog=_examples("auditor init data.csv", "auditor init data.csv --target y --group insurance"))
 @takes_options(lambda name, flag: flag.panel == READING or name in ("target", "positive", "groups", "out"))
 def init(data: Data, **options: Any) -> None:
     """Write a commented audit.toml from the file's columns."""
@@ -115,7 +117,7 @@ def init(data: Data, **options: Any) -> None:
     typer.echo(f"Wrote {path}. {first}:\n{shlex.join(['auditor', 'audit', data, '--config', str(path)])}")
 
 
-@app.command(epilog=_examples("auditor verify data-audit.pdf", "auditor verify data-audit.pdf data.csv --rerun"))
+@command(epilog=_examples("auditor verify data-audit.pdf", "auditor verify data-audit.pdf data.csv --rerun"))
 def verify(
     report: Annotated[Path, typer.Argument(metavar="REPORT", help="The PDF or JSON report.")],
     data: Annotated[Path | None, typer.Argument(metavar="[DATA]", help="The data that it should be about.")] = None,
@@ -132,7 +134,7 @@ def verify(
     raise typer.Exit(0 if verification.ok else 1)
 
 
-@app.command(
+@command(
     epilog=_examples("auditor compare old.pdf new.pdf", "auditor compare old.json new.json --format md --fail-on fail")
 )
 @takes_options(lambda name, flag: name in ("out", "format", "quiet"))

@@ -2,11 +2,14 @@
 
 import inspect
 import shlex
+from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
+from auditor.errors import InputError
 from auditor.spec.fields import Flag
 from auditor.spec.options import FLAGS, OUTPUT, flag_name
 
@@ -14,6 +17,17 @@ Command = Callable[..., None]
 _CONFIG = Flag(
     OUTPUT, "FILE", "An audit.toml with any of these options, the review's text and a policy. Flags win.", "--config"
 )
+
+
+class OnceEach(TyperCommand):
+    """Refuses an option that is given twice and takes one value. The parser would drop the first in silence."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        given = Counter(self.make_parser(ctx).parse_args(list(args))[2])
+        twice = ["/".join(p.opts + p.secondary_opts) for p, times in given.items() if times > 1 and not p.multiple]
+        if twice:
+            raise InputError("\n".join(f"{name} was given more than once, but takes one value." for name in twice))
+        return super().parse_args(ctx, args)
 
 
 def takes_options(wanted: Callable[[str, Flag], bool]) -> Callable[[Command], Command]:

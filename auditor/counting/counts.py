@@ -84,7 +84,8 @@ class Counts:
 
     @cached_property
     def is_weighted(self) -> bool:
-        return not (np.array_equal(self.weight, self.rows) and np.array_equal(self.squared_weight, self.rows))
+        """Whether the rows' weights differ."""
+        return bool(self.rows.sum() * self.squared_weight.sum() > (1 + 1e-9) * self.weight.sum() ** 2)
 
     @cached_property
     def row_weight(self) -> float:

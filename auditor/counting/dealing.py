@@ -18,7 +18,7 @@ def dealt(counts: Counts, seed: int, keeps_fold: Array) -> Counts:
     clustered = np.flatnonzero((counts.cluster_codes != UNKNOWN) & ~keeps_fold)
     shares[clustered, _folds_of_clusters(counts.where(clustered), random)] = 1
     alone = np.flatnonzero((counts.cluster_codes == UNKNOWN) & ~keeps_fold)
-    content = (counts.cost.astype(np.float32), counts.rows, *counts.decisions.values(), counts.outcome, counts.level)
+    content = (counts.cost.astype(np.float32), counts.rows, *_content(counts))
     alone = alone[np.lexsort([key[alone] for key in content])]
     rows = counts.rows[alone]
     shares[alone] = random.multinomial(rows.astype(np.int64), np.full(FOLDS, 1 / FOLDS)) / rows[:, None]
@@ -30,11 +30,17 @@ def dealt(counts: Counts, seed: int, keeps_fold: Array) -> Counts:
     return replace(spread, fold=np.where(keeps_fold[cell], spread.fold, fold + 1), **amounts)
 
 
+def _content(counts: Counts) -> list[Array]:
+    """What tells cells apart. A group goes by its size, which no renaming changes."""
+    sizes = (grouping.sum(counts.rows)[grouping.codes] for grouping in counts.groups)
+    return [*sizes, *counts.decisions.values(), counts.outcome, counts.level]
+
+
 def _folds_of_clusters(counts: Counts, random: np.random.Generator) -> Array:
     """Shuffled, sorted by what they hold, and dealt round like cards."""
     cluster = counts.cluster_codes
     content = np.zeros(cluster.max(initial=-1) + 1, np.uint64)
-    cells = fingerprints([counts.level, counts.outcome, *counts.decisions.values()], len(counts))
+    cells = fingerprints(_content(counts), len(counts))
     np.add.at(content, cluster, cells * counts.rows.astype(np.uint64))
     shuffled = np.empty(len(content), np.intp)
     shuffled[np.lexsort([np.bincount(cluster, counts.cost).astype(np.float32), content])] = random.permutation(

@@ -48,6 +48,7 @@ class Rates:
     values: Array  # NaN where undefined
     rows: Array  # in the denominator
     effective: Array  # the number of equal, independent rows that the rate is worth
+    is_weighted: bool = False
 
     @property
     def hits(self) -> Array:
@@ -55,8 +56,11 @@ class Rates:
         return np.asarray(np.nan_to_num(self.values) * self.effective).round(9)
 
     def estimate(self, group: int = 0) -> Estimate | None:
-        worth = self.effective[group]
-        return as_estimate(intervals.wilson(self.values[group], worth)) if worth else None
+        if not (worth := self.effective[group]):
+            return None
+        # A few heavy rows make the effective number itself unsteady, which Wilson's bounds do not allow for.
+        method = intervals.wilson_with_exact_ends if self.is_weighted else intervals.wilson
+        return as_estimate(method(self.values[group], worth, 0.95))
 
 
 def rate(counts: Counts, name: RateName, flagged: Array) -> float:
@@ -89,7 +93,7 @@ def rates(
         residual = np.where(hit | miss, hit - np.nan_to_num(values)[group], 0)
         sums = squared_residuals(counts, residual, hit | miss, group, groups)
         effective = effective / intervals.design_effect(*sums)
-    return Rates(values, rows, effective)
+    return Rates(values, rows, effective, counts.is_weighted)
 
 
 def _sides(counts: Counts, name: RateName, flagged: Array) -> tuple[Array, Array]:

@@ -27,6 +27,10 @@ Alike = Literal["all", "renumbered", "described", "inputs", "steady"]
 _MOST_ROWS_REPEAT = 0.8
 
 
+def people_in(column: Column | None) -> Array | None:
+    return None if column is None else np.where(column.absent, UNKNOWN, column.codes)
+
+
 @dataclass(frozen=True)
 class SourceSummary:
     """What was read, counted over the whole source."""
@@ -129,27 +133,26 @@ class Dataset:
         return self._sample_matches[key]
 
     @cached_property
-    def clustered_by(self) -> Alike | None:
-        """Whether so many rows are copies, or repeat all but their measurements, that each set counts as one."""
+    def clustered_by(self) -> Alike | Literal["person"] | None:
+        """What makes rows count as one: a person, or being so often copies, or alike in all but their measurements."""
+        person = self.subject_column
+        if person is not None and person.counts[~person.placeholders].max(initial=0) > 1:
+            return "person"
         if (steady := self.matches("steady")) and steady.copied_share > _MOST_ROWS_REPEAT:
             return "steady"
-        return "inputs" if (inputs := self.matches("inputs")) and inputs.copied_share > MANY_COPIES else None
+        if (inputs := self.matches("inputs")) and inputs.copied_share > MANY_COPIES:
+            return "inputs"
+        return None if person is None else "person"
 
     @cached_property
     def clusters(self) -> Array | None:
         """For the sample: rows that count as one in an interval, or UNKNOWN. None if all rows stand alone."""
-        if self.subject_column is None:
-            if self.clustered_by is None:
-                return self.sample.clusters
-            matches = self.sample_matches(self.alike_in[self.clustered_by])
-            return matches.sets(matches.copied() | (matches.size == 1))
-        people = np.where(self.subject_column.absent, UNKNOWN, self.subject_column.codes)
-        if "inputs" not in self.alike_in:
-            return people
-        copies = (matches := self.sample_matches(self.alike_in["inputs"])).sets(matches.copied())
-        alone, joined = join_sets(len(self), people), join_sets(len(self), people, copies)
-        chained = np.bincount(joined).max() > max(np.bincount(alone).max(), 0.05 * len(self))
-        return people if chained else np.where((people >= 0) | (copies >= 0), joined, UNKNOWN)
+        if self.clustered_by is None:
+            return self.sample.clusters
+        if self.clustered_by == "person":
+            return people_in(self.subject_column)
+        matches = self.sample_matches(self.alike_in[self.clustered_by])
+        return matches.sets(matches.copied() | (matches.size == 1))
 
     @cached_property
     def model_inputs(self) -> Matches:
@@ -159,9 +162,13 @@ class Dataset:
     @cached_property
     def fold_clusters(self) -> Array:
         """Rows that must share a fold."""
-        if (self.subject_column is not None or self.clustered_by == "steady") and self.clusters is not None:
-            return join_sets(len(self), self.clusters)
-        return join_sets(len(self), self.model_inputs.sets(self.model_inputs.kept_together()))
+        inputs = self.model_inputs
+        if self.clustered_by not in ("person", "steady") or self.clusters is None:
+            return join_sets(len(self), inputs.sets(inputs.kept_together()))
+        alone = join_sets(len(self), self.clusters)
+        joined = join_sets(len(self), self.clusters, inputs.sets(inputs.copied()))
+        chained = np.bincount(joined).max() > max(np.bincount(alone).max(), 0.05 * len(self))
+        return alone if chained else joined
 
     @cached_property
     def independent_rows(self) -> Array:

@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
+import numpy as np
+
 from auditor.arrays import Array
 from auditor.population import roles
 from auditor.population.leaks import find_leak
+from auditor.population.population import Population
 from auditor.population.weight_columns import WeightKind, weight_kind
 from auditor.reading import names
 from auditor.reading.column import Column
@@ -42,14 +45,17 @@ def is_padding(raw: RawColumn, spec: Spec) -> bool:
     return unnamed and not len(raw.values) and raw.name not in spec.named_columns
 
 
-def assign_roles(columns: list[Column], spec: Spec, labels: Array | None, weights: Array | None) -> Roles:
+def assign_roles(columns: list[Column], spec: Spec, sample: Population, weights: Array | None) -> Roles:
+    labels = sample.outcome if sample.has_outcomes else None
+    # The cases of one counted line share its values and its outcome, which says nothing about people.
+    telling = None if spec.count else labels
     left_out, unused_weights = _named_roles(spec), {}
     for column in (c for c in columns if c.name not in (*left_out, *spec.keep, spec.target)):
         if kind := weight_kind(column, columns, spec):
             left_out[column.name] = unused_weights[column.name] = kind
-        elif reason := roles.reason_to_leave_out(column, labels):
+        elif reason := roles.reason_to_leave_out(column, telling):
             left_out[column.name] = reason
-    subject_column = _subject_column(columns, left_out, spec, labels)
+    subject_column = _subject_column(columns, left_out, spec, telling, sample.positions)
     columns = [c if c.name in left_out or c.name == spec.target else roles.as_categories_if_coded(c) for c in columns]
     leaks = _leaks(columns, left_out, spec, labels, weights) if labels is not None else {}
     left_out |= {name: "leak" for name in leaks if name not in spec.keep}
@@ -77,13 +83,15 @@ def _named_roles(spec: Spec) -> dict[str, str]:
     }
 
 
-def _subject_column(columns: list[Column], left_out: dict[str, str], spec: Spec, labels: Array | None) -> Column | None:
+def _subject_column(
+    columns: list[Column], left_out: dict[str, str], spec: Spec, labels: Array | None, positions: Array
+) -> Column | None:
     if spec.id:
         return next(column for column in columns if column.name == spec.id)
     # Also among ignored columns: dropping patient_id does not make a patient's visits independent.
-    candidates = [
-        c for c in columns if left_out.get(c.name) in ("identifier", "ignored") and roles.repeats_a_subject(c, labels)
-    ]
+    candidates = [c for c in columns if left_out.get(c.name) in ("identifier", "ignored")]
+    lines = np.unique(positions, return_index=True)[1] if spec.count else None
+    candidates = [c for c in candidates if roles.repeats_a_subject(c if lines is None else c.take(lines), labels)]
     return max(
         candidates,
         key=lambda c: (

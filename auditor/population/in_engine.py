@@ -21,6 +21,7 @@ from auditor.population.definition import Cuts, Definition, Selection
 from auditor.population.features import read_columns
 from auditor.population.population import AUDITED, Population
 from auditor.reading import furniture
+from auditor.reading.categories import MOST_MERGED
 from auditor.reading.column import NO_ANSWER, Column
 from auditor.reading.engines.bins import Bins
 from auditor.reading.engines.engine import Engine
@@ -141,12 +142,17 @@ def _target_values(gathered: Gathered) -> tuple[str, list[object], list[object]]
     return target.name, positive, negative
 
 
+def _compared(data: Dataset, columns: list[Column]) -> dict[str, bool]:
+    """For each, whether its spellings are merged."""
+    return {column.name: not column.is_ordered and len(column.values) <= MOST_MERGED for column in columns}
+
+
 def count_copies(engine: Engine, gathered: Gathered, data: Dataset) -> dict[Alike, Matches]:
-    sets: dict[str, list[str]] = {}
+    sets: dict[str, dict[str, bool]] = {}
     for alike, columns in data.alike_in.items():
         limit = UNLIKELY_IN_EVERY_COLUMN if alike == "all" else UNLIKELY
         if could_hold_copies(columns, data.sample_matches(columns), data.summary.lines, limit):
-            sets[alike] = [column.name for column in columns]
+            sets[alike] = _compared(data, columns)
     if not sets:
         return {}
     repeats, table = find_repeats(engine, sets, _target_values(gathered) if data.target else None)
@@ -199,13 +205,13 @@ def with_clusters(engine: Engine, gathered: Gathered, data: Dataset) -> Gathered
     assert gathered.grain
     room = MOST_ENTRIES // len(gathered.rows.table)
     buckets = 2**62 if engine.rows <= MOST_ENTRIES else max(room, _FEWEST_BUCKETS)
-    if person := data.subject_column:
+    alike, person = data.clustered_by, data.subject_column
+    if alike == "person" and person:
         no_values = {"", "nan", *NO_ANSWER, *(token.strip().lower() for token in data.spec.missing)}
-        clusters = Clusters((person.name,), buckets, tuple(sorted(no_values)))
-    elif (alike := data.clustered_by) and (matches := data.engine_matches.get(alike)):
+        clusters = Clusters(_compared(data, [person]), buckets, tuple(sorted(no_values)))
+    elif alike and alike != "person" and (matches := data.engine_matches.get(alike)):
         by_chance = matches.pattern[~matches.copied()[: len(matches.pattern)]]
-        columns = tuple(column.name for column in data.alike_in[alike])
-        clusters = Clusters(columns, buckets, no_hashes=tuple(by_chance.tolist()))
+        clusters = Clusters(_compared(data, data.alike_in[alike]), buckets, no_hashes=tuple(by_chance.tolist()))
     else:
         return gathered
     grain = replace(gathered.grain, clusters=clusters)

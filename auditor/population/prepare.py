@@ -7,9 +7,8 @@ import numpy as np
 
 from auditor.arrays import Array
 from auditor.population import in_engine
-from auditor.population.copies import join_sets
 from auditor.population.data_rows import DataRows
-from auditor.population.dataset import Dataset, SourceSummary
+from auditor.population.dataset import Dataset, SourceSummary, people_in
 from auditor.population.definition import Cuts
 from auditor.population.features import assign_roles, is_padding, read_columns
 from auditor.population.in_engine import Gathered
@@ -50,7 +49,11 @@ def prepare(source: Source, spec: Spec, with_model: bool) -> tuple[Dataset, RowB
         assert gathered.grain
         return (gathered.definition.select(block).population for block in blocks(engine, gathered.grain))
 
-    return replace(data, population=gathered.selection.population), row_by_row
+    population = gathered.selection.population
+    if population.clusters is not None and data.clustered_by != "person":  # copies are sought among audited rows only
+        audited = (population.outcome != UNKNOWN) | (data.target is None)
+        population = replace(population, clusters=np.where(audited, population.clusters, UNKNOWN))
+    return replace(data, population=population), row_by_row
 
 
 def _dataset(source: Source, gathered: Gathered, trains: bool) -> Dataset:
@@ -61,7 +64,7 @@ def _dataset(source: Source, gathered: Gathered, trains: bool) -> Dataset:
     wanted = [raw.name for raw in table.columns if not is_padding(raw, spec)]
     is_every_row = len(at) == len(table) and not spec.count
     columns = read_columns(table, None if is_every_row else at, schema, wanted)
-    roles = assign_roles(columns, spec, sample.outcome if definition.target else None, weights)
+    roles = assign_roles(columns, spec, sample, weights)
     summary = SourceSummary(
         name=source.name,
         sha256=source.sha256,
@@ -107,17 +110,11 @@ def _sample(source: Source, gathered: Gathered, trains: bool) -> tuple[RawTable,
 
 def _clusters(data: Dataset, gathered: Gathered) -> Array | None:
     """For a population in memory, which may hold rows that the sample lacks."""
-    population, person = data.population, data.subject_column
-    if person is None:
-        if data.clusters is None:
-            return None
-        clusters = np.full(len(population), UNKNOWN)
-        clusters[population.audited] = data.clusters
-        return clusters
-    (column,) = read_columns(gathered.rows.table, gathered.selection.at, gathered.definition.schema, [person.name])
-    people = np.where(column.absent, UNKNOWN, column.codes)
-    if data.spec.count or data.clusters is None:
-        return people
-    with_copies = np.full(len(population), UNKNOWN)
-    with_copies[population.audited] = data.clusters
-    return np.where((people >= 0) | (with_copies >= 0), join_sets(len(people), people, with_copies), UNKNOWN)
+    if data.clustered_by == "person" and data.subject_column:
+        table, schema = gathered.rows.table, gathered.definition.schema
+        return people_in(read_columns(table, gathered.selection.at, schema, [data.subject_column.name])[0])
+    if data.clusters is None:
+        return None
+    clusters = np.full(len(data.population), UNKNOWN)
+    clusters[data.population.audited] = data.clusters
+    return clusters

@@ -36,6 +36,8 @@ def build_spec(options: Mapping[str, Any]) -> Spec:
         stored = {name: value for name, value in stored.items() if name not in RULE_OPTIONS}
     if any(rule in given for rule in RULE_OPTIONS) and "score" in stored | given:
         stored.pop("prediction", None)
+    if "weight" in given or "count" in given:  # either takes the place of the other
+        stored = {name: value for name, value in stored.items() if name not in ("weight", "count")}
     if "learner" in given and given["learner"] != stored.get("learner", "xgboost"):
         stored.pop("learner_settings", None)  # they were written for another learner
     if "tolerance" in given and isinstance(stored.get("policy"), dict):
@@ -47,6 +49,9 @@ def build_spec(options: Mapping[str, Any]) -> Spec:
 
 
 def _canonical(options: Mapping[str, Any]) -> dict[str, Any]:
+    for name, other in _OTHER_NUMBER.items():
+        if name in options and other in options:
+            raise InputError(f"`{name}` and `{other}` are one option. Give it once, with a list for several values.")
     return {_OTHER_NUMBER.get(name, name): value for name, value in options.items()}
 
 

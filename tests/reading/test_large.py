@@ -1,9 +1,6 @@
 """Tables that stay in an engine, made "large" here by lowering the limits."""
 
 import gzip
-import importlib.util
-import os
-import shutil
 from pathlib import Path
 
 import duckdb
@@ -96,23 +93,6 @@ def test_every_engine_gives_the_same_counts_and_verdicts(source, setup, in_memor
     assert essentials(result) == essentials(in_memory[setup])
     assert 2_500 < result.data.sample_rows < 3_500
     assert auditor.verify(result.save("report.json"), data, rerun=True).ok
-
-
-@pytest.fixture
-def spark():
-    if not (importlib.util.find_spec("pyspark") and shutil.which("java")):
-        pytest.skip("needs the spark extra and Java")
-    from pyspark.sql import SparkSession
-
-    session = (
-        SparkSession.builder.master(os.environ.get("AUDITOR_SPARK_MASTER", "local[2]"))
-        .config("spark.ui.enabled", False)
-        .config("spark.driver.host", "127.0.0.1")
-        .config("spark.sql.shuffle.partitions", 2)
-        .getOrCreate()
-    )
-    yield session
-    session.stop()
 
 
 def test_spark_counts_on_the_cluster(spark, in_memory, lowered, monkeypatch):

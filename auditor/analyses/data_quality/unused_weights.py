@@ -51,11 +51,11 @@ def _shifts(evidence: Evidence, factor: Array, kind: WeightKind, unit: float) ->
             if kind == "count":  # the lines are no sample, so only the cases have noise
                 cases = np.bincount(codes, among * factor * unit, len(groups))
                 variance = ratio_of(after * (1 - after), cases, 0)
-            else:
+            else:  # if the weights had nothing to do with the rate
                 cases = np.bincount(codes, among, len(groups))
-                influence = ratio_of(weighted * (hit - after[codes]), totals[1][codes], 0)
-                influence -= ratio_of(plain * (hit - before[codes]), totals[0][codes], 0)
-                variance = np.bincount(codes, influence**2, len(groups))
+                moved = ratio_of(weighted, totals[1][codes], 0) - ratio_of(plain, totals[0][codes], 0)
+                rate = np.where(np.abs(before - 0.5) < np.abs(after - 0.5), before, after)
+                variance = rate * (1 - rate) * np.bincount(codes, moved**2, len(groups))
             for at in np.flatnonzero((cases >= SMALLEST_SHOWN) & (totals[1] > 0)):
                 yield RateShift(name, attribute, groups[at], float(before[at]), float(after[at])), variance[at] ** 0.5
 

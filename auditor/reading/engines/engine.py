@@ -27,6 +27,14 @@ def checksum_hash(columns: list[str], rows: int, checksum: object) -> str:
     return hashlib.sha256(repr((columns, rows, str(checksum))).encode()).hexdigest()
 
 
+def is_text(kind: nw.dtypes.DType) -> bool:
+    return kind in (nw.String, nw.Categorical, nw.Enum)
+
+
+def folded_text(alias: str) -> nw.Expr:
+    return nw.col(alias).cast(nw.String).str.strip_chars().str.to_lowercase().fill_null("")
+
+
 @dataclass
 class Engine(ABC):
     columns: list[str]
@@ -69,6 +77,14 @@ class Engine(ABC):
     def alias(self, column: str) -> str:
         """Engines differ in the names that they can take, and all take these."""
         return f"c{self.columns.index(column)}"
+
+    def with_pattern(self, frame: Any, name: str, columns: Mapping[str, bool]) -> Any:
+        """With a hash that rows share if they agree in these columns; where one says so, ignoring case and spaces."""
+        types, aliases = frame.collect_schema(), {column: self.alias(column) for column in columns}
+        texts = [column for column, folds in columns.items() if folds and is_text(types[aliases[column]])]
+        if folded := {f"{aliases[column]}_folded": folded_text(aliases[column]) for column in texts}:
+            frame = frame.with_columns(**folded)
+        return self.hashed(frame, name, [alias + "_folded" * (column in texts) for column, alias in aliases.items()])
 
     def raw(self, fetched: pa.Table, aliases: Mapping[str, str]) -> RawTable:
         """`aliases` gives the fetched column for each name."""

@@ -16,7 +16,7 @@ from auditor.arrays import Array, combined
 from auditor.reading import frames, furniture
 from auditor.reading.column_type import ColumnType
 from auditor.reading.engines.bins import Bins
-from auditor.reading.engines.engine import POSITION, Engine
+from auditor.reading.engines.engine import POSITION, Engine, folded_text, is_text
 from auditor.reading.raw import Merged, RawTable, amounts
 
 _REST = "\0the other columns"
@@ -37,7 +37,7 @@ class Scale:
 class Clusters:
     """Rows that agree in these columns are one cluster. With few buckets, many clusters share a number."""
 
-    columns: tuple[str, ...]
+    columns: Mapping[str, bool]  # see `Engine.with_pattern`
     buckets: int
     no_values: tuple[str, ...] = ()  # lower-case values of a lone column whose rows stand alone
     no_hashes: tuple[int, ...] = ()  # and the same, by their hash
@@ -125,19 +125,15 @@ def _rows(engine: Engine, grain: Grain, also: Iterable[str] = ()) -> tuple[Any, 
     return _with_clusters(frame, engine, grain.clusters) if grain.clusters else frame, shown
 
 
-def _is_text(kind: nw.dtypes.DType) -> bool:
-    return kind in (nw.String, nw.Categorical, nw.Enum)
-
-
 def _is_filled(alias: str, kind: nw.dtypes.DType) -> nw.Expr:
-    if _is_text(kind):
+    if is_text(kind):
         return ~nw.col(alias).cast(nw.String).str.contains(f"^{_BLANK}$")
     return ~nw.col(alias).is_nan() if kind.is_float() else ~nw.col(alias).is_null()
 
 
 def _outline(name: str, alias: str, kind: nw.dtypes.DType) -> nw.Expr:
     """A cell that might be a heading or a total as it is, and of any other only whether it is filled."""
-    if not _is_text(kind):
+    if not is_text(kind):
         return nw.when(_is_filled(alias, kind)).then(nw.lit(1, nw.Float64 if kind.is_float() else nw.Int32))
     text = nw.col(alias).cast(nw.String)
     telling = f"(?i)^{_BLANK}({furniture.telling_words(name)})?{_BLANK}$"
@@ -145,12 +141,10 @@ def _outline(name: str, alias: str, kind: nw.dtypes.DType) -> nw.Expr:
 
 
 def _with_clusters(frame: Any, engine: Engine, clusters: Clusters) -> Any:
-    aliases = list(map(engine.alias, clusters.columns))
     alone = nw.col("cluster").is_in(clusters.no_hashes) if clusters.no_hashes else nw.col("cluster") < 0
     if clusters.no_values:
-        frame = frame.with_columns(person=nw.col(aliases[0]).cast(nw.String).str.strip_chars())
-        alone, aliases = nw.col("person").str.to_lowercase().is_in(clusters.no_values).fill_null(True), ["person"]
-    frame = engine.hashed(frame, "cluster", aliases)
+        alone = folded_text(engine.alias(next(iter(clusters.columns)))).is_in(clusters.no_values)
+    frame = engine.with_pattern(frame, "cluster", clusters.columns)
     return frame.with_columns(cluster=nw.when(alone).then(-1).otherwise(nw.col("cluster") % clusters.buckets))
 
 

@@ -1,6 +1,6 @@
 """Counting the rows that repeat, in several sets of columns at once."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import narwhals as nw
@@ -30,16 +30,19 @@ class Repeats:
 
 
 def find_repeats(
-    engine: Engine, sets: Mapping[str, Sequence[str]], outcome: tuple[str, list[object], list[object]] | None
+    engine: Engine, sets: Mapping[str, Mapping[str, bool]], outcome: tuple[str, list[object], list[object]] | None
 ) -> tuple[dict[str, Repeats], RawTable]:
-    """`outcome` is the target with its positive and negative values. Rows with any other do not count."""
+    """Each set is as in `Engine.with_pattern`.
+
+    `outcome` is the target with its positive and negative values. Rows with any other do not count.
+    """
     frame = engine.frame([*(name for columns in sets.values() for name in columns), *(outcome[:1] if outcome else ())])
     positive = nw.lit(0)
     if outcome:
         target = nw.col(engine.alias(outcome[0]))
         frame, positive = frame.filter(target.is_in(outcome[1] + outcome[2])), target.is_in(outcome[1]).cast(nw.Int32)
     for name, columns in sets.items():
-        frame = engine.hashed(frame, f"in_{name}", list(map(engine.alias, columns)))
+        frame = engine.with_pattern(frame, f"in_{name}", columns)
     hashes = frame.select(POSITION, *(f"in_{name}" for name in sets), positive=positive).unpivot(
         index=[POSITION, "positive"], variable_name="columns", value_name="pattern"
     )
