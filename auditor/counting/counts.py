@@ -11,7 +11,7 @@ from auditor.counting.curve import Curve
 from auditor.population.groups import Grouping
 from auditor.population.population import AUDITED, UNKNOWN, ModelOutput, Population
 
-AMOUNTS = ("rows", "weight", "squared_weight", "cost", "squared_cost")
+AMOUNTS = ("rows", "weight", "squared_weight", "fourth_weight", "cost", "squared_cost")
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class Counts:
     rows: Array  # for floors on size, and never for a rate
     weight: Array
     squared_weight: Array
+    fourth_weight: Array
     cost: Array  # of getting all of the cell's rows wrong, by weight
     squared_cost: Array
     groups: list[Grouping]

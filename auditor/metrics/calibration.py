@@ -59,7 +59,7 @@ def _slope(counts: Counts) -> tuple[float | None, float]:
     curvature = counts.labelled_weight * fitted * (1 - fitted)
     centred = x - np.average(x, weights=curvature)
     influence = (counts.positive - fitted) * centred / ((curvature * centred**2).sum() + 1e-12 * counts.row_weight)
-    return slope, variance(squared_residuals(counts, influence, counts.labelled)) ** 0.5
+    return slope, variance(counts, squared_residuals(counts, influence, counts.labelled)) ** 0.5
 
 
 def score_bands(counts: Counts, of_class: Array, bands: int) -> Array:

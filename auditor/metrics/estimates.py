@@ -43,7 +43,7 @@ def _area(counts: Counts, area: ranking.Area, most_rows: float) -> Estimate:
     influence = np.where(counts.positive, area.positive_influence[counts.level], area.negative_influence[counts.level])
     sums = squared_residuals(counts, influence * counts.labelled, counts.labelled)
     if (within := float(sums.within[0])) > 1e-18:
-        effect = variance(sums) / within
+        effect = variance(counts, sums) / within
     else:
         rare = counts.outcome == rarer_class(counts.positive_rate)
         effect = float(squared_residuals(counts, influence, rare).all_alike[0])
@@ -72,4 +72,6 @@ def _total_and_variance(counts: Counts, signs: Array) -> tuple[float, float]:
     mean = total / counts.labelled_weight.sum()
     by_weight = counts.cost * ratio_of(counts.squared_weight, counts.weight, 0)  # exact if either is even in a cell
     squares = signs**2 * counts.squared_cost - 2 * mean * signs * by_weight + mean**2 * counts.squared_weight
-    return total, variance(clustered(counts, signs * counts.cost - mean * counts.weight, squares, counts.labelled))
+    return total, variance(
+        counts, clustered(counts, signs * counts.cost - mean * counts.weight, squares, counts.labelled)
+    )

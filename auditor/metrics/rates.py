@@ -9,7 +9,7 @@ import numpy as np
 from auditor.arrays import Array, ratio_of
 from auditor.counting.counts import Counts
 from auditor.metrics.estimates import as_estimate
-from auditor.metrics.variance import squared_residuals
+from auditor.metrics.variance import squared_residuals, weight_caution
 from auditor.population.population import UNKNOWN
 from auditor.results.basics import Estimate, Metric
 from auditor.stats import intervals
@@ -48,7 +48,6 @@ class Rates:
     values: Array  # NaN where undefined
     rows: Array  # in the denominator
     effective: Array  # the number of equal, independent rows that the rate is worth
-    is_weighted: bool = False
 
     @property
     def hits(self) -> Array:
@@ -56,11 +55,8 @@ class Rates:
         return np.asarray(np.nan_to_num(self.values) * self.effective).round(9)
 
     def estimate(self, group: int = 0) -> Estimate | None:
-        if not (worth := self.effective[group]):
-            return None
-        # A few heavy rows make the effective number itself unsteady, which Wilson's bounds do not allow for.
-        method = intervals.wilson_with_exact_ends if self.is_weighted else intervals.wilson
-        return as_estimate(method(self.values[group], worth, 0.95))
+        worth = self.effective[group]
+        return as_estimate(intervals.wilson(self.values[group], worth)) if worth else None
 
 
 def rate(counts: Counts, name: RateName, flagged: Array) -> float:
@@ -81,19 +77,31 @@ def rates(
     hits, misses, rows = total(counts.weight, hit), total(counts.weight, miss), total(counts.rows, hit | miss)
     values, effective = ratio_of(hits, hits + misses), rows
     if counts.is_weighted:
-        # A side with few rows says little about its weights, so it is as heavy as the rows that could have been on it.
-        possible = np.any([_sides(counts, name, np.full(len(counts), flag)) for flag in (True, False)], axis=0)
-        typical = []
-        for side, could in zip((hit, miss), possible, strict=True):
-            own, wider = (ratio_of(total(counts.squared_weight, c), total(counts.weight, c), 0) for c in (side, could))
-            typical.append(np.where(total(counts.rows, side) < _FEW_ROWS, np.maximum(own, wider), own))
+        could = np.any([_sides(counts, name, np.full(len(counts), flag)) for flag in (True, False)], axis=0)
+        typical = [_typical_weight(counts, side, wider, total) for side, wider in zip((hit, miss), could, strict=True)]
         hit_weight, miss_weight = (np.where(one > 0, one, other) for one, other in (typical, typical[::-1]))
         effective = intervals.effective_size(hits, misses, hit_weight, miss_weight)
+    effect = weight_caution(counts, hit | miss, group, groups)
     if counts.clusters is not None:
         residual = np.where(hit | miss, hit - np.nan_to_num(values)[group], 0)
-        sums = squared_residuals(counts, residual, hit | miss, group, groups)
-        effective = effective / intervals.design_effect(*sums)
-    return Rates(values, rows, effective, counts.is_weighted)
+        effect = np.maximum(
+            effect, intervals.design_effect(*squared_residuals(counts, residual, hit | miss, group, groups))
+        )
+    return Rates(values, rows, effective / effect)
+
+
+def _typical_weight(counts: Counts, side: Array, could: Array, total: Callable[[Array, Array], Array]) -> Array:
+    """Squared weights over weights, for one side of a rate.
+
+    Where it has few rows of a class, luck may have kept the heavy ones out. It then gets two more, like those of that
+    class which `could` have been on it.
+    """
+    own = padded = np.array([total(counts.squared_weight, side), total(counts.weight, side)])
+    for of_class in (counts.outcome == outcome for outcome in (UNKNOWN, 0, 1)):
+        rows = total(counts.rows, could & of_class)
+        one = [ratio_of(total(part, could & of_class), rows, 0) for part in (counts.squared_weight, counts.weight)]
+        padded = padded + 2 * np.array(one) * (total(counts.rows, side & of_class) < _FEW_ROWS)
+    return np.asarray(np.maximum(ratio_of(own[0], own[1], 0), ratio_of(padded[0], padded[1], 0)))
 
 
 def _sides(counts: Counts, name: RateName, flagged: Array) -> tuple[Array, Array]:

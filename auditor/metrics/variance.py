@@ -7,6 +7,9 @@ import numpy as np
 from auditor.arrays import Array, combined, ratio_of
 from auditor.counting.counts import Counts
 from auditor.population.population import UNKNOWN
+from auditor.stats.intervals import caution
+
+_LEAST_FREEDOM = 3  # under this, Student's t would say more about the formula than about the rows
 
 
 class SquaredResiduals(NamedTuple):
@@ -33,10 +36,12 @@ def clustered(
     alone = among & (counts.cluster_codes == UNKNOWN)
     within, total = (np.bincount(group, part * among, groups) for part in (squares, counts.weight))
     # Each cluster's share of its group's weight: the sums of its second and fourth powers say how uneven they are.
-    squared_share = ratio_of(counts.squared_weight, total[group] ** 2, 0)
+    shares = (
+        ratio_of(part, total[group] ** power, 0)
+        for part, power in ((counts.squared_weight, 2), (counts.fourth_weight, 4))
+    )
     between, size, second, fourth = (
-        np.bincount(group, part * alone, groups)
-        for part in (squares, counts.weight, squared_share, squared_share**2 / counts.rows)
+        np.bincount(group, part * alone, groups) for part in (squares, counts.weight, *shares)
     )
     if len(cells := np.flatnonzero(among & ~alone)):
         cluster = combined([counts.cluster_codes[cells], group[cells]])
@@ -54,6 +59,18 @@ def clustered(
     return SquaredResiduals(between, within, freedom, np.maximum(ratio_of(size, total, 1), 1))
 
 
-def variance(sums: SquaredResiduals) -> float:
-    """Clusters never narrow an interval."""
-    return max(float(sums.between[0]), float(sums.within[0]), 0.0)
+def weight_caution(counts: Counts, among: Array, group: Array | None = None, groups: int = 1) -> Array:
+    """For each group. A few heavy rows leave a variance few degrees of freedom (Satterthwaite's)."""
+    if not counts.is_weighted:
+        return np.ones(groups)
+    group = np.zeros(len(counts), np.intp) if group is None else group
+    second, fourth = (
+        np.bincount(group, part * among, groups) for part in (counts.squared_weight, counts.fourth_weight)
+    )
+    return caution(np.maximum(ratio_of(second**2, fourth, 0), _LEAST_FREEDOM))
+
+
+def variance(counts: Counts, sums: SquaredResiduals) -> float:
+    """Of a figure that both classes bear on. Clusters never narrow an interval."""
+    steadiness = max(float(weight_caution(counts, side)[0]) for side in (counts.positive, counts.negative))
+    return max(float(sums.between[0]), float(sums.within[0]) * steadiness, 0.0)

@@ -115,6 +115,7 @@ class Definition:
             rows=rows.sizes,
             weight=sums["weight"],
             squared_weight=sums["squared_weight"],
+            fourth_weight=sums["fourth_weight"],
             cost=cost,
             squared_cost=squared_cost,
             groups=groups,

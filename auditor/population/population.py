@@ -36,6 +36,7 @@ class Population:
     rows: Array
     weight: Array
     squared_weight: Array
+    fourth_weight: Array  # the fourth power, which says how far the squares can be trusted
     cost: Array  # weight times the cost of an error, which is 1 where no column gives it; 0 without an outcome
     squared_cost: Array
     groups: list[Grouping]
@@ -83,5 +84,6 @@ class Population:
             weight=self.weight * rows * weight,
             cost=self.cost * rows * weight,
             squared_weight=self.squared_weight * rows * weight**2,
+            fourth_weight=self.fourth_weight * rows * weight**4,
             squared_cost=self.squared_cost * rows * weight**2,
         )

@@ -103,6 +103,7 @@ Amount = TypeVar("Amount", bound=Any)
 def amounts(count: Amount, weight: Amount, costs: dict[str, Amount]) -> dict[str, Amount]:
     """What is summed over rows. The operands are arrays in memory, and expressions in an engine."""
     summed = {"cases": count, "weight": count * weight, "squared_weight": count * weight * weight}
+    summed["fourth_weight"] = summed["squared_weight"] * weight * weight
     for name, cost in costs.items():
         summed |= {name: summed["weight"] * cost, f"squared_{name}": summed["squared_weight"] * cost * cost}
     return summed

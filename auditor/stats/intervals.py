@@ -75,12 +75,15 @@ def effective_size(hits: Array, misses: Array, hit_weight: Array, miss_weight: A
     return ratio_of(total**2, misses * hit_weight + hits * miss_weight, 0)
 
 
+def caution(freedom: Array) -> Array:
+    """A variance that rests on a few large parts is itself uncertain. This turns z into Student's t."""
+    return np.asarray((special.stdtrit(np.maximum(freedom, 1), 0.975) / z_for(0.95)) ** 2)
+
+
 def design_effect(between: Array, within: Array, freedom: Array, all_alike: Array) -> Array:
     """How many rows are worth one independent row, from the squared residuals of clusters and of rows.
 
     It is at most `all_alike`, which it would be if each cluster's rows agreed, and is that where it cannot be measured.
     """
-    # A variance from few clusters is itself uncertain, hence Student's t in place of z.
-    caution = (special.stdtrit(np.maximum(freedom, 1), 0.975) / z_for(0.95)) ** 2
-    measured = np.clip(caution * ratio_of(between, within, 1), 1, all_alike)
+    measured = np.clip(caution(freedom) * ratio_of(between, within, 1), 1, all_alike)
     return np.asarray(np.where((freedom >= 1) & (within > 0), measured, all_alike))

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
+from scipy import stats
 from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
@@ -153,7 +154,8 @@ def test_rates_and_standard_errors_match_statsmodels(survey, by_person):
         }
         for name, (rows, hit) in parts.items():
             model = sm.WLS(rows[hit], np.ones(len(rows)), rows.w)
-            expected = model.fit(cov_type="HC0").bse.iloc[0]
+            freedom = (rows.w**2).sum() ** 2 / (rows.w**4).sum()  # Satterthwaite's, for Student's t in place of z
+            expected = model.fit(cov_type="HC0").bse.iloc[0] * stats.t.ppf(0.975, freedom) / Z
             if by_person:  # people never narrow an interval, and Student's t widens it a little
                 expected = max(expected, model.fit(cov_type="cluster", cov_kwds={"groups": rows.who}).bse.iloc[0])
             assert getattr(group, name).value == pytest.approx(model.fit().params.iloc[0])
@@ -168,7 +170,7 @@ def test_intervals_cover_where_negatives_are_sampled_one_in_ten(name, true):
     random, runs = np.random.default_rng(0), 4_000
     rows = random.poisson([80, 20, 2, 398], (runs, 4)).ravel().astype(float)
     outcome, flag, weight = (np.tile(part, runs) for part in ([1, 1, 0, 0], [1, 0, 1, 0], [1, 1, 10, 10]))
-    amounts = rows, rows * weight, rows * weight**2, rows, rows
+    amounts = rows, rows * weight, rows * weight**2, rows * weight**4, rows, rows
     draws = Grouping(("run",), list(map(str, range(runs))), np.arange(4 * runs) // 4)
     population = Population(np.arange(4 * runs), outcome, *amounts, [draws], {AUDITED: ModelOutput(decisions=flag)})
     counts = count(population.take(np.flatnonzero(rows)))

@@ -63,7 +63,7 @@ def rate_groups(counts: Counts, grouping: Grouping, flagged: Array, ranked: bool
     tables, details = {}, _error_details(counts, grouping, flagged, ranked, probabilities, has_outcomes)
     for metric in metrics:
         own, known = rates(counts, metric, flagged, grouping.codes, len(rows)), has_outcomes | (metric == "selection")
-        found = Rates(by_group[metric], (own.rows * known)[shown], (own.effective * known)[shown], own.is_weighted)
+        found = Rates(by_group[metric], (own.rows * known)[shown], (own.effective * known)[shown])
         tables[metric] = GroupRates(metric, names, *shares, found.values, found.rows, found.effective)
         for position, at in enumerate(shown):
             details[at][metric] = found.estimate(position)

@@ -85,7 +85,7 @@ def merged(engine: Engine, grain: Grain) -> tuple[RawTable, dict[str, pa.Chunked
     )
     rows = _floats(fetched["size"])
     sums = {name: np.nan_to_num(_floats(fetched[f"{name}_sum"])) for name in summed}
-    sums = dict.fromkeys(("cases", "weight", "squared_weight"), rows) | sums
+    sums = dict.fromkeys(("cases", "weight", "squared_weight", "fourth_weight"), rows) | sums
     ranges = _score_ranges(fetched, engine, grain) if grain.bins else None
     table, spelled = _raw(engine, fetched, shown), {name: fetched[shown[name]] for name in grain.spelled}
     return replace(table, merged=Merged(rows, fetched["last_row"].to_numpy(), sums, ranges)), spelled
