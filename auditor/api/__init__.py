@@ -8,7 +8,7 @@ from auditor.api.result import Audit
 from auditor.api.running import run_and_write
 from auditor.errors import InputError
 from auditor.signoff.provenance import SCORE_ARRAY
-from auditor.signoff.stored import read_report
+from auditor.signoff.stored import read_intact
 from auditor.spec import build_spec
 
 __all__ = ["Audit", "audit", "check", "compare", "load", "verify"]
@@ -39,12 +39,12 @@ def check(data: Any, target: str | None = None, **options: Any) -> Audit:
 
 
 def load(path: str | os.PathLike[str]) -> Audit:
-    """The result that a PDF or JSON report holds.
+    """The result that a PDF or JSON report holds. One that was changed since raises `auditor.InputError`.
 
     Example:
         auditor.load("readmission-audit.json").save("redrawn.html")
     """
-    return Audit(**dict(read_report(path).result))
+    return Audit(**dict(read_intact(path)))
 
 
 def _is_array(value: Any) -> bool:

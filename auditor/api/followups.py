@@ -11,8 +11,8 @@ from auditor.report import render, render_comparison
 from auditor.results import Result
 from auditor.results.followups import Comparison, Verification, Verified
 from auditor.signoff import verify as checks
-from auditor.signoff.provenance import SCORE_ARRAY, digest_of
-from auditor.signoff.stored import DamagedReport, StoredReport, read_report
+from auditor.signoff.provenance import SCORE_ARRAY
+from auditor.signoff.stored import DamagedReport, StoredReport, read_intact, read_report
 from auditor.spec import Spec
 
 Report = str | os.PathLike[str]
@@ -85,16 +85,7 @@ def compare(old: Report | Result, new: Report | Result) -> Comparison:
     """
     from auditor.api.comparing import compare_results
 
-    return compare_results(*(report if isinstance(report, Result) else _intact(report) for report in (old, new)))
-
-
-def _intact(report: Report) -> Result:
-    stored = read_report(report)
-    if digest_of(stored.as_stored) != stored.result.digest:
-        raise InputError(
-            f"{report} was changed after the audit wrote it, so its figures cannot be trusted. Use the original."
-        )
-    return stored.result
+    return compare_results(*(report if isinstance(report, Result) else read_intact(report) for report in (old, new)))
 
 
 def write_comparison(comparison: Comparison, new: Path, spec: Spec) -> list[Path]:

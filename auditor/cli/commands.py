@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from auditor.cli.flags import as_typed, takes_options
-from auditor.results.basics import WORST_FIRST, Verdict
+from auditor.results.basics import Verdict
 from auditor.spec import Spec, build_spec
 from auditor.spec.options import READING
 
@@ -161,7 +161,7 @@ def compare(
 
 
 def _gate(verdict: Verdict, spec: Spec) -> None:
-    if spec.fail_on and WORST_FIRST.index(verdict) <= WORST_FIRST.index(spec.fail_on):
+    if spec.fail_on and verdict != "pass" and (verdict == "fail" or spec.fail_on == "review"):
         if not spec.quiet:
             typer.echo(f"Exit 1, because of --fail-on {spec.fail_on}.")
         raise typer.Exit(1)

@@ -15,7 +15,7 @@ from auditor.results import Result
 from auditor.results.basics import METRIC_NAMES, Estimate, Metric
 from auditor.results.followups import Comparison, Verification
 
-_STYLES = {"pass": "bold green", "review": "bold yellow", "fail": "bold red"}
+_STYLES = {"pass": "bold green", "inconclusive": "bold yellow", "review": "bold yellow", "fail": "bold red"}
 _MOST_GROUPS = 4
 _MOST_FINDINGS = 3
 

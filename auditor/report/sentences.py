@@ -7,7 +7,7 @@ from auditor.results.basics import METRIC_NAMES, Finding, Metric, Step
 from auditor.results.followups import Comparison
 from auditor.results.groups import Attribute, Gap, leading_gap
 
-VERDICTS = {"pass": "Pass", "review": "Needs review", "fail": "Fail"}
+VERDICTS = {"pass": "Pass", "inconclusive": "Inconclusive", "review": "Needs review", "fail": "Fail"}
 GAP_VERDICTS = {
     "pass": "within tolerance",
     "too_little_data": "too little data",

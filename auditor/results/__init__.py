@@ -12,6 +12,7 @@ from auditor.results.model import (
     Economics,
     Explorer,
     OperatingPoint,
+    Period,
     Ranking,
     Recommendation,
     Selection,
@@ -19,6 +20,7 @@ from auditor.results.model import (
     Validation,
 )
 from auditor.results.review import Framework, Provenance, Review
+from auditor.results.rivals import Alternatives, Versus
 
 Subject = Literal["reference_model", "supplied_scores", "supplied_predictions", "data_only"]
 
@@ -26,7 +28,8 @@ Subject = Literal["reference_model", "supplied_scores", "supplied_predictions", 
 class Result(Record):
     """An audit's findings and figures. An undefined figure is null."""
 
-    schema_version: Literal[1] = 1
+    schema_version: Literal[2] = 2
+    migrated_from: Literal[1] | None = Field(default=None, description="The earlier format that it was written in.")
     verdict: Verdict
     subject: Subject
     data: DataSummary
@@ -41,6 +44,9 @@ class Result(Record):
     strategies: list[StrategyResult] = []
     recommendation: Recommendation | None = None
     fairness: list[Attribute] = []
+    versus: list[Versus] = []
+    periods: list[Period] = []
+    alternatives: Alternatives | None = None
     checklist: list[Step] = []
     findings: list[Finding]
     looser_policy: list[str] = Field(default=[], description="Where this audit asks less than the default.")

@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, WrapValidator
 
-Verdict = Literal["pass", "review", "fail"]
-Status = Literal["pass", "note", "review", "fail", "skipped"]
+Verdict = Literal["pass", "inconclusive", "review", "fail"]
+Status = Literal["pass", "note", "inconclusive", "review", "fail", "skipped"]
 Metric = Literal["recall", "fpr", "precision", "selection"]
 Section = Literal["data", "ranking", "cost", "strategies", "groups"]
 
-WORST_FIRST: tuple[Status, ...] = ("fail", "review", "note", "pass", "skipped")
+WORST_FIRST: tuple[Status, ...] = ("fail", "review", "inconclusive", "note", "pass", "skipped")
 METRIC_NAMES: dict[Metric, str] = {
     "recall": "recall",
     "fpr": "false-positive rate",
@@ -70,7 +70,7 @@ class Finding(Record):
 
     @property
     def is_open(self) -> bool:
-        return self.status in ("review", "fail")
+        return self.status in ("inconclusive", "review", "fail")
 
 
 class Step(Record):

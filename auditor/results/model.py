@@ -93,6 +93,18 @@ class Calibration(Record):
     bin_rates: list[Estimate] = []
 
 
+class NetBenefit(Record):
+    threshold: float
+    net_benefit: float
+
+
+class Period(Record):
+    name: str
+    rows: int
+    roc_auc: Estimate | None = None
+    score_psi: float | None = Field(default=None, description="The population stability index of the scores.")
+
+
 class Ranking(Record):
     roc_auc: Estimate
     chance: float = Field(description="The AUC-PR of a model without skill: the positive rate.")
@@ -100,6 +112,8 @@ class Ranking(Record):
     unskilled: Literal["scores", "decisions"] | None = Field(
         default=None, description="Where both were supplied and only one shows skill: the other."
     )
+    ks: float | None = Field(default=None, description="The Kolmogorov-Smirnov statistic between the classes' scores.")
+    decision_curve: list[NetBenefit] = Field(default=[], description="At every 0.01 that it covers.")
     curve_recall: list[float] = []
     curve_precision: list[float] = []
     calibration: Calibration | None = None

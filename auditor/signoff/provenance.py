@@ -13,6 +13,7 @@ from auditor import words
 from auditor.errors import InputError
 from auditor.results import Result
 from auditor.results.review import Provenance, Review
+from auditor.signoff.migration import as_first_written
 from auditor.spec import Spec
 from auditor.spec.options import FLAGS, OUTPUT, RULE_OPTIONS, flag_name
 
@@ -24,6 +25,8 @@ _PACKAGES = [
     "pandas",
     "pyarrow",
     "narwhals",
+    "duckdb",
+    "pyspark",
     "scikit-learn",
     "imbalanced-learn",
     "xgboost",
@@ -92,7 +95,7 @@ def digest_of(stored: dict[str, Any]) -> str:
             return [canonical(item) for item in value]
         return int(value) if isinstance(value, float) and value.is_integer() else value
 
-    content = canonical({key: value for key, value in stored.items() if key != "digest"})
+    content = canonical({key: value for key, value in as_first_written(stored).items() if key != "digest"})
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 

@@ -13,8 +13,10 @@ from auditor.errors import InputError
 from auditor.files import decode, read_file
 from auditor.results import Result
 from auditor.results.seal import ATTACHMENT, SEAL_KEY
+from auditor.signoff.migration import migrated
+from auditor.signoff.provenance import digest_of
 
-NEWEST_VERSION = 1
+NEWEST_VERSION = 2
 
 
 class DamagedReport(InputError):
@@ -26,6 +28,20 @@ class StoredReport:
     result: Result
     as_stored: dict[str, Any]
     pdf: Any  # a pypdf reader, or None for JSON
+
+    @property
+    def is_intact(self) -> bool:
+        return digest_of(self.as_stored) == self.result.digest
+
+
+def read_intact(path: str | os.PathLike[str]) -> Result:
+    """For every use but `verify`: drawn again, an edited result would look like an audit's own."""
+    stored = read_report(path)
+    if not stored.is_intact:
+        raise InputError(
+            f"{path} was changed after the audit wrote it, so its figures cannot be trusted. Use the original."
+        )
+    return stored.result
 
 
 def read_report(path: str | os.PathLike[str]) -> StoredReport:
@@ -47,7 +63,7 @@ def read_report(path: str | os.PathLike[str]) -> StoredReport:
             "open it."
         )
     try:
-        return StoredReport(Result.model_validate(stored), stored, pdf)
+        return StoredReport(Result.model_validate(migrated(stored)), stored, pdf)
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))

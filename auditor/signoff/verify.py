@@ -25,9 +25,8 @@ def not_checked(subject: str, why: str) -> Verified:
 
 
 def check_result(report: StoredReport) -> Verified:
-    intact = digest_of(report.as_stored) == report.result.digest
     return _checked(
-        "Result", intact, "Its content matches its own SHA-256.", "It was changed after the audit wrote it."
+        "Result", report.is_intact, "Its content matches its own SHA-256.", "It was changed after the audit wrote it."
     )
 
 

@@ -158,7 +158,7 @@ def test_a_version_1_config_still_runs():
 
 
 @pytest.mark.parametrize(
-    ("content", "message"), [('{"schema_version": 2}', "Upgrade auditor"), ("a,b", "not an audit report")]
+    ("content", "message"), [('{"schema_version": 3}', "Upgrade auditor"), ("a,b", "not an audit report")]
 )
 def test_what_cannot_be_opened_says_why(run, content, message):
     Path("other.json").write_text(content)
