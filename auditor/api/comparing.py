@@ -18,11 +18,16 @@ def compare_results(old: Result, new: Result) -> Comparison:
 
 
 def _require_one_outcome(old: Result, new: Result) -> None:
-    before, after = (
-        {"1" if key in OPPOSITES else key for key in map(label_key, r.data.positive_values)} for r in (old, new)
-    )
-    if old.data.target == new.data.target and before != after:
+    before, after = _positive(old), _positive(new)
+    keys = [{"1" if key in OPPOSITES else key for key in map(label_key, values)} for values in (before, after)]
+    alike = old.data.target == new.data.target and bool(old.data.positive_values) == bool(new.data.positive_values)
+    if alike and before and after and keys[0] != keys[1]:
         raise InputError(
-            f"The two reports predict different outcomes ({words.names(old.data.positive_values)}, then "
-            f"{words.names(new.data.positive_values)}), so their figures cannot be compared. Use the same --positive."
+            f"The two reports predict different outcomes ({words.names(before)}, then {words.names(after)}), so their "
+            "figures cannot be compared. Use the same --positive."
         )
+
+
+def _positive(result: Result) -> list[str]:
+    """Without outcomes, --positive names the decisions that count as flagged."""
+    return result.data.positive_values or (result.selection.flagged_values if result.selection else [])

@@ -56,6 +56,11 @@ class Result(Record):
     digest: str = Field(default="", description="SHA-256 of all the other keys.")
 
     @property
+    def written_as(self) -> int:
+        """The format version of the audit that made it."""
+        return self.migrated_from or self.schema_version
+
+    @property
     def open_findings(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.is_open]
 

@@ -11,6 +11,7 @@ class Code:
     follows_figures: bool = False  # its status turns on the model's overall figures, so their noise can flip it
     on_request: bool = False  # an option asks for it, so where it is absent it was not checked
     per_column: bool = False  # each column that it names is a matter of its own
+    since: int = 1  # the first format version whose audits looked for it
 
     @property
     def about_model(self) -> bool:
@@ -20,7 +21,7 @@ class Code:
 GAP_CODES: dict[Metric, str] = {metric: f"{metric}-gap" for metric in METRIC_NAMES}
 
 CODES: dict[str, Code] = {
-    "selective-labels": Code("ranking"),
+    "selective-labels": Code("ranking", since=2),
     "no-skill": Code("ranking", follows_figures=True),
     "no-benefit": Code("cost", follows_figures=True),
     "too-good": Code("ranking"),
@@ -36,7 +37,7 @@ CODES: dict[str, Code] = {
     "min-precision": Code("ranking", follows_figures=True, on_request=True),
     "min-auc-pr": Code("ranking", follows_figures=True, on_request=True),
     "target-leak": Code("data", per_column=True),
-    "unused-weights": Code("data", per_column=True),
+    "unused-weights": Code("data", per_column=True, since=2),
     "near-perfect-predictor": Code("data"),
     "model-output": Code("data"),
     "missing-labels": Code("data"),
@@ -67,3 +68,8 @@ CODES: dict[str, Code] = {
     "near-copy-columns": Code("data"),
     "sorted-by-target": Code("data"),
 }
+
+
+def codes_after(format_version: int) -> set[str]:
+    """The checks that audits of this format version did not have."""
+    return {name for name, code in CODES.items() if code.since > format_version}

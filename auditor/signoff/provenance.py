@@ -45,16 +45,41 @@ _NO_POINT = {
 def provenance(spec: Spec, data_name: str, with_model: bool) -> Provenance:
     if not isinstance(spec.learner, str):
         spec = spec.model_copy(update={"learner": " ".join(repr(spec.learner).split())})
-    options = spec.model_dump(mode="json", exclude=_NOT_RECORDED)
     return Provenance(
         created=_now(),
         command=_command(spec, data_name, with_model),
         open_command=_command(spec.model_copy(update=_NO_POINT), data_name, with_model),
-        options=options,
+        options=recorded_options(spec),
         seed=spec.seed,
-        versions={"python": platform.python_version()}
-        | {d.name: d.version for name in _PACKAGES for d in list(metadata.distributions(name=name))[:1]},
+        versions=installed_versions(),
     )
+
+
+def installed_versions() -> dict[str, str]:
+    found = {d.name: d.version for name in _PACKAGES for d in list(metadata.distributions(name=name))[:1]}
+    return {"python": platform.python_version()} | found
+
+
+def recorded_options(spec: Spec) -> dict[str, Any]:
+    return spec.model_dump(mode="json", exclude=_NOT_RECORDED)
+
+
+def release_of(result: Result) -> tuple[int, str | None]:
+    return result.written_as, result.provenance.versions.get("auditor")
+
+
+def is_one_release(first: Result, second: Result) -> bool:
+    return release_of(first) == release_of(second)
+
+
+def is_of_this_release(result: Result) -> bool:
+    return release_of(result) == (result.schema_version, installed_versions().get("auditor"))
+
+
+def is_repeatable(result: Result) -> bool:
+    """Whether the data and the options settle the audit. Scores or an estimator passed in Python are not recorded."""
+    options = result.provenance.options
+    return options.get("score") != SCORE_ARRAY and "(" not in str(options.get("learner"))
 
 
 def _now() -> datetime:

@@ -2,10 +2,15 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
+import typer
 
 import auditor
+from auditor.cli.commands import _gate
+from auditor.spec import build_spec
 from benchmarks import regressions
+from tests.signoff.forging import resealed
 from tests.tables import from_confusions, loans, scored
 
 USUAL = (800, 200, 800, 3_200)
@@ -87,3 +92,80 @@ def test_dropping_a_failed_check_is_a_regression():
 def test_another_outcome_cannot_be_compared():
     with pytest.raises(auditor.InputError, match="different outcomes"):
         auditor.compare(auditor.check(loans(), "y"), auditor.check(loans(), "y", positive=0))
+
+
+def change_named(comparison, name):
+    return next(change for change in comparison.changes if change.name.startswith(name))
+
+
+def test_the_scale_of_the_weights_changes_no_cost():
+    table = from_confusions(a=USUAL)
+    old, new = (
+        auditor.audit(table.assign(w=weight), "y", prediction="flag", weight="w", cost_fn=5, cost_fp=1)
+        for weight in (2, 70)
+    )
+    cost = change_named(auditor.compare(old, new), "Cost for")
+    assert (cost.old, cost.new, cost.reading) == ("360", "360", "same")  # (200 × 5 + 800) for 5,000 rows
+
+
+def test_uneven_weights_make_a_share_less_certain():
+    def check(heavy_positives):
+        # 20 rows hold half the weight, so that 4,000 are worth 80.
+        heavy = from_confusions(a=(heavy_positives, 0, 0, 20 - heavy_positives)).assign(w=200)
+        light = from_confusions(a=(800, 0, 0, 3_200)).assign(w=1)
+        return pd.concat([heavy, light]).drop(columns="flag")
+
+    old, new = (auditor.check(check(positives), "y", weight="w") for positives in (4, 7))
+    rate = change_named(auditor.compare(old, new), "Positive rate")
+    assert (rate.old, rate.new, rate.reading) == ("20.0%", "27.5%", "noise")
+    weighting = change_named(auditor.compare(auditor.check(check(4), "y"), old), "Weighting")
+    assert (weighting.old, weighting.new, weighting.reading) == ("none", "w, as a weight", "changed")
+
+
+def without_outcomes(b, **options):
+    return auditor.audit(from_confusions(a=USUAL, b=b).drop(columns="y"), prediction="flag", groups="g", **options)
+
+
+def test_without_outcomes_selection_rates_are_compared():
+    old, fewer = without_outcomes(USUAL), without_outcomes((400, 600, 800, 3_200))
+    for earlier in (old, audit()):
+        found = readings(auditor.compare(earlier, fewer))
+        assert [found[f"Selection rate{of}"] for of in ("", ", g: a", ", g: b")] == ["changed", "same", "changed"]
+    assert readings(auditor.compare(old, without_outcomes((780, 220, 800, 3_200))))["Selection rate, g: b"] == "noise"
+    with pytest.raises(auditor.InputError, match="different outcomes"):
+        auditor.compare(old, without_outcomes(USUAL, positive=0))
+
+
+def test_crossing_four_fifths_is_a_regression_only_beyond_noise():
+    # Group a has 1,600 flagged, so the limit is at 1,280.
+    usual, over, under = (
+        without_outcomes((tp, 1_000 - tp, 800, 3_200), favourable="positive") for tp in (800, 490, 470)
+    )
+    assert auditor.compare(over, under).verdict == "pass"
+    assert auditor.compare(usual, under).verdict == "review"
+
+
+def test_selective_labels_do_not_close_a_want_of_skill():
+    table = from_confusions(a=(200, 200, 800, 800))
+    hidden = table.assign(y=table.y.mask((table.flag == 1) & (table.index % 2 == 0)))
+    old, new = (auditor.audit(rows, "y", prediction="flag") for rows in (table, hidden))
+    title = next(finding.title for finding in old.open_findings if finding.code == "no-skill")
+    for before, reading in ((old, "worse"), (old.model_copy(update={"migrated_from": 1}), "changed")):
+        change = change_named(auditor.compare(before, new), title)
+        assert (change.new, change.reading) == ("not checked", reading)
+    assert change_named(auditor.compare(new, old), title).reading == "worse"
+
+
+def test_an_inconclusive_report_loads_draws_compares_and_gates(run):
+    def leave_open(stored):
+        stored["verdict"] = stored["findings"][0]["status"] = stored["checklist"][6]["status"] = "inconclusive"
+        stored["findings"][0] |= {"code": "no-features", "section": "data"}
+
+    result = auditor.load(resealed(audit().save("old.json"), leave_open))
+    assert [finding.status for finding in result.open_findings] == ["inconclusive"]
+    assert all("Inconclusive" in result.save(name).read_text() for name in ("again.html", "again.md"))
+    assert run("compare", "old.json", "resealed.json", "--fail-on", "review", "--format", "html").returncode == 1
+    assert auditor.compare("resealed.json", "old.json").verdict == "pass"
+    _gate("inconclusive", build_spec({"fail_on": "fail"}))
+    with pytest.raises(typer.Exit):
+        _gate("inconclusive", build_spec({"fail_on": "review"}))

@@ -36,6 +36,7 @@ def _name_and_spelling(raw: RawChange, currency: str) -> tuple[str, Callable[[An
         "subject": ("Audited", lambda subject: subject.replace("_", " ")),
         "positive": ("Positive", _positive),
         "rows": ("Rows audited", words.count),
+        "weighting": ("Weighting", lambda how: f"{words.short(how[1])}, as a {how[0]}" if how else "none"),
         "looser_policy": ("Looser than the default", lambda ways: "; ".join(ways) or "no"),
         "positive_rate": ("Positive rate", percent),
         "column": (f"Column {about}", lambda use: f"{use[0]}, {use[1] or 'in use'}" if use else "absent"),

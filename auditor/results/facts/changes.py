@@ -13,6 +13,7 @@ ChangeKind = Literal[
     "subject",  # a `Subject`
     "positive",  # the target, and its positive values
     "rows",
+    "weighting",  # its kind and column; None without one
     "looser_policy",  # the stored list
     "positive_rate",
     "column",  # its kind, and why it was left out; None where it is absent

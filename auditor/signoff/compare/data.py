@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from auditor.results import Result
 from auditor.results.facts.changes import ChangeKind, RawChange
-from auditor.signoff.compare.shifts import positive_rates, reading_of, share_shift
+from auditor.signoff.compare.shifts import asked, positive_rates, reading_of, share_shift
 
 
 def data_changes(old: Result, new: Result) -> Iterator[RawChange]:
@@ -20,6 +20,9 @@ def data_changes(old: Result, new: Result) -> Iterator[RawChange]:
 
     for (kind, before), after in zip(facts(old).items(), facts(new).values(), strict=True):
         yield RawChange("data", kind, before, after, "same" if before == after else "changed")
+    if old.data.weighting or new.data.weighting:
+        before, after = ((w.kind, w.column) if (w := result.data.weighting) else None for result in (old, new))
+        yield RawChange("data", "weighting", before, after, "same" if before == after else "changed")
     if rates := positive_rates(old, new):
         yield RawChange("data", "positive_rate", *rates.values, reading_of(rates.direction(0.01), 0))
     before_columns, after_columns = ({column.name: column for column in result.data.columns} for result in (old, new))
@@ -32,6 +35,7 @@ def data_changes(old: Result, new: Result) -> Iterator[RawChange]:
             missing = share_shift(old, new, (first.missing_share, second.missing_share))
             if missing.direction(0.01 / len(after_columns)):
                 yield RawChange("data", "missing", *missing.values, "changed", name)
-    for name, value in new.provenance.options.items():
-        if (earlier := old.provenance.options.get(name)) != value:
-            yield RawChange("data", "option", earlier, value, "changed", name)
+    earlier = asked(old)
+    for name, value in asked(new).items():
+        if earlier.get(name) != value:
+            yield RawChange("data", "option", earlier.get(name), value, "changed", name)

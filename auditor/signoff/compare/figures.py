@@ -11,6 +11,7 @@ from auditor.signoff.compare.shifts import LEVEL, Shift, aim, positive_rates, re
 def figure_changes(old: Result, new: Result, retuned: bool) -> Iterator[RawChange]:
     before, after = old.operating_point, new.operating_point
     if not (before and after and old.ranking and new.ranking and (rates := positive_rates(old, new))):
+        yield from _selection_changes(old, new, retuned)
         return
     level = LEVEL / 6
     # Precision, AUC-PR and cost all move with the positive rate, whatever the model does.
@@ -40,6 +41,24 @@ def figure_changes(old: Result, new: Result, retuned: bool) -> Iterator[RawChang
 
 def _cost_per_thousand(result: Result) -> Estimate:
     assert result.economics and result.validation
-    return Estimate(
-        **{key: 1_000 * value / result.validation.rows_judged for key, value in result.economics.expected_cost}
-    )
+    judged = result.validation.weight_judged or result.validation.rows_judged
+    return Estimate(**{key: 1_000 * value / judged for key, value in result.economics.expected_cost})
+
+
+def _selection_changes(old: Result, new: Result, retuned: bool) -> Iterator[RawChange]:
+    """Without outcomes on both sides, who is selected is all that there is, and no direction is better."""
+    before, after = _selected(old), _selected(new)
+    if not (before and after):
+        return
+    if before[0] != after[0]:
+        yield RawChange("figures", "threshold", before[0], after[0], "noise" if retuned else "changed")
+    shift = Shift(before[1], after[1])
+    yield RawChange("figures", "rate", *shift.values, reading_of(shift.direction(LEVEL), 0), metric="selection")
+
+
+def _selected(result: Result) -> tuple[float | None, Estimate] | None:
+    """The threshold and the selection rate. Version 1 holds them only in the operating point."""
+    if result.selection:
+        return result.selection.threshold, result.selection.rate
+    point = result.operating_point
+    return (point.threshold, point.intervals["selection"]) if point else None

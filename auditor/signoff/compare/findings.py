@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from auditor.results import Result
 from auditor.results.basics import WORST_FIRST, Finding, Verdict
-from auditor.results.codes import CODES, GAP_CODES
+from auditor.results.codes import CODES, GAP_CODES, codes_after
 from auditor.results.facts.changes import RawChange, Standing
 from auditor.results.followups import Reading
+from auditor.signoff.compare.shifts import asked
 
 # Sets, not look-ups: a stored report may hold a code that this release does not know.
 _ABOUT_MODEL = {name for name, code in CODES.items() if code.about_model}
@@ -38,8 +39,11 @@ def finding_changes(old: Result, new: Result, measured: list[RawChange]) -> Iter
         worse = _rank(second) < _rank(first)
         reading: Reading = "worse" if worse else "better"
         unchecked = _checks_less(key, second, new)
-        if unchecked:  # dropping a check is no way to close its finding
-            reading, now = "worse", "unchecked"
+        if key[0] in codes_after(min(old.written_as, new.written_as)):  # one of the two did not look for it
+            reading = "changed"
+            was, now = ("unchecked" if key[0] in codes_after(r.written_as) else s for s, r in ((was, old), (now, new)))
+        elif unchecked:  # dropping a check is no way to close its finding
+            reading, now = "changed" if _newly_withheld(second, old, new) else "worse", "unchecked"
         elif second and second.accepted:
             reading = "changed"
         elif _rests_on_noise(shown, first, second, measured, "worse" if worse else "better", old, new):
@@ -51,7 +55,16 @@ def finding_changes(old: Result, new: Result, measured: list[RawChange]) -> Iter
 def _checks_less(key: tuple[str, ...], second: Finding | None, new: Result) -> bool:
     if second:
         return second.status == "skipped" and second.code != "no-benefit"
-    return key[0] in _ON_REQUEST or (key[0] in _ABOUT_MODEL and not new.operating_point)
+    if key[0] in _ON_REQUEST:
+        return True
+    if key[0] == "four-fifths":  # the one check of a model that needs no outcomes
+        return new.subject == "data_only"
+    return key[0] in _ABOUT_MODEL and not new.operating_point
+
+
+def _newly_withheld(second: Finding | None, old: Result, new: Result) -> bool:
+    """Selective labels hold the check back, and the old audit did not look for them."""
+    return bool(second and new.selective_labels and "selective-labels" in codes_after(old.written_as))
 
 
 def _standing(finding: Finding | None) -> Standing:
@@ -61,7 +74,9 @@ def _standing(finding: Finding | None) -> Standing:
 
 
 def _rank(finding: Finding | None) -> float:
-    return WORST_FIRST.index(finding.status) + finding.unsettled / 2 if finding and finding.is_open else 3
+    if finding and finding.is_open:
+        return WORST_FIRST.index(finding.status) + finding.unsettled / 2
+    return WORST_FIRST.index("pass")
 
 
 def _rests_on_noise(
@@ -74,9 +89,13 @@ def _rests_on_noise(
     new: Result,
 ) -> bool:
     """A figure near a limit crosses it from sample to sample. The finding is news only if the figure moved too."""
-    if not (first and second) or (
-        old.provenance.options != new.provenance.options and old.data.sha256 == new.data.sha256
-    ):
+    if asked(old) != asked(new) and old.data.sha256 == new.data.sha256:
+        return False
+    selection = [c for c in measured if c.metric == "selection" and c.column in shown.columns]
+    if selection and (shown.code == "four-fifths" or (shown.code == GAP_CODES["selection"] and first and second)):
+        same_side = asked(old)["favourable"] == asked(new)["favourable"]
+        return same_side and all(change.reading == "noise" for change in selection)
+    if not (first and second) or first.status == "skipped":
         return False
     if shown.section == "groups":
         about = [c for c in measured if c.metric and c.column in shown.columns and GAP_CODES[c.metric] == shown.code]

@@ -12,7 +12,7 @@ from auditor.results.groups import Attribute
 from auditor.signoff.compare.shifts import LEVEL, Shift, reading_of
 from auditor.stats import intervals
 
-_GROUP_METRICS: tuple[Metric, ...] = ("recall", "fpr")
+_BETTER: dict[Metric, int] = {"recall": 1, "fpr": -1, "selection": 0}
 
 
 def _group_shifts(before: Attribute, after: Attribute, metric: Metric) -> dict[str, Shift]:
@@ -27,15 +27,16 @@ def _group_shifts(before: Attribute, after: Attribute, metric: Metric) -> dict[s
 def group_changes(old: Result, new: Result, retuned: bool) -> Iterator[RawChange]:
     earlier = {attribute.attribute: attribute for attribute in old.fairness}
     pairs = [(earlier[a.attribute], a) for a in new.fairness if a.attribute in earlier and len(a.columns) == 1]
+    metrics: list[Metric] = ["recall", "fpr"] if old.operating_point and new.operating_point else []
+    if not metrics or old.selective_labels or new.selective_labels:  # then no error rate can be relied on
+        metrics.append("selection")
     tables = [
-        (after.attribute, metric, _group_shifts(before, after, metric))
-        for before, after in pairs
-        for metric in _GROUP_METRICS
+        (after.attribute, metric, _group_shifts(before, after, metric)) for before, after in pairs for metric in metrics
     ]
     level = LEVEL / max(sum(len(shifts) for _, _, shifts in tables), 1)
     for column, metric, shifts in tables:
         for name, shift in shifts.items():
-            good = 1 if metric == "recall" else -1
+            good = _BETTER[metric]
             direction = shift.direction(level)
             if retuned and not direction:
                 direction = next((way for way in (1, -1) if _stands_out(name, shifts, way, level)), 0)

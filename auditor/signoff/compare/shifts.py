@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
+from pydantic import JsonValue
 
 from auditor.metrics.estimates import as_estimate
 from auditor.results import Result
 from auditor.results.basics import Estimate
 from auditor.results.followups import Reading
+from auditor.signoff.provenance import recorded_options
+from auditor.spec import Spec
 from auditor.stats import intervals
 
 # The chance of a false regression is at most this: each family of tests spends half of it on the bad side.
@@ -75,8 +78,18 @@ def reading_of(direction: int, good: int) -> Reading:
 def share_shift(old: Result, new: Result, shares: tuple[float, float]) -> Shift:
     """For a share of each audit's rows."""
     pairs = zip(shares, (old, new), strict=True)
-    before, after = (as_estimate(intervals.wilson(share, result.data.rows_audited)) for share, result in pairs)
+    before, after = (as_estimate(intervals.wilson(share, _effective_rows(result))) for share, result in pairs)
     return Shift(before, after)
+
+
+def _effective_rows(result: Result) -> float:
+    weighting = result.data.weighting
+    return weighting.effective_rows if weighting else result.data.rows_audited
+
+
+def asked(result: Result) -> dict[str, JsonValue]:
+    """The options. One that did not exist when the report was written had its default."""
+    return recorded_options(Spec()) | result.provenance.options
 
 
 def positive_rates(old: Result, new: Result) -> Shift | None:
