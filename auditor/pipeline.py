@@ -33,6 +33,8 @@ Progress = Callable[[str, float], None]
 class Outcome:
     result: Result
     scores_csv: Iterator[bytes]  # made only if it is read. Rows are no part of a result, which is passed around
+    has_clusters: bool  # people or copies repeat, which the intervals allow for
+    by_period: bool  # the folds are periods
 
 
 def run(data: Any, spec: Spec, with_model: bool, progress: Progress, score_array: Any = None) -> Outcome:
@@ -66,7 +68,8 @@ def run(data: Any, spec: Spec, with_model: bool, progress: Progress, score_array
         provenance=provenance(dataset.spec, dataset.summary.name, with_model),
     )
     result = sealed(put_into_words(draft, apply_policy(findings, draft, dataset.spec)))
-    return Outcome(result, scores_csv(model.rows() if model else []))
+    has_clusters = dataset.population.clusters is not None or dataset.clusters is not None
+    return Outcome(result, scores_csv(model.rows() if model else []), has_clusters, bool(model and model.by_period))
 
 
 def _libraries(spec: Spec, with_model: bool) -> list[str]:

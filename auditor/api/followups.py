@@ -1,18 +1,16 @@
 """Verifying a filed report, and comparing two."""
 
 import os
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from auditor.api.outputs import check_destination, write_formats
 from auditor.errors import InputError
-from auditor.report import render, render_comparison
+from auditor.report import render_comparison
 from auditor.results import Result
 from auditor.results.followups import Comparison, Verification, Verified
 from auditor.signoff import verify as checks
-from auditor.signoff.provenance import SCORE_ARRAY
-from auditor.signoff.stored import DamagedReport, StoredReport, read_intact, read_report
+from auditor.signoff.stored import DamagedReport, read_intact, read_report
 from auditor.spec import Spec
 
 Report = str | os.PathLike[str]
@@ -45,35 +43,15 @@ def verify(report: Report, data: Any = None, rerun: bool = False) -> Verificatio
                 else "a file: pass its path"
             )
             raise InputError(f"The report was made from {kind}.")
-        found.append(checks.check_data(stored.result, data_hashes(data)))
-    if rerun and found[-1].outcome == "ok":
-        found += _rerun(stored, data)
+        engine = "pyspark" if type(data).__module__.startswith("pyspark") else "duckdb"
+        found.append(checks.check_data(stored.result, data_hashes(data), engine))
+    if rerun and found[-1].outcome != "mismatch":
+        from auditor.api.rerunning import rerun_checks
+
+        found += rerun_checks(stored, data)
     else:
         found.append(checks.not_checked("Figures", "This is other data." if rerun else "--rerun computes them again."))
     return Verification(checks=[*found, checks.describe_signature(stored)])
-
-
-def _rerun(stored: StoredReport, data: Any) -> Iterator[Verified]:
-    from auditor import pipeline
-
-    result, options = stored.result, stored.result.provenance.options
-    if options.get("score") == SCORE_ARRAY or "(" in str(options.get("learner")):
-        raise InputError(
-            "This audit was given scores or an estimator in Python, so it cannot be rerun from the report. Drop "
-            "--rerun."
-        )
-    spec = Spec.model_validate(options | dict(result.review))
-    again = pipeline.run(data, spec, not result.provenance.command.startswith("auditor check"), lambda *_: None).result
-    yield checks.check_rerun(result, again)
-    if stored.pdf is None:
-        return
-    if all(
-        result.provenance.versions.get(name) == again.provenance.versions.get(name)
-        for name in ("auditor", "weasyprint", "matplotlib")
-    ):
-        yield checks.check_redrawn(stored, render(result, ["pdf"])["pdf"])
-    else:
-        yield checks.not_checked("Text", "Another release drew these pages, so they cannot be drawn again alike.")
 
 
 def compare(old: Report | Result, new: Report | Result) -> Comparison:

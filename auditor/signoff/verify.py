@@ -1,22 +1,20 @@
 """Is a report intact, and is this its data?"""
 
 import io
-import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 from auditor import words
 from auditor.results import Result
 from auditor.results.followups import Verified
 from auditor.results.seal import SEAL_KEY, page_seal
-from auditor.signoff.provenance import digest_of
+from auditor.signoff.provenance import digest_of, installed_versions
 from auditor.signoff.stored import StoredReport
 
-# Names and times differ between two runs of one audit.
-_NOT_FIGURES = {"provenance": True, "digest": True, "data": {"name"}, "recommendation": {"recipe"}}
+_CHECKSUM = "the engine's own checksum"  # how a report of any version says that its hash rests on one
 
 
-def _checked(subject: str, holds: bool, if_so: str, if_not: str) -> Verified:
+def checked(subject: str, holds: bool, if_so: str, if_not: str) -> Verified:
     return Verified(subject=subject, outcome="ok" if holds else "mismatch", detail=if_so if holds else if_not)
 
 
@@ -25,7 +23,7 @@ def not_checked(subject: str, why: str) -> Verified:
 
 
 def check_result(report: StoredReport) -> Verified:
-    return _checked(
+    return checked(
         "Result", report.is_intact, "Its content matches its own SHA-256.", "It was changed after the audit wrote it."
     )
 
@@ -44,9 +42,9 @@ def check_pages(report: StoredReport) -> Verified:
                 f"{words.agree(len(wrong), 'was', 'were')}"
             )
         )
-        return _checked("Pages", False, "", f"{which} not drawn from the attached result, or changed or moved since.")
+        return checked("Pages", False, "", f"{which} not drawn from the attached result, or changed or moved since.")
     covered = [str(number) for number, page in enumerate(pages, 1) if any(map(_could_cover, page.annotations or []))]
-    return _checked(
+    return checked(
         "Pages",
         not covered,
         f"All {len(pages)} are as they were drawn from the attached result, and in order.",
@@ -65,52 +63,26 @@ def _could_cover(annotation: Any) -> bool:
     return entries.get("/Subtype") != "/Link" and "/Sig" not in (entries.get("/FT"), field.get("/FT"))
 
 
-def check_data(result: Result, hashes: Iterable[str]) -> Verified:
+def check_data(result: Result, hashes: Iterable[str], engine: str) -> Verified:
+    """`engine` is the package that would take this table's checksum."""
     stated, candidates = result.data.sha256, iter(hashes)
     sha256 = next(candidates)
-    return _checked(
+    matches = sha256 == stated or stated in candidates
+    then, now = result.provenance.versions.get(engine), installed_versions().get(engine)
+    if not matches and then != now and any(_CHECKSUM in str(note) for note in result.data.reading):
+        made_with = f"was made with {then}" if then else "does not say which version it was made with"
+        return not_checked(
+            "Data",
+            f"Its checksum differs, but {engine} does not promise the same one in another version. This is {now}, "
+            f"and the report {made_with}.",
+        )
+    return checked(
         "Data",
-        sha256 == stated or stated in candidates,
+        matches,
         f"Its SHA-256 is the one in the report ({stated[:12]}).",
         f"Its SHA-256 is {sha256[:12]}, but the report is of {stated[:12]} ({result.data.name}). Saving a file again "
         "can change that too.",
     )
-
-
-def check_rerun(stored: Result, again: Result) -> Verified:
-    before, after = (result.model_dump(mode=("json"), exclude=_NOT_FIGURES) for result in (stored, again))  # type: ignore[arg-type]
-    same_software = stored.provenance.versions == again.provenance.versions
-    differences = list(_differences(before, after, "", with_wording=same_software))
-    changed = [
-        f"{name} {version}"
-        for name, version in stored.provenance.versions.items()
-        if again.provenance.versions.get(name) != version
-    ]
-    software = f" The report was made with {words.listing(changed)}, which may explain it." if changed else ""
-    return _checked(
-        "Figures",
-        not differences,
-        "Running the audit again gives the same figures, findings and verdict.",
-        f"Running the audit again differs in {words.counted(len(differences), 'place')}: "
-        f"{words.listing(differences, 4)}.{software}",
-    )
-
-
-def _differences(before: Any, after: Any, place: str, with_wording: bool) -> Iterator[str]:
-    if isinstance(before, dict) and isinstance(after, dict):
-        # Another release may word a finding differently without finding anything else.
-        wording = () if with_wording else ("title", "message", "action", "sentence", "reason", "reading", "causes")
-        for key in (key for key in before | after if key not in wording):
-            yield from _differences(before.get(key), after.get(key), f"{place}.{key}".lstrip("."), with_wording)
-    elif isinstance(before, list) and isinstance(after, list) and len(before) == len(after):
-        for at, pair in enumerate(zip(before, after, strict=True)):
-            yield from _differences(pair[0], pair[1], f"{place}[{at}]", with_wording)
-    elif before != after and not (
-        isinstance(before, float)
-        and isinstance(after, float)
-        and math.isclose(before, after, rel_tol=1e-6, abs_tol=1e-9)
-    ):
-        yield f"{place} ({words.short(str(before), 24)}, now {words.short(str(after), 24)})"
 
 
 def check_redrawn(report: StoredReport, redrawn: bytes) -> Verified:
@@ -120,7 +92,7 @@ def check_redrawn(report: StoredReport, redrawn: bytes) -> Verified:
         ["".join(page.extract_text().split()) for page in pdf.pages]
         for pdf in (report.pdf, PdfReader(io.BytesIO(redrawn)))
     )
-    return _checked(
+    return checked(
         "Text",
         filed == fresh,
         "Drawing the attached result again gives the same text on every page.",

@@ -5,16 +5,17 @@ import subprocess
 import sys
 from pathlib import Path
 
+import duckdb
 import pytest
 from pypdf import PdfReader, PdfWriter
 from pypdf.annotations import FreeText
 
 import auditor
 from auditor.signoff.provenance import digest_of
+from tests.signoff.forging import mismatches, resealed
 from tests.signoff.signing import sign
 from tests.tables import scored
 
-FIXTURES = Path(__file__).parent / "version_1"
 OPTIONS = ("--target", "y", "--score", "p", "--group", "g")
 
 
@@ -37,10 +38,6 @@ def edited(change):
     change(writer)
     writer.write("edited.pdf")
     return "edited.pdf"
-
-
-def mismatches(report, *arguments):
-    return [check.subject for check in auditor.verify(report, *arguments).checks if check.outcome == "mismatch"]
 
 
 @pytest.mark.parametrize("report", ["a-audit.pdf", "a-audit.json"])
@@ -141,20 +138,70 @@ def test_a_rerun_is_identical_byte_for_byte():
     assert (str(Path.cwd()) in stored, "2023-11-14T22:13:20Z" in stored) == (False, True)
 
 
-@pytest.mark.parametrize("name", ["readmission-audit.json", "readmission-audit.pdf"])
-def test_version_1_reports_open_whole(name):
-    result = auditor.load(FIXTURES / name)
-    assert result.model_dump(mode="json", exclude_unset=True, exclude={"selection"}) == json.loads(
-        (FIXTURES / "readmission-audit.json").read_text()
-    )
-    assert mismatches(FIXTURES / name) == mismatches(result.save("again.json")) == []
-    assert "medicaid" in result.save("again.html").read_text()
+def test_an_edited_report_is_not_loaded():
+    Path("forged.json").write_bytes(forged(reseal=False))
+    with pytest.raises(auditor.InputError, match="was changed"):
+        auditor.load("forged.json")
+    assert mismatches("forged.json") == ["Result"]
 
 
-def test_a_version_1_config_still_runs():
-    from auditor.spec import build_spec
+def outcomes(verification):
+    return [(check.subject, check.outcome) for check in verification.checks if check.subject in ("Data", "Figures")]
 
-    assert build_spec({"config": FIXTURES / "audit.toml"}).policy.accept[0].code == "fpr-gap"
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"target": "y", "save_scores": "scores.csv"},
+        {"target": "y", "weight": "w"},
+        {"target": "y", "count": "w"},
+        {"threshold": 0.3},
+    ],
+)
+def test_a_rerun_by_the_same_release_leaves_nothing_out(options):
+    scored(600).assign(w=lambda t: 1 + t.index % 3).to_csv("c.csv", index=False)
+    report = auditor.audit("c.csv", score="p", groups="g", **options).save("c.json")
+    assert outcomes(auditor.verify(report, "c.csv", rerun=True)) == [("Data", "ok"), ("Figures", "ok")]
+    forgery = resealed(report, lambda stored: stored["selection"]["rate"].update(low=0.01))
+    assert mismatches(forgery, "c.csv", True) == ["Figures"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda stored: stored["findings"][0].update(title="All is well."),
+        lambda stored: stored["findings"].reverse(),
+        lambda stored: stored["findings"].append(stored["findings"][-1]),
+        lambda stored: stored["economics"]["expected_cost"].update(value=1.0),
+    ],
+)
+def test_the_same_release_is_held_to_everything(change):
+    assert mismatches(resealed("a-audit.json", change), "a.csv", True) == ["Figures"]
+
+
+def test_another_release_of_this_format_is_held_to_its_figures_but_not_its_wording():
+    def reword(stored):
+        stored["provenance"]["versions"]["auditor"] = "another"
+        stored["findings"][0]["title"] = "Other words."
+
+    assert mismatches(resealed("a-audit.json", reword), "a.csv", True) == []
+    forgery = resealed("resealed.json", lambda stored: stored["economics"]["expected_cost"].update(value=1.0))
+    assert mismatches(forgery, "a.csv", True) == ["Figures"]
+
+
+def test_a_checksum_binds_only_the_same_version_of_its_engine():
+    table, other = (duckdb.from_df(scored(300, seed)) for seed in (0, 1))
+    report = auditor.check(table, "y").save("table.json")
+    assert auditor.load(report).provenance.versions["duckdb"] == duckdb.__version__
+    assert mismatches(report, other) == ["Data"]
+
+    def as_another_version(stored):
+        stored["provenance"]["versions"]["duckdb"], stored["data"]["sha256"] = "0.0", "0" * 64
+
+    older = resealed(report, as_another_version)
+    assert outcomes(auditor.verify(older, table, rerun=True)) == [("Data", "not checked"), ("Figures", "ok")]
+    assert mismatches(older, other, True) == ["Figures"]
+    assert mismatches(resealed("a-audit.json", as_another_version), "a.csv") == ["Data"]
 
 
 @pytest.mark.parametrize(

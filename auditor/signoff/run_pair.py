@@ -1,0 +1,141 @@
+"""A report beside its rerun, and the circumstances in which releases part ways."""
+
+import re
+from dataclasses import dataclass
+
+from auditor.population.groups import POOL, is_unknown
+from auditor.results import Result
+
+_LEARNING = ("numpy", "scipy", "scikit-learn", "imbalanced-learn", "xgboost", "xgboost-cpu")
+_ENGINES = ("duckdb", "pyspark")
+_MOST_THAT_BINS_MOVE_AN_AREA = 0.01
+
+
+@dataclass(frozen=True)
+class RunPair:
+    """Where it can be, a circumstance is read from the rerun, which nobody can have edited."""
+
+    stated: Result
+    again: Result
+    has_clusters: bool  # people or copies repeat
+    by_period: bool  # the folds are periods
+
+    def option(self, name: str) -> object:
+        return self.again.provenance.options.get(name)
+
+    @property
+    def other_software(self) -> list[str]:
+        """The packages that the report was made with, where this machine has another version or none."""
+        now = self.again.provenance.versions
+        return [name for name, version in self.stated.provenance.versions.items() if now.get(name) != version]
+
+    @property
+    def other_learner(self) -> bool:
+        return self.is_trained and any(name in _LEARNING for name in self.other_software)
+
+    @property
+    def other_sampler(self) -> bool:
+        """An engine draws its sample by its own hash, which another version need not repeat."""
+        return bool(self.again.data.sample_rows) and any(name in _ENGINES for name in self.other_software)
+
+    @property
+    def is_trained(self) -> bool:
+        return self.again.subject == "reference_model"
+
+    @property
+    def is_early_build(self) -> bool:
+        """From before 0.1.0 was released, which gives every what-if its selection rate."""
+        return any(option.selection is None for attribute in self.stated.fairness for option in attribute.what_ifs)
+
+    @property
+    def is_supplied(self) -> bool:
+        return self.again.subject in ("supplied_scores", "supplied_predictions")
+
+    @property
+    def is_large(self) -> bool:
+        return bool(self.stated.data.sample_rows or self.again.data.sample_rows)
+
+    @property
+    def has_partial_rows(self) -> bool:
+        """Rows that lack a label, a score or a time."""
+        return any(reason.startswith("no ") for reason in self.again.data.rows_left_out)
+
+    @property
+    def selects_among_more(self) -> bool:
+        """Some rows have a decision, and cannot be judged."""
+        selection, validation = self.again.selection, self.again.validation
+        return bool(self.is_supplied and selection and validation and selection.rows > validation.rows_judged)
+
+    @property
+    def has_other_folds(self) -> bool:
+        """The user's scores were dealt out at random, or cut into periods over other rows."""
+        return bool(self.option("score")) and (not self.by_period or self.has_partial_rows or self.is_large)
+
+    @property
+    def tunes_on_folds(self) -> bool:
+        rule = self.again.selection.rule if self.again.selection else None
+        return rule not in (None, "threshold", "decisions") and not self.option("test_from")
+
+    @property
+    def has_other_threshold(self) -> bool:
+        stated, now = self.stated.operating_point, self.again.operating_point
+        if not (self.is_supplied and stated and now) or now.rule in ("threshold", "decisions"):
+            return False
+        can_move = self.is_large or (now.rule == "capacity" and self.has_partial_rows)
+        return can_move and stated.threshold != now.threshold
+
+    @property
+    def has_like_roc_auc(self) -> bool:
+        stated, now = self.stated.ranking, self.again.ranking
+        return bool(stated and now and abs(stated.roc_auc.value - now.roc_auc.value) < _MOST_THAT_BINS_MOVE_AN_AREA)
+
+    @property
+    def has_other_groups(self) -> bool:
+        """Small groups were pooled, or numbers banded, over other rows."""
+        stated, now = ([g.name for a in result.fairness for g in a.groups] for result in (self.stated, self.again))
+        is_banded = any(c.kind in ("number", "date") and c.name in self._group_columns for c in self.again.data.columns)
+        return (self.has_partial_rows or self.is_large) and stated != now and (is_banded or POOL in stated + now)
+
+    @property
+    def has_unknown_group(self) -> bool:
+        return any(is_unknown(group.name) for attribute in self.again.fairness for group in attribute.groups)
+
+    @property
+    def has_unused_weights(self) -> bool:
+        return any(f.code == "unused-weights" and f.columns for f in self.again.findings)
+
+    @property
+    def has_other_features(self) -> bool:
+        return self.has_unused_weights and self.stated.data.features != self.again.data.features
+
+    @property
+    def blanked_columns(self) -> set[str]:
+        """Those in which a number given to --missing now matches more cells."""
+        if not self._misses_a_number:
+            return set()
+        stated = {column.name: column.missing_share for column in self.stated.data.columns}
+        return {c.name for c in self.again.data.columns if c.missing_share > stated.get(c.name, 1) + 1e-9}
+
+    @property
+    def has_large_furniture(self) -> bool:
+        return self.is_large and bool({"repeats the header", "a row of totals"} & self.again.data.rows_left_out.keys())
+
+    @property
+    def has_other_rows(self) -> bool:
+        """Other rows are audited, or they are in other groups."""
+        fewer = self.again.data.rows_audited < self.stated.data.rows_audited
+        regrouped = not self.is_large and bool(self.blanked_columns & self._group_columns)
+        return regrouped or (fewer and (self._misses_a_number or self.has_large_furniture))
+
+    @property
+    def has_other_findings(self) -> bool:
+        stated, now = ([(f.code, f.columns, f.status) for f in r.findings] for r in (self.stated, self.again))
+        return stated != now
+
+    @property
+    def _group_columns(self) -> set[str]:
+        return {column for attribute in self.again.fairness for column in attribute.columns}
+
+    @property
+    def _misses_a_number(self) -> bool:
+        return bool(re.search(r"\d", str(self.option("missing"))))
