@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.text import Text
 
 from auditor import words
-from auditor.report import layout, page_one, phrases, sentences
+from auditor.report import basis, layout, page_one, phrases, selection, sentences
 from auditor.results import Result
 from auditor.results.basics import METRIC_NAMES, Estimate, Metric
 from auditor.results.followups import Comparison, Verification
@@ -62,16 +62,24 @@ def print_summary(result: Result, written: list[Path]) -> None:
             words.printable(page_one.subject(result)),
         )
     )
-    if result.looser_policy:
-        out.print(words.printable(page_one.looser_policy(result)))
-    if result.operating_point:
+    notes = (
+        page_one.looser_policy(result),
+        basis.sampled_checks(result),
+        basis.weighting(result),
+        basis.denominators(result),
+    )
+    for note in filter(None, notes):
+        out.print(words.printable(note))
+    if basis.selection_leads(result):
+        out.print(words.printable(" ".join([selection.meaning(result), *selection.headline(result)])))
+    elif result.operating_point:
         for step in result.checklist:
             out.print(line(step.status, f"{step.number} {step.name:<26}{step.figure}", sentences.step_status(step)))
     else:
         out.print(words.printable(sentences.data(result)))
     if rates := _group_lines(result):
         out.print("\n" + words.printable("\n".join(rates)))
-    if findings := layout.attention(result, _MOST_FINDINGS if result.operating_point else 8):
+    if findings := layout.attention(result, _MOST_FINDINGS if result.operating_point or result.selection else 8):
         out.print()
         for finding in findings:
             out.print(line(finding.status, finding.title, "accepted" if finding.accepted else None))
@@ -81,15 +89,18 @@ def print_summary(result: Result, written: list[Path]) -> None:
 
 
 def _group_lines(result: Result) -> list[str]:
-    """Recall, and beside it the rate that page 1 charts if that is another."""
+    """The rate that page 1 charts, after recall if that can be relied on."""
     if not (chart := layout.leading_chart(result)):
         return []
     attribute, leading = chart
-    metrics: list[Metric] = list(dict.fromkeys(["recall", leading])) if leading else []
-    groups = layout.shown_groups(attribute, _MOST_GROUPS)
+    only_selection = basis.selection_leads(result)
+    metrics: list[Metric] = [leading] if leading else []
+    if leading not in (None, "recall") and not only_selection:
+        metrics.insert(0, "recall")
+    groups = layout.shown_groups(attribute, _MOST_GROUPS, only_selection)
     names = " and ".join(METRIC_NAMES[metric] for metric in metrics) or "outcome rate"
     details = "95% interval"
-    if leading and (gap := attribute.gap(leading)):
+    if leading and (gap := attribute.gap(leading)) and gap.verdict:
         details += f"; tolerance {phrases.points(gap.tolerance)}"
     if len(groups) < len(attribute.groups):
         details += f"; {len(groups)} of {len(attribute.groups):,} groups"

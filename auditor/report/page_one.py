@@ -1,20 +1,12 @@
 """What page 1 says. It must stand alone, and be true for every result."""
 
-from typing import NamedTuple
-
 from auditor import words
-from auditor.report import phrases, sentences
+from auditor.report import basis, phrases, selection, sentences
 from auditor.results import Result
 from auditor.results.basics import METRIC_NAMES, Finding, Metric
 from auditor.results.codes import GAP_CODES
 from auditor.results.groups import Attribute
 from auditor.results.model import Point
-
-
-class KeyFigure(NamedTuple):
-    value: str
-    label: str
-    note: str
 
 
 def subject(result: Result) -> str:
@@ -29,13 +21,21 @@ def subject(result: Result) -> str:
     }[result.subject]
 
 
-def positives(result: Result) -> str:
-    values = words.listing(map(words.quoted, result.data.positive_values), 4, "or")
-    return f"A positive is a row where {words.quoted(result.data.target)} is {values}." if result.data.target else ""
+def definitions(result: Result) -> list[str]:
+    """What is needed to read the figures at all."""
+    data, said = result.data, []
+    if data.target and result.imbalance:
+        values = words.listing(map(words.quoted, data.positive_values), 4, "or")
+        said.append(f"A positive is a row where {words.quoted(data.target)} is {values}.")
+    if basis.selection_leads(result):
+        said.append(selection.meaning(result))
+    return [*said, *filter(None, [basis.weighting(result)])]
 
 
 def headline(result: Result) -> list[str]:
     point, ranking = result.operating_point, result.ranking
+    if basis.selection_leads(result):
+        return selection.headline(result)
     if point is None or ranking is None:
         return [sentences.data(result)]
     if not ranking.skill:
@@ -60,7 +60,8 @@ def headline(result: Result) -> list[str]:
                 f" (guessing gives {phrases.percent(ranking.chance)}). It clears {phrases.percent(point.specificity)} "
                 "of negatives"
             )
-    return [f"{sentences.operating_point(result)} the model {found}.", sentences.groups(result)]
+    known = ", where the outcome is known" if basis.partly_labelled(result) and 0 < point.selection < 1 else ""
+    return [f"{sentences.operating_point(result)} the model {found}{known}.", sentences.groups(result)]
 
 
 def _one_answer(point: Point) -> list[str]:
@@ -79,7 +80,9 @@ def _one_answer(point: Point) -> list[str]:
 def caveats(result: Result) -> list[str]:
     """What a reader of page 1 alone must not miss."""
     notes = [result.review.data_note] if result.review.data_note else []
-    if result.costs and result.costs.assumed:
+    point = result.operating_point
+    uses_costs = not result.selective_labels or (point and point.rule == "lowest_cost")
+    if result.costs and result.costs.assumed and uses_costs:
         ratio = phrases.dearer(result.costs.fn / result.costs.fp)
         notes.append(f"Costs are an assumption: none were given, so the audit takes it that {ratio}.")
     if (
@@ -87,32 +90,29 @@ def caveats(result: Result) -> list[str]:
         and validation.rows_judged < result.data.rows_audited
         and validation.time_column
     ):
+        latest = result.selection.rows if result.selection and basis.partly_labelled(result) else validation.rows_judged
         notes.append(
-            f"The model's figures are for the {validation.rows_judged:,} latest rows; the earlier ones "
+            f"The model's figures are for the {latest:,} latest rows; the earlier ones "
             f"{'trained it' if validation.learner else 'chose the threshold'}."
         )
     economics = result.economics
     if economics and economics.saving and economics.cheapest_saving and economics.cheapest_saving.low > 0:
         notes.append(sentences.cheapest_threshold(result))
-    if result.data.sample_rows:
-        notes.append(sentences.sample(result))
-    if left_out := sum(result.data.rows_left_out.values()):
-        notes.append(
-            f"{words.counted(left_out, 'row')} of {result.data.rows:,} {words.agree(left_out, 'was', 'were')} left out."
-        )
+    notes += [basis.sample(result), basis.left_out(result)]
     unassessed = [
         f"{words.names(names, 4)} ({words.short(attribute.attribute)})"
         for attribute in result.fairness
-        if len(attribute.columns) == 1 and (names := _unassessed(attribute))
+        if len(attribute.columns) == 1 and (names := _unassessed(result, attribute))
     ]
     if unassessed:
         notes.append(f"Too small to assess in full: {'; '.join(unassessed)}.")
-    return notes
+    return list(filter(None, notes))
 
 
-def _unassessed(attribute: Attribute) -> list[str]:
+def _unassessed(result: Result, attribute: Attribute) -> list[str]:
     named = {name for gap in attribute.gaps for name in gap.not_assessed}
-    return [g.name for g in attribute.groups if attribute.gaps and (g.name in named or g.positives is None)]
+    named |= {g.name for g in attribute.groups if (g.positives if result.imbalance else g.selection) is None}
+    return [g.name for g in attribute.groups if attribute.gaps and g.name in named]
 
 
 def leaned_on(result: Result) -> str:
@@ -132,7 +132,8 @@ def rates_behind(result: Result, finding: Finding) -> str:
         for gap in attribute.gaps:
             if (finding.code, finding.columns) == (GAP_CODES[gap.metric], attribute.columns) and gap.is_detected:
                 rates = attribute.pair_of(gap)[:: -1 if gap.metric == "fpr" else 1]
-                return " against ".join(map(phrases.percent, rates)) + f"{sentences.ratio_behind(gap)}. "
+                among = ", in rows with an outcome" if result.selective_labels and gap.metric != "selection" else ""
+                return " against ".join(map(phrases.percent, rates)) + f"{sentences.ratio_behind(gap)}{among}. "
     return ""
 
 
@@ -140,58 +141,6 @@ def looser_policy(result: Result) -> str:
     more = len(result.looser_policy) - 4
     ways = "; ".join(result.looser_policy[:4] + [f"and {more} more"] * (more > 0))
     return f"The policy is looser than the default: {ways}." if result.looser_policy else ""
-
-
-def key_figures(result: Result) -> list[KeyFigure]:
-    data, imbalance, point = result.data, result.imbalance, result.operating_point
-    width = (
-        words.counted(len(data.features), "feature")
-        if result.subject == "reference_model"
-        else words.counted(len(data.columns), "column")
-    )
-    figures = [KeyFigure(words.count(data.rows_audited), "rows", width)]
-    if imbalance:
-        figures.append(
-            KeyFigure(
-                phrases.percent(imbalance.positive_rate),
-                "positive",
-                f"{phrases.ratio(imbalance.ratio)}, {imbalance.severity}",
-            )
-        )
-    if not (point and result.ranking and result.economics and result.costs):
-        counted = [sum(f.status == status for f in result.findings) for status in ("note", "pass")]
-        return [
-            *figures,
-            KeyFigure(words.count(len(result.open_findings)), "open findings", words.counted(counted[0], "note")),
-            KeyFigure(words.count(counted[1]), "checks passed", "listed under Data"),
-        ]
-    if point.auc_pr:
-        figures.append(
-            KeyFigure(phrases.figure(point.auc_pr.value), "AUC-PR", f"chance: {phrases.figure(result.ranking.chance)}")
-        )
-    else:
-        figures.append(
-            KeyFigure(phrases.percent(point.recall), "recall", f"false alarms: {phrases.percent(point.fpr)}")
-        )
-    if point.threshold is not None:
-        costs = "costs assumed" if result.costs.assumed else f"costs {phrases.ratio(result.costs.fn / result.costs.fp)}"
-        figures.append(KeyFigure("≤ " * point.lower_is_positive + words.exact(point.threshold), "threshold", costs))
-    rows = point.tp + point.fp + point.fn + point.tn
-    base = next((base for base in (100, 1_000) if base * point.tp >= 3 * rows or not point.tp), 10_000)
-    figures.append(
-        KeyFigure(
-            f"{base * point.selection:,.0f}", f"flags in {base:,}", f"{base * point.tp / rows:,.0f} of them right"
-        )
-    )
-    if (saving := result.economics.stated_saving) and result.ranking.skill:
-        figures.append(
-            KeyFigure(
-                phrases.rounded(abs(saving.value), sentences.currency(result)),
-                "saved" if saving.value >= 0 else "lost",
-                "against random flags" if result.economics.saving_within_capacity else "against no model",
-            )
-        )
-    return figures
 
 
 def group_chart(attribute: Attribute, metric: Metric | None) -> str:

@@ -13,8 +13,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescap
 from markupsafe import Markup
 
 from auditor import words
-from auditor.report import layout, page_one, phrases, sentences
+from auditor.report import basis, layout, page_one, phrases, selection, sentences
 from auditor.report.explorer import explorer_states
+from auditor.report.key_figures import key_figures
 from auditor.results import Result
 from auditor.results.basics import METRIC_NAMES, SMALLEST_SHOWN
 
@@ -25,6 +26,7 @@ _FILTERS: tuple[Callable[..., str], ...] = (
     words.counted,
     words.exact,
     phrases.figure,
+    phrases.impact_ratio,
     phrases.in_points,
     words.listing,
     words.names,
@@ -39,7 +41,7 @@ _MARKDOWN = re.compile(r"([\\`*_\[\]<>|#~$&!@]|:(?=//|\S+:))")
 
 
 def figures(result: Result) -> dict[str, Markup]:
-    if result.operating_point is None or result.operating_point.auc_pr is None:
+    if result.operating_point is None or result.operating_point.auc_pr is None or result.selective_labels:
         return {}
     from auditor.report.charts import draw_charts
 
@@ -111,10 +113,14 @@ def _environment() -> Environment:
     environment.filters["toml"] = lambda value: json.dumps(value, ensure_ascii=False)
     environment.globals |= {
         "say": sentences,
+        "basis": basis,
+        "selection": selection,
+        "key_figures": key_figures,
         "layout": layout,
         "page_one": page_one,
         "explorer_states": explorer_states,
         "fonts": _font_sources,
+        "SIDES": phrases.SIDES,
         "METRIC_NAMES": METRIC_NAMES,
         "SMALLEST_SHOWN": SMALLEST_SHOWN,
     }

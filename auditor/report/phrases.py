@@ -88,12 +88,7 @@ def dearer(ratio_of_costs: float) -> str:
     return f"{more} costs {'' if times == '1' else f'{times} times '}as much as {less}"
 
 
-# What a group is or does, by a four-fifths table's basis and side.
-SIDES = {
-    "outcomes": {"positive": "is positive", "negative": "is negative"},
-    "decisions": {"positive": "is flagged", "negative": "is not flagged"},
-    "above_median": {"positive": "scores above the median", "negative": "does not score above the median"},
-}
+SIDES = {"positive": "flagged", "negative": "not flagged"}
 
 
 def impact_ratio(value: float) -> str:

@@ -1,7 +1,7 @@
 """The sentences that open the report's sections. Each must be true for every result."""
 
 from auditor import words
-from auditor.report import phrases
+from auditor.report import basis, phrases
 from auditor.results import Result
 from auditor.results.basics import METRIC_NAMES, Finding, Metric, Step
 from auditor.results.followups import Comparison
@@ -21,6 +21,7 @@ RATE_MEANINGS: dict[Metric, str] = {
     "selection": "share of rows flagged",
 }
 ROLES = {"free_text": "free text", "leak": "likely leak", "ignored": "on request"}
+_RULES_FROM_OUTCOMES = ("lowest_cost", "best_f1", "target_recall")
 
 
 def currency(result: Result) -> str:
@@ -50,19 +51,21 @@ def groups(result: Result) -> str:
             "were counted; there is no model to compare them on."
         )
     attribute, gap = leading
-    column = words.short(attribute.attribute)
     if gap.verdict == "pass":
         columns = words.listing(words.short(a.attribute) for a in result.fairness if len(a.columns) == 1)
         metrics = words.listing(METRIC_NAMES[g.metric] for g in attribute.gaps if g.verdict)
         return f"By {columns}, the gaps in {metrics} between the groups assessed are within the tolerance."
+    return _gap(attribute, gap) if gap.is_detected else unsettled_gap(attribute, gap)
+
+
+def unsettled_gap(attribute: Attribute, gap: Gap) -> str:
+    column = words.short(attribute.attribute)
     if gap.obstacle:
         return f"Gaps by {column} cannot be judged. {gap.obstacle}"
-    if gap.verdict == "too_little_data":
-        return (
-            f"There is too little data to judge {METRIC_NAMES[gap.metric]} by {column}: a gap of up to "
-            f"{phrases.points(gap.largest_not_ruled_out, gap.tolerance)} is not ruled out."
-        )
-    return _gap(attribute, gap)
+    return (
+        f"There is too little data to judge {METRIC_NAMES[gap.metric]} by {column}: a gap of up to "
+        f"{phrases.points(gap.largest_not_ruled_out, gap.tolerance)} is not ruled out."
+    )
 
 
 def _gap(attribute: Attribute, gap: Gap) -> str:
@@ -90,21 +93,12 @@ def ratio_behind(gap: Gap) -> str:
     return f", and a four-fifths ratio of {1 / gap.ratio.value:.2f}"
 
 
-def sample(result: Result) -> str:
-    rows = f"a random sample of {words.count(result.data.sample_rows)} rows"
-    if result.subject == "reference_model":
-        return (
-            f"The checks and the reference model used {rows}; the model's counts and costs are weighted back to the "
-            "whole table."
-        )
-    return f"The data-quality checks used {rows}; counts and rates are for the whole table."
-
-
 def data(result: Result) -> str:
     findings = [finding for finding in result.findings if finding.section == "data"]
     opened, notes = sum(f.is_open for f in findings), sum(f.status == "note" for f in findings)
-    size = f"{words.counted(result.data.rows_audited, 'row')} and {words.counted(len(result.data.columns), 'column')}"
-    if result.data.sample_rows:
+    rows = words.counted(result.data.rows_audited, basis.unit(result))
+    size = f"{rows} and {words.counted(len(result.data.columns), 'column')}"
+    if result.data.sample_rows and not basis.sampled_checks(result):  # see basis.sample
         size = f"a sample of {words.count(result.data.sample_rows)} of {size}"
     need = (
         f"{words.counted(opened, 'finding')} that {words.agree(opened, 'needs', 'need')} review"
@@ -129,6 +123,8 @@ def no_skill(result: Result) -> str:
 def ranking(result: Result) -> str:
     point, ranked = result.operating_point, result.ranking
     assert point and ranked
+    if result.selective_labels:
+        return f"The model's skill cannot be judged. {basis.UNRELIABLE}"
     if not ranked.skill:
         return no_skill(result)
     if point.auc_pr is None or ranked.unskilled == "scores":
@@ -146,6 +142,9 @@ def cost(result: Result) -> str:
     point, economics = result.operating_point, result.economics
     assert point and economics and result.ranking
     flags = f"{operating_point(result)} the model flags {phrases.percent(point.selection)} of rows"
+    if result.selective_labels:
+        chosen = " That threshold was chosen on them too." if point.rule in _RULES_FROM_OUTCOMES else ""
+        return f"{flags}. No cost is stated, as the rows that have an outcome are no fair test of the model.{chosen}"
     if not result.ranking.skill:
         return f"{flags}. Without skill, any saving against no model is luck."
     if not (saving := economics.stated_saving):
@@ -159,14 +158,15 @@ def cost(result: Result) -> str:
         f"(95% interval {low} to {high})"
     )
     other = "flagging as many at random" if economics.saving_within_capacity else "the cheaper way to use no model"
-    return f"{flags}. On as many new rows it is expected to {change} against {other}."
+    differs = basis.is_weighted(result) or basis.partly_labelled(result)
+    rows = f"On new rows like the {basis.costed_rows(result)}," if differs else "On as many new rows"
+    return f"{flags}. {rows} it is expected to {change} against {other}."
 
 
 def cheapest_threshold(result: Result) -> str:
     economics = result.economics
-    if not (
-        economics and result.costs and result.ranking and result.ranking.skill and (saving := economics.cheapest_saving)
-    ):
+    skill = result.ranking and result.ranking.skill and not result.selective_labels
+    if not (economics and result.costs and skill and (saving := economics.cheapest_saving)):
         return ""
     threshold = f"the cheapest threshold, {words.exact(economics.alternatives[0].threshold)},"
     if saving.low <= 0:

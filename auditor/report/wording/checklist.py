@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from auditor import words
-from auditor.report import phrases
+from auditor.report import basis, phrases
 from auditor.results import Result
 from auditor.results.basics import LEAST_LIFT, METRIC_NAMES, Finding, Section, Status, Step, worst
 from auditor.results.codes import GAP_CODES
@@ -21,6 +21,8 @@ def walk_checklist(result: Result) -> list[Step]:
             line: Line = ("skipped", words.UNDEFINED, why)
         elif result.operating_point is None and number > 1:
             line = ("skipped", words.UNDEFINED, "No model was audited.")
+        elif result.selective_labels and describe not in (_ratios, _groups, _cost):
+            line = ("skipped", words.UNDEFINED, "The rows that have an outcome are no fair test of the model.")
         else:
             line = describe(result)
         steps.append(Step(number=number, name=name, status=line[0], figure=line[1], sentence=line[2], section=section))
@@ -35,8 +37,10 @@ def _ratios(result: Result) -> Line:
     imbalance, costs = result.imbalance, result.costs
     assert imbalance
     figure = f"{phrases.ratio(imbalance.ratio)}, {imbalance.severity}"
-    sentence = f"{phrases.percent(imbalance.positive_rate, 1)} of rows are positive."
-    if costs:
+    rows = "rows with an outcome" if basis.partly_labelled(result) else "rows"
+    weighted = ", by weight" if basis.is_weighted(result) else ""
+    sentence = f"{phrases.percent(imbalance.positive_rate, 1)} of {rows} are positive{weighted}."
+    if costs and not result.selective_labels:
         source = "It is assumed that" if costs.assumed else "As given,"
         sentence += f" {source} {phrases.dearer(costs.fn / costs.fp)}, which calls first for {costs.first_move}."
     return "note", figure, sentence
@@ -151,6 +155,8 @@ def _groups(result: Result) -> Line:
     figure = words.UNDEFINED
     if (leading := leading_gap(result.fairness)) and (gap := leading[1]).value is not None:
         figure = f"{METRIC_NAMES[gap.metric].capitalize()} gap {phrases.points(gap.value, gap.tolerance)}"
+        if result.selective_labels and gap.metric != "selection":
+            figure = words.UNDEFINED
     if status == "pass":
         return status, figure, "Every gap that was judged is within the tolerance."
     texts = [

@@ -24,6 +24,12 @@ FAMILY = Family()
 
 @FAMILY.check("missing-labels", "missing labels", "Every row has a label.")
 def missing_labels(facts: Unlabelled) -> Text:
+    if facts.share == 1:
+        return titled(
+            "No row has an outcome.",
+            "The target column is empty, so there are no error rates.",
+            "Check that it is the right column. If the outcomes are not known yet, leave out --target.",
+        )
     fate = f"{words.agree(facts.rows, 'was', 'were')} left out" + " of the error rates" * facts.still_selected
     return titled(
         f"{words.counted(facts.rows, 'row')} ({phrases.percent(facts.share)}) had no label and {fate}.",
@@ -39,7 +45,9 @@ def rows_left_out(facts: Unaudited) -> Text:
     return titled(
         f"{words.counted(rows, 'row')} could not be audited and {words.agree(rows, 'was', 'were')} left out.",
         " ".join([f"By reason: {by_reason}.", *map(_loss, facts.losses)]),
-        "Fill in what is missing, or confirm that these rows are like the rest.",
+        "Confirm that these rows are meant to count for nothing."
+        if set(facts.reasons) == {"zero weight"}
+        else "Fill in what is missing, or confirm that these rows are like the rest.",
     )
 
 

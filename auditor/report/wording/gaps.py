@@ -12,6 +12,7 @@ from auditor.results.facts.reasons import Obstacle
 from auditor.results.groups import Attribute, Gap
 
 FAMILY = Family()
+_FIND_THE_CAUSE = "Find out what causes the difference; then fix it or record why it is justified."
 _DENOMINATORS: dict[Metric, str] = {
     "recall": "positives",
     "fpr": "negatives",
@@ -45,17 +46,13 @@ def judged_gap(facts: JudgedGap | Skipped) -> Text:
 @FAMILY.finding("four-fifths")
 def low_ratio(facts: LowRatio) -> Text:
     table = facts.table
-    what = "gets the favourable decision" if facts.side_is_named else phrases.SIDES[table.basis][table.favourable]
+    what = "gets the favourable decision" if facts.side_is_named else f"is {phrases.SIDES[table.favourable]}"
     title = (
         f"{words.quoted(table.lowest_group)} {what} {phrases.impact_ratio(table.lowest_ratio)} times as often as "
         f"{words.quoted(table.reference_group)} ({words.short(facts.attribute.attribute)})."
     )
     if facts.status == "review":
-        return titled(
-            title,
-            "That is under four-fifths, and the difference is more than chance.",
-            "Find out what causes the difference; then fix it or record why it is justified.",
-        )
+        return titled(title, "That is under four-fifths, and the difference is more than chance.", _FIND_THE_CAUSE)
     ask = "--metric selection" if facts.side_is_named else "--favourable positive or negative"
     return titled(
         title,
@@ -84,7 +81,7 @@ def _detected(attribute: Attribute, gap: Gap) -> Text:
     if gap.ratio and gap.metric == "fpr":
         judgement = f"One rate is at least {gap.ratio.low:.1f} times the other, which counts as a gap at any size."
     elif gap.ratio:
-        side = "flagged" if gap.ratio_side == "positive" else "not flagged"
+        side = phrases.SIDES[gap.ratio_side or "positive"]
         certainty = "clearly under" if gap.verdict == "fail" else "under"
         judgement = f"For being {side}, the ratio of the two is {1 / gap.ratio.value:.2f}, {certainty} four-fifths."
     elif gap.verdict == "fail":
@@ -94,6 +91,8 @@ def _detected(attribute: Attribute, gap: Gap) -> Text:
     size = phrases.gap(gap.value, gap.low, gap.high, gap.tolerance)
     price = " and at what closing the gap would cost" if attribute.what_ifs else ""
     action = f"Look at the likely causes{price}; then fix it or record why it is acceptable."
+    if not any(group.outcome_rate for group in attribute.groups):  # the audit then has no causes to offer
+        action = _FIND_THE_CAUSE
     if len(attribute.columns) > 1:
         action = "Check whether the single columns already explain it, or this combination is treated differently."
     return Text(f"{title} ({column}).", f"{metric} by {column} is {_pair(attribute, gap)}: {size}. {judgement}", action)

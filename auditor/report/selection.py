@@ -1,0 +1,105 @@
+"""Sentences about who is flagged, for a report that has no error rates to rely on."""
+
+from auditor import words
+from auditor.report import basis, layout, phrases, sentences
+from auditor.results import Result
+from auditor.results.basics import FOUR_FIFTHS
+from auditor.results.groups import Attribute, FourFifths
+
+
+def meaning(result: Result) -> str:
+    """What counts as flagged."""
+    chosen, options = result.selection, result.provenance.options
+    assert chosen
+    if chosen.threshold is None:
+        values = words.listing(map(words.quoted, chosen.flagged_values), 4, "or") or "positive"
+        return f"A row is flagged when {words.quoted(str(options.get('prediction')))} is {values}."
+    score = words.quoted(str(options["score"])) if options.get("score") else "its score"
+    cut = f"{words.exact(chosen.threshold)} or {'less' if chosen.lower_is_positive else 'more'}"
+    if chosen.rule == "above_median":
+        side = "below" if chosen.lower_is_positive else "above"
+        return f"No threshold was given, so a row counts as flagged when {score} is {side} the median: {cut}."
+    capacity = f", to fit a capacity of {phrases.percent(chosen.rule_value)}" if chosen.rule == "capacity" else ""
+    return f"A row is flagged when {score} is {cut}{capacity}."
+
+
+def headline(result: Result) -> list[str]:
+    assert result.selection
+    overall = f"In all, {phrases.percent(result.selection.rate.value)} of {basis.unit(result)}s are flagged."
+    errors = (
+        f"Having an outcome depends on the decision. {basis.UNRELIABLE}"
+        if result.selective_labels
+        else "There are no outcomes, so no error rate could be computed."
+    )
+    return [overall, by_group(result), errors]
+
+
+def by_group(result: Result) -> str:
+    if not (leading := layout.leading_selection(result)):
+        return sentences.groups(result)
+    attribute, table = leading
+    if table is None:
+        why = "every row gets the same decision" if basis.one_decision(result) else "there are too few known groups"
+        return f"Groups of {words.short(attribute.attribute)} cannot be compared: {why}."
+    return f"{_lowest_ratio(attribute, table)} {_judgement(result, attribute, table)}".strip()
+
+
+def _is_low(table: FourFifths) -> bool:
+    return table.lowest_ratio < FOUR_FIFTHS - 1e-9
+
+
+def _lowest_ratio(attribute: Attribute, table: FourFifths) -> str:
+    column, ratio = words.short(attribute.attribute), phrases.impact_ratio(table.lowest_ratio)
+    if table.lowest_group == table.reference_group:
+        return f"By {column}, the groups compared are flagged equally often: the lowest ratio is {ratio}."
+    lowest, reference = (
+        f"{phrases.percent(rate.value if table.favourable == 'positive' else 1 - rate.value)} of {words.quoted(name)}"
+        for name in (table.lowest_group, table.reference_group)
+        if (rate := attribute.group(name).selection)
+    )
+    side = phrases.SIDES[table.favourable]
+    return (
+        f"By {column}, {lowest} are {side}, against {reference}: the lowest ratio is {ratio}, "
+        f"{'under' if _is_low(table) else 'not under'} four-fifths."
+    )
+
+
+def _judgement(result: Result, attribute: Attribute, table: FourFifths) -> str:
+    """A pass must not read as a judgement of selection where none was made."""
+    gap = attribute.gap("selection")
+    if gap and gap.is_detected:
+        pair = words.names([str(gap.lower_group), str(gap.higher_group)])
+        return f"Between {pair} there is {phrases.gap(gap.value, gap.low, gap.high, gap.tolerance)}."
+    if gap and gap.verdict == "pass":
+        return f"The gap is within the tolerance of {phrases.points(gap.tolerance)}."
+    if gap and gap.verdict:
+        return sentences.unsettled_gap(attribute, gap)
+    raised = [finding for finding in layout.findings_about(result, attribute) if finding.code == "four-fifths"]
+    said = ["That could be chance."] if _is_low(table) and not raised else []
+    if not result.provenance.options.get("favourable") and not any(f.is_open or f.accepted for f in raised):
+        said.append("No side was named as favourable, so the verdict does not judge this.")
+    return " ".join(said)
+
+
+def chart_title(result: Result) -> str:
+    leading = layout.leading_selection(result)
+    assert leading
+    attribute, table = leading
+    title = f"Selection rate by {words.short(attribute.attribute)}"
+    if table is None or not _is_low(table):
+        return title
+    return (
+        f"{title} is {'lower' if table.favourable == 'positive' else 'higher'} for {words.quoted(table.lowest_group)}"
+    )
+
+
+def outside_the_ratio(attribute: Attribute) -> str:
+    """Who has no part in the lowest ratio, though the table shows them."""
+    tables = layout.selection_ratios(attribute)
+    said = []
+    if tables and (unknown := tables[0].unknown):
+        said.append(f"The group is not known for {words.counted(unknown, 'row')}, which the lowest ratio leaves out.")
+    lowest = min((table.lowest_ratio for table in tables), default=0)
+    if lower := {name: None for table in tables for name, ratio in table.ratios.items() if ratio < lowest}:
+        said.append(f"Lower still, but unknown or under 2% of rows: {words.names(lower, 3)}.")
+    return " ".join(said)
