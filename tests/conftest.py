@@ -61,16 +61,15 @@ def full(filed):
 
 @pytest.fixture
 def spark():
+    """One session serves all tests, as starting it takes ten seconds."""
     if not (importlib.util.find_spec("pyspark") and shutil.which("java")):
         pytest.skip("needs the spark extra and Java")
     from pyspark.sql import SparkSession
 
-    session = (
+    return (
         SparkSession.builder.master(os.environ.get("AUDITOR_SPARK_MASTER", "local[2]"))
         .config("spark.ui.enabled", False)
         .config("spark.driver.host", "127.0.0.1")
         .config("spark.sql.shuffle.partitions", 2)
         .getOrCreate()
     )
-    yield session
-    session.stop()

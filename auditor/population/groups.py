@@ -49,7 +49,8 @@ class Grouping:
         named = (sizes >= SMALLEST_SHOWN) & np.array([name != POOL for name in self.names], bool)
         kept = [name for name, is_named in zip(self.names, named, strict=True) if is_named]
         renumbered = np.where(named, np.cumsum(named) - 1, len(kept))
-        return Grouping(self.columns, kept + [POOL] * bool(sizes[~named].any()), renumbered[self.codes])
+        names = kept + [POOL] * bool(sizes[~named].any())
+        return Grouping(self.columns, names, np.minimum(renumbered, len(names) - 1)[self.codes])
 
     def crossed(self, other: "Grouping") -> "Grouping":
         pairs, codes = np.unique(self.codes.astype(np.int64) * len(other.names) + other.codes, return_inverse=True)

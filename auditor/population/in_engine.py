@@ -149,13 +149,16 @@ def _compared(data: Dataset, columns: list[Column]) -> dict[str, bool]:
 
 def count_copies(engine: Engine, gathered: Gathered, data: Dataset) -> dict[Alike, Matches]:
     sets: dict[str, dict[str, bool]] = {}
+    expected: dict[str, float] = {}
+    rows = data.summary.lines
     for alike, columns in data.alike_in.items():
         limit = UNLIKELY_IN_EVERY_COLUMN if alike == "all" else UNLIKELY
-        if could_hold_copies(columns, data.sample_matches(columns), data.summary.lines, limit):
+        if could_hold_copies(columns, seen := data.sample_matches(columns), rows, limit):
             sets[alike] = _compared(data, columns)
+            expected[alike] = _repeated_patterns(seen, rows)
     if not sets:
         return {}
-    repeats, table = find_repeats(engine, sets, _target_values(gathered) if data.target else None)
+    repeats, table = find_repeats(engine, sets, _target_values(gathered) if data.target else None, expected)
     audited, columns = np.zeros(0, np.intp), []
     if len(table):
         selection = gathered.definition.select(table)
@@ -163,10 +166,16 @@ def count_copies(engine: Engine, gathered: Gathered, data: Dataset) -> dict[Alik
         columns = read_columns(table, None, gathered.rows.schema, [column.name for column in data.columns])
     typed = {column.name: column for column in columns}
     return {
-        alike: _matches(repeats[alike], audited, typed, data.alike_in[alike], data.summary.lines)
+        alike: _matches(repeats[alike], audited, typed, data.alike_in[alike], rows)
         for alike in data.alike_in
         if alike in sets
     }
+
+
+def _repeated_patterns(sample: Matches, rows: int) -> float:
+    """A pair is in the sample only if both of its rows are. But there are no more patterns than the sample suggests."""
+    times = max(1.0, rows / sample.rows)
+    return float(min((sample.size > 1).sum() * times**2, rows / 2, (sample.size == 1).sum() * times + len(sample.size)))
 
 
 def _matches(repeats: Repeats, audited: Array, typed: dict[str, Column], sampled: list[Column], rows: int) -> Matches:

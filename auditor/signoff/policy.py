@@ -4,13 +4,15 @@ from dataclasses import replace
 
 from auditor.reading.header import name_key
 from auditor.results import Result
-from auditor.results.basics import WORST_FIRST, Acceptance, Estimate, Status, Unworded, Verdict, worst
+from auditor.results.basics import WORST_FIRST, Acceptance, Estimate, Status, Unworded, Verdict
 from auditor.results.codes import GAP_CODES
 from auditor.results.facts import RawFinding, Ruling
 from auditor.results.facts.model import Measure, Minimum
 from auditor.results.facts.reasons import AcceptedFindings, LoweredStatus, UnjudgedMetric, WiderTolerance
 from auditor.spec import Spec
 from auditor.spec.policy import DEFAULT_TOLERANCE, Accepted, Policy
+
+_OPEN_VERDICTS: tuple[Verdict, ...] = ("fail", "review", "inconclusive")
 
 
 def apply_policy(found: list[RawFinding], draft: Result, spec: Spec) -> Ruling:
@@ -19,8 +21,8 @@ def apply_policy(found: list[RawFinding], draft: Result, spec: Spec) -> Ruling:
     findings.sort(
         key=lambda f: (WORST_FIRST.index(f.status), f.code in GAP_CODES.values() and len(f.columns) > 1, f.unsettled)
     )
-    status = worst(finding.status for finding in findings)
-    verdict: Verdict = "fail" if status == "fail" else "review" if status == "review" else "pass"
+    statuses = {finding.status for finding in findings}
+    verdict: Verdict = next((verdict for verdict in _OPEN_VERDICTS if verdict in statuses), "pass")
     return Ruling(verdict, findings, _looser(draft, spec, findings))
 
 

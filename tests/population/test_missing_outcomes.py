@@ -119,3 +119,9 @@ def test_exactly_four_fifths_is_not_under_it():
         decided(("F", 1_000, 408), ("M", 1_000, 510)), prediction="hired", groups="sex", favourable="positive"
     )
     assert raised(result, "four-fifths") == []
+
+
+@pytest.mark.parametrize("cells", [[("F", 500, 0), ("M", 500, 0)], [("F", 500, 200), ("M", 5, 1)]])
+def test_selection_that_cannot_be_compared_does_not_pass(cells):
+    result = auditor.audit(decided(*cells), prediction="hired", groups="sex")
+    assert (result.verdict, result.open_findings[0].code) == ("review", "selection-gap")

@@ -7,6 +7,7 @@ import numpy as np
 from auditor.analyses.data_quality.check import Check, Problem, always
 from auditor.analyses.evidence import Evidence
 from auditor.population.groups import POOL
+from auditor.population.population import UNKNOWN
 from auditor.results.facts.data import SmallGroups, ValueRows
 
 FEWEST = 30
@@ -14,13 +15,13 @@ FEWEST = 30
 
 def find(evidence: Evidence) -> Iterator[Problem]:
     data = evidence.data
-    counts = evidence.rows
-    for grouping in counts.pooled_groups:
-        rows = grouping.sum(counts.rows)
-        fewest = rows
+    population = data.population
+    # A model's tables name a group by its rows with a decision, whether or not they have an outcome.
+    shown = population.rows * ((population.outcome != UNKNOWN) | (data.target is None) | (evidence.model is not None))
+    for grouping in (grouping.pooled(shown) for grouping in population.groups):
+        fewest = rows = grouping.sum(shown)
         if data.target:
-            positives = grouping.sum(counts.rows * counts.positive)
-            fewest = np.minimum(positives, rows - positives)
+            fewest = np.minimum(*(grouping.sum(shown * (population.outcome == label)) for label in (0, 1)))
         small = [name for name, count in zip(grouping.names, fewest, strict=True) if count < FEWEST and name != POOL]
         pool = ValueRows(POOL, int(rows[-1])) if POOL in grouping.names else None
         if small or pool:

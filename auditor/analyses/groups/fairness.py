@@ -7,7 +7,7 @@ import numpy as np
 from auditor.analyses.evidence import Evidence
 from auditor.analyses.groups.causes import explain_gap
 from auditor.analyses.groups.four_fifths import four_fifths
-from auditor.analyses.groups.gaps import describe_gap, judge_gap
+from auditor.analyses.groups.gaps import GroupRates, describe_gap, judge_gap
 from auditor.analyses.groups.rates import GroupTable, outcome_groups, rate_groups
 from auditor.analyses.groups.what_ifs import what_ifs
 from auditor.arrays import Array, ratio_of
@@ -33,7 +33,7 @@ def describe_outcomes(evidence: Evidence) -> list[Attribute]:
     ]
 
 
-def judged_metrics(evidence: Evidence) -> list[Metric]:
+def _judged_metrics(evidence: Evidence) -> list[Metric]:
     """Without outcomes there is only selection, and a tolerance is then taken to be for that."""
     spec = evidence.data.spec
     if evidence.data.target:
@@ -43,7 +43,7 @@ def judged_metrics(evidence: Evidence) -> list[Metric]:
 
 def describe_fairness(evidence: Evidence) -> list[Attribute]:
     spec, scored = evidence.data.spec, evidence.audited.scored
-    counts, judged, missing = scored.judged, judged_metrics(evidence), _missing_shares(evidence.data)
+    counts, judged, missing = scored.judged, _judged_metrics(evidence), _missing_shares(evidence.data)
     attributes = []
     # Intersections are a family of their own, so they cost the single columns no power.
     for family in (counts.pooled_groups, _intersections(counts)):
@@ -112,11 +112,16 @@ def _attribute(
 def _gaps(evidence: Evidence, table: GroupTable, comparisons: int) -> list[Gap]:
     spec = evidence.data.spec
     return [
-        judge_gap(rates, spec.tolerance_for(metric), comparisons, spec.favourable, _obstacle(evidence, metric))
-        if metric in judged_metrics(evidence)
+        judge_gap(rates, spec.tolerance_for(metric), max(comparisons, 1), spec.favourable, _obstacle(evidence, metric))
+        if metric in _judged_metrics(evidence) or _shows_nothing(evidence, rates)
         else describe_gap(rates)
         for metric, rates in table.rates.items()
     ]
+
+
+def _shows_nothing(evidence: Evidence, rates: GroupRates) -> bool:
+    """Without outcomes, selection is all there is. If it cannot be compared, the audit must not pass in silence."""
+    return evidence.data.target is None and bool(not rates.pairs or _obstacle(evidence, rates.metric))
 
 
 def _obstacle(evidence: Evidence, metric: Metric) -> Obstacle | None:

@@ -1,19 +1,17 @@
 """From each gap's verdict, and each low ratio, to a finding."""
 
 from auditor.analyses.groups.causes import clearly_above
-from auditor.results.basics import FOUR_FIFTHS, Metric, Status
+from auditor.results.basics import FOUR_FIFTHS, Status
 from auditor.results.codes import GAP_CODES
 from auditor.results.facts import RawFinding, Skipped
 from auditor.results.facts.model import JudgedGap, LowRatio
 from auditor.results.groups import Attribute, FourFifths, Gap, Side
 
 
-def gap_findings(
-    attributes: list[Attribute], metrics: list[Metric], may_fail: bool, selective_labels: bool
-) -> list[RawFinding]:
+def gap_findings(attributes: list[Attribute], may_fail: bool, selective_labels: bool) -> list[RawFinding]:
     if not attributes:
         return [RawFinding(GAP_CODES["recall"], "skipped", Skipped("groups"))]
-    if not metrics:
+    if not any(gap.verdict for attribute in attributes for gap in attribute.gaps):
         return [RawFinding(GAP_CODES["recall"], "skipped", Skipped("outcomes"))]
     return [
         RawFinding(

@@ -23,11 +23,12 @@ def answer(evidence: Evidence) -> Answer:
         auc_pr=estimates.auc_pr(scored.judged) if spec.has_scores else None,
     )
     ranking = describe_ranking(model, spec.has_scores)
+    calibration = None if evidence.selective_labels else ranking.calibration
     found = [
         findings.skill_finding(point, ranking, evidence.selective_labels),
         *(findings.decay_findings(scored) if model.by_period and not scored.holdout else []),
         *findings.too_good_findings(ranking, point),
-        *([findings.calibration_finding(ranking.calibration)] if ranking.calibration else []),
+        *([findings.calibration_finding(calibration)] if calibration else []),
     ]
     return Answer({"operating_point": point, "ranking": ranking}, found)
 

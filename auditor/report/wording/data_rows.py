@@ -80,7 +80,7 @@ def duplicate_rows(copies: Copies) -> Text:
     return titled(
         f"{words.counted(copies.rows, 'row')} {words.agree(copies.rows, 'is a copy', 'are copies')} of other rows.",
         f"That is {phrases.percent(copies.share)} of the table, alike in every column{differences}. Copies "
-        "stay in the audit, and in one fold.",
+        "stay in the audit.",
         "If a join or an export made them, remove them: they count twice in every rate.",
     )
 
