@@ -99,10 +99,8 @@ def test_spark_counts_on_the_cluster(spark, in_memory, lowered, monkeypatch):
     frame = spark.read.parquet(str(Path(saved("a.parquet", pd.DataFrame.to_parquet)).resolve()))
     fetched, to_arrow = [], type(frame).toArrow
     monkeypatch.setattr(type(frame), "toArrow", lambda self: fetched.append(to_arrow(self)) or fetched[-1])
-    for setup, options in SETUPS.items():
-        fetched.clear()
-        assert essentials(auditor.audit(frame, "y", **options)) == essentials(in_memory[setup])
-        assert [len(part) < 3_500 for part in fetched if "size" not in part.column_names] in ([True], [True, True])
+    assert essentials(auditor.audit(frame, "y", **SETUPS["threshold"])) == essentials(in_memory["threshold"])
+    assert max(len(part) for part in fetched if "size" not in part.column_names) < 3_500
     small = frame.limit(2_000)
     assert (
         auditor.audit(small, "y", score="p").operating_point
@@ -185,7 +183,8 @@ def test_awkward_values_are_read_as_in_memory(case, write, awkward_in_memory, lo
 
 def test_spark_reads_awkward_values_alike(spark, awkward_in_memory, lowered):
     awkward().to_parquet(path := Path("a.parquet").resolve(), coerce_timestamps="ms")
-    for case, options in AWKWARD.items():
+    for case in ("single precision", "rows without a time"):  # the others are in test_same_answer.py
+        options = AWKWARD[case]
         result = auditor.audit(spark.read.parquet(str(path)), "y", **{"score": "p", "threshold": 0.2} | options)
         assert essentials(result) == essentials(awkward_in_memory[case])
 

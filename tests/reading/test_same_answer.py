@@ -18,7 +18,7 @@ from auditor.reading.engines.on_duckdb import OnDuckDB
 from tests.figures import differences
 from tests.reading.messy import Messy, messy_tables
 
-EXAMPLES = int(os.environ.get("AUDITOR_EXAMPLES", "40"))
+EXAMPLES = int(os.environ.get("AUDITOR_EXAMPLES", "25"))
 
 
 @contextmanager

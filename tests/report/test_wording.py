@@ -51,6 +51,7 @@ def test_every_kind_of_change_has_wording(kind):
         "column": None,
         "groups": ["a"],
         "finding": "unsettled",
+        "weighting": ("weight", "w"),
     }
     value = values.get(kind, 0.5)
     assert word_change(RawChange("data", kind, value, value, "same", "x", "g", "recall"), "$").name
