@@ -43,6 +43,9 @@ def run(data: Any, spec: Spec, with_model: bool, progress: Progress, score_array
             "Name the column that holds the outcome with --target, or as `target` in the config file. Where there is "
             "none, name the model's --score or --prediction to see who is selected."
         )
+    asks_for_errors = spec.metric != Spec().metric and "selection" not in spec.metric
+    if with_model and not spec.target and (spec.cost_fn is not None or asks_for_errors):
+        raise InputError("Costs and error rates need outcomes. Name their column with --target, or drop those options.")
     check_codes(spec.policy)
     frameworks = frameworks_named(spec.framework)
     progress("Reading", 0.0)

@@ -28,6 +28,7 @@ def write_starter(data: str, spec: Spec) -> Path:
         positive=summary.positive_values,
         groups=dataset.spec.groups,
         guess=guess,
+        found={kind: name for name, kind in dataset.unused_weights.items()},
         small=[c.name for c in summary.columns if 2 <= c.distinct <= 8 and c.name not in (guess, dataset.spec.target)][
             :1
         ],

@@ -21,7 +21,21 @@ def as_estimate(interval: Interval) -> Estimate:
 def auc_pr(counts: Counts) -> Estimate:
     positives, negatives = counts.by_level(counts.positives), counts.by_level(counts.negatives)
     area = ranking.average_precision(positives, negatives, counts.tops > counts.scores, counts.row_weight)
-    return _area(counts, area, _effective_rows(counts, counts.positive))
+    found = _area(counts, area, _effective_rows(counts, counts.positive))
+    if not counts.is_weighted:
+        return found
+    # A correction for continuity: where negatives are heavy, a top that holds none of them may be luck.
+    negatives[0] += max(_weight_at_top(counts, counts.negative) - _weight_at_top(counts, counts.positive), 0) / 2
+    less = ranking.average_precision(positives, negatives, counts.tops > counts.scores, counts.row_weight).value
+    low = _area(counts, area._replace(value=less), _effective_rows(counts, counts.positive)).low
+    return found.model_copy(update={"low": min(found.low, low)})
+
+
+def _weight_at_top(counts: Counts, cells: Array) -> float:
+    """The mean, for the ten or so rows of a class that score highest."""
+    rows, weight = (np.cumsum(counts.by_level(amount * cells)) for amount in (counts.rows, counts.weight))
+    level = np.searchsorted(rows, min(10, rows[-1]))
+    return float(weight[level] / rows[level])
 
 
 def roc_auc(counts: Counts) -> Estimate:
@@ -53,9 +67,9 @@ def _area(counts: Counts, area: ranking.Area, most_rows: float) -> Estimate:
 def total_cost(counts: Counts, flagged: Array) -> Estimate:
     """The interval leans upward, as a total of a few dear errors does."""
     wrong = flagged != counts.positive
-    total, spread = _total_and_variance(counts, wrong.astype(float))
+    total, spread, effect = _total_and_variance(counts, wrong.astype(float))
     costed = wrong if total else np.ones(len(wrong), bool)
-    typical = float(counts.squared_cost[costed].sum() / (counts.cost[costed].sum() or 1))
+    typical = effect * float(counts.squared_cost[costed].sum() / (counts.cost[costed].sum() or 1))
     centre, half = total + _Z**2 * typical / 2, _Z * float(np.sqrt(spread + _Z**2 * typical**2 / 4))
     return Estimate(value=total, low=min(total, max(0.0, centre - half)), high=centre + half)
 
@@ -63,15 +77,16 @@ def total_cost(counts: Counts, flagged: Array) -> Estimate:
 def cost_saved(counts: Counts, flagged: Array, instead_of: Array) -> Estimate:
     """Paired: only the rows on which the two differ add noise. `instead_of` may be chances of a flag."""
     signs = np.abs(instead_of.astype(float) - counts.positive) - (flagged != counts.positive)
-    total, spread = _total_and_variance(counts, signs)
+    total, spread, _ = _total_and_variance(counts, signs)
     return Estimate(value=total, low=total - _Z * spread**0.5, high=total + _Z * spread**0.5)
 
 
-def _total_and_variance(counts: Counts, signs: Array) -> tuple[float, float]:
+def _total_and_variance(counts: Counts, signs: Array) -> tuple[float, float, float]:
+    """And how many times as large that variance is as for independent rows."""
     total = float((signs * counts.cost).sum())
     mean = total / counts.labelled_weight.sum()
     by_weight = counts.cost * ratio_of(counts.squared_weight, counts.weight, 0)  # exact if either is even in a cell
     squares = signs**2 * counts.squared_cost - 2 * mean * signs * by_weight + mean**2 * counts.squared_weight
-    return total, variance(
-        counts, clustered(counts, signs * counts.cost - mean * counts.weight, squares, counts.labelled)
-    )
+    sums = clustered(counts, signs * counts.cost - mean * counts.weight, squares, counts.labelled)
+    spread = variance(counts, sums)
+    return total, spread, min(spread / sums.within[0], sums.all_alike[0]) if sums.within[0] > 0 else 1.0

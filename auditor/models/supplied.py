@@ -40,6 +40,11 @@ def supplied_model(data: Dataset, row_by_row: RowByRow) -> Model:
     scored = ThresholdedScores(counts, _rule(data), holdout, probabilities, spec.score_sign)
     if spec.score and data.target:
         _refuse_backwards(counts, spec)
+    if scored.rule.name == "above_median" and not scored.flagged.any():
+        raise InputError(
+            f"Over half of the rows share the top score in {words.quoted(str(spec.score))}, so none is above the "
+            "median. Say which scores are selected with --threshold."
+        )
     refuse_misfits(scored, spec)
 
     def rows() -> Iterator[ScoredRows]:

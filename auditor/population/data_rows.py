@@ -15,6 +15,7 @@ from auditor.reading.schema import Demand, Schema
 
 # Amounts are squared, so one outside this range could not be summed.
 SMALLEST, LARGEST = 1e-60, 1e60
+MOST_CASES = 1e12  # in one row
 _INFINITE = frozenset({"inf", "-inf", "+inf", "infinity", "-infinity"})
 
 
@@ -37,6 +38,7 @@ class DataRows:
         if not schema.spec.count:
             return replace(rows, cases=cases)
         counts = rows.amount(schema.spec.count, "--count", "is no count. Give a whole number", whole=True)
+        rows.refuse(schema.spec.count, counts >= MOST_CASES, "--count", "is too large to count exactly")
         return replace(rows, at=at[counts > 0], cases=(counts if cases is None else cases)[counts > 0])
 
     def __len__(self) -> int:
@@ -67,7 +69,8 @@ class DataRows:
     def amount(self, name: str, option: str, fix: str, needed: Array | bool = True, whole: bool = False) -> Array:
         """A weight, a count or a cost. It is zero where it is not needed."""
         values = self.strict(name, "number", option).numbers
-        valid = (values >= 0) & (values < LARGEST) & ((values == np.floor(values)) | (not whole))
+        self.refuse(name, needed & (values >= LARGEST), option, "is too large to add up. Rescale the column")
+        valid = (values >= 0) & ((values == np.floor(values)) | (not whole))
         self.refuse(name, needed & ~valid, option, f"{fix} that is zero or more")
         return np.where(needed & (values >= SMALLEST), values, 0.0)
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from auditor import words
 from auditor.arrays import Array
+from auditor.errors import InputError
 from auditor.population.data_rows import DataRows
 from auditor.population.groups import Bands, Grouping, GroupRule
 from auditor.population.periods import Periods
@@ -59,6 +60,8 @@ class Definition:
     def learn(cls, rows: DataRows, cuts: Cuts, totals_row: int | None) -> "Definition":
         """`rows` are all there are, merged or not."""
         spec, groups = rows.schema.spec, []
+        if spec.count and not len(rows):
+            raise InputError(f"--count {words.quoted(spec.count)} is zero in every row, so there are no cases.")
         for column in map(rows.read, spec.groups):
             bands = cuts.bands.get(column.name) or Bands.learn(column, spec.bins.get(column.name))
             groups.append(GroupRule.learn(column, bands))
@@ -67,7 +70,9 @@ class Definition:
         if spec.target and (not spec.supplied or has_values(rows.raw(spec.target))):
             target = find_target(rows.raw(spec.target), spec.positive, weight)
         elif spec.prediction:
-            decided = find_target(rows.raw(spec.prediction), spec.positive, weight, "column of decisions")
+            # Which side is favourable means nothing if the flagged one was picked for being the rarer.
+            decisions, by_rarity = rows.raw(spec.prediction), not spec.favourable
+            decided = find_target(decisions, spec.positive, weight, "column of decisions", by_rarity)
         classes = decided.classes if decided else {}
         if spec.prediction and target:
             classes = decision_classes(rows.raw(spec.prediction), target)

@@ -45,7 +45,9 @@ def is_padding(raw: RawColumn, spec: Spec) -> bool:
     return unnamed and not len(raw.values) and raw.name not in spec.named_columns
 
 
-def assign_roles(columns: list[Column], spec: Spec, sample: Population, weights: Array | None) -> Roles:
+def assign_roles(
+    columns: list[Column], spec: Spec, sample: Population, weights: Array | None, sampled_share: float
+) -> Roles:
     labels = sample.outcome if sample.has_outcomes else None
     # The cases of one counted line share its values and its outcome, which says nothing about people.
     telling = None if spec.count else labels
@@ -53,7 +55,7 @@ def assign_roles(columns: list[Column], spec: Spec, sample: Population, weights:
     for column in (c for c in columns if c.name not in (*left_out, *spec.keep, spec.target)):
         if kind := weight_kind(column, columns, spec):
             left_out[column.name] = unused_weights[column.name] = kind
-        elif reason := roles.reason_to_leave_out(column, telling):
+        elif reason := roles.reason_to_leave_out(column, telling, sampled_share):
             left_out[column.name] = reason
     subject_column = _subject_column(columns, left_out, spec, telling, sample.positions)
     columns = [c if c.name in left_out or c.name == spec.target else roles.as_categories_if_coded(c) for c in columns]

@@ -15,7 +15,7 @@ from auditor.population.copies import (
     counts_in_whole,
     expected_rows,
 )
-from auditor.population.data_rows import LARGEST, SMALLEST, DataRows
+from auditor.population.data_rows import LARGEST, MOST_CASES, SMALLEST, DataRows
 from auditor.population.dataset import Alike, Dataset
 from auditor.population.definition import Cuts, Definition, Selection
 from auditor.population.features import read_columns
@@ -90,7 +90,9 @@ def _first_grain(look: DataRows, cuts: Cuts, needs_scores: bool) -> Grain:
 
     amounts = {"weight": spec.weight, "count": spec.count, "miss_cost": spec.cost_fn, "alarm_cost": spec.cost_fp}
     scales = {
-        role: scale(name, "number", [0, SMALLEST, LARGEST]) for role, name in amounts.items() if isinstance(name, str)
+        role: scale(name, "number", [0, SMALLEST, MOST_CASES if role == "count" else LARGEST])
+        for role, name in amounts.items()
+        if isinstance(name, str)
     }
     for at, (name, bands) in enumerate(cuts.bands.items()):
         scales[f"group_{at}"] = scale(name, None, bands.edges, bands.apart)

@@ -14,7 +14,7 @@ from auditor.population.features import assign_roles, is_padding, read_columns
 from auditor.population.in_engine import Gathered
 from auditor.population.named_columns import spelled_as_in
 from auditor.population.population import UNKNOWN, Population
-from auditor.population.requirements import require_auditable, require_split
+from auditor.population.requirements import require_auditable, require_no_margins, require_split
 from auditor.population.sampling import draw_cases, sampling_chances
 from auditor.reading import furniture, limits
 from auditor.reading.engines.merge import blocks
@@ -34,6 +34,8 @@ def prepare(source: Source, spec: Spec, with_model: bool) -> tuple[Dataset, RowB
     cuts = Cuts.learn(look)
     gathered = in_engine.gather(engine, look, cuts, own_model) if engine else Gathered.of(source.table, look, cuts)
     require_auditable(gathered.selection, gathered.definition)
+    if spec.count:
+        require_no_margins(gathered.rows)
     if with_model and spec.test_from and spec.time:
         require_split(gathered.selection.population, spec, look.read(spec.time, "time"))
 
@@ -64,7 +66,9 @@ def _dataset(source: Source, gathered: Gathered, trains: bool) -> Dataset:
     wanted = [raw.name for raw in table.columns if not is_padding(raw, spec)]
     is_every_row = len(at) == len(table) and not spec.count
     columns = read_columns(table, None if is_every_row else at, schema, wanted)
-    roles = assign_roles(columns, spec, sample, weights)
+    roles = assign_roles(
+        columns, spec, sample, weights, min(1, len(table) / source.engine.rows) if source.engine else 1
+    )
     summary = SourceSummary(
         name=source.name,
         sha256=source.sha256,

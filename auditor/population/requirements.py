@@ -4,10 +4,11 @@ import numpy as np
 
 from auditor import words
 from auditor.errors import InputError
+from auditor.population.data_rows import DataRows
 from auditor.population.definition import Definition, Selection
 from auditor.population.periods import HELD_OUT
 from auditor.population.population import Population
-from auditor.reading import limits
+from auditor.reading import furniture, limits
 from auditor.reading.column import Column
 from auditor.spec import Spec
 
@@ -31,6 +32,15 @@ def require_auditable(selection: Selection, definition: Definition) -> None:
             raise InputError(
                 f"--group {words.quoted(grouping.attribute)} has {count:,} groups and the limit is {limits.GROUPS:,}. "
                 "Use a coarser column, or --bins for a numeric one."
+            )
+
+
+def require_no_margins(rows: DataRows) -> None:
+    for name in (column.name for column in rows.table.columns):
+        if value := furniture.margin(rows.raw(name), rows.sizes):
+            raise InputError(
+                f"The rows with {words.quoted(value)} in {words.quoted(name)} add up all the others, so --count would "
+                "count every case twice. Remove them."
             )
 
 

@@ -12,12 +12,12 @@ _EMAIL = re.compile(r"\S+@\S+\.\w+")
 _MANY = 30
 
 
-def reason_to_leave_out(column: Column, labels: Array | None) -> str | None:
+def reason_to_leave_out(column: Column, labels: Array | None, sampled_share: float) -> str | None:
     if len(column.values) + (column.present < len(column.codes)) < 2:
         return "constant"
     if _is_free_text(column):
         return "free_text"
-    if _is_unique_identifier(column) or _is_personal(column) or repeats_a_subject(column, labels):
+    if _is_unique_identifier(column, sampled_share) or _is_personal(column) or repeats_a_subject(column, labels):
         return "identifier"
     return None
 
@@ -47,7 +47,7 @@ def _one_label_each(column: Column, labels: Array) -> bool:
     return column.kind == "text" or bool(np.diff(2 * positives > rows).sum() > 0.8 * rate * (1 - rate) * len(rows))
 
 
-def _is_unique_identifier(column: Column) -> bool:
+def _is_unique_identifier(column: Column, sampled_share: float) -> bool:
     distinct, filled = len(column.values), column.counts[~column.placeholders].sum()
     if column.kind == "text":
         return bool(distinct >= 10 and (distinct >= 0.9 * filled or (distinct >= 100 and distinct >= 0.5 * filled)))
@@ -58,7 +58,9 @@ def _is_unique_identifier(column: Column) -> bool:
     if names.names_a_moment(column.name):
         return False
     # Without a telling name, an amount that never repeats is still an amount. A row counter has few gaps or rises.
-    dense = column.values[-1] - column.values[0] < 1.5 * distinct
+    # A sample has more gaps and fewer repeats than its table.
+    span, repeats = (column.values[-1] - column.values[0]) * sampled_share, (column.present - distinct) / sampled_share
+    dense = span < 1.5 * distinct and repeats <= 0.1 * column.present
     return bool(distinct >= 20 and (dense or (distinct >= 100 and (np.diff(column.codes) > 0).all())))
 
 

@@ -41,7 +41,9 @@ def has_values(raw: RawColumn) -> bool:
     return not raw.among(PLACEHOLDERS).all()
 
 
-def find_target(raw: RawColumn, positive: list[str], weights: Array, role: str = "target") -> Target:
+def find_target(
+    raw: RawColumn, positive: list[str], weights: Array, role: str = "target", by_rarity: bool = True
+) -> Target:
     """`weights` decide which class is the rarer. Without outcomes, this reads a column of decisions."""
     wanted = [label_key(value) for value in positive]
     rows: dict[str, int] = {}
@@ -73,10 +75,10 @@ def find_target(raw: RawColumn, positive: list[str], weights: Array, role: str =
         chosen = [key for key in stated if _TRUTH[key]]
     elif set(stated) == {"1", "-1"}:
         chosen = ["1"]
-    elif len(stated) == 2 and not math.isclose(*(weight[key] for key in stated)):
+    elif len(stated) == 2 and by_rarity and not math.isclose(*(weight[key] for key in stated)):
         chosen = [min(stated, key=weight.__getitem__)]
     else:
-        cause = "two equally common values" if len(stated) == 2 else f"{len(stated):,} values"
+        cause = "two equally common values" if len(stated) == 2 and by_rarity else f"{len(stated):,} values"
         meant = "outcome being predicted" if role == "target" else "one that counts as flagged"
         raise InputError(f"The {role} {name} has {cause}: {listed}. Name the {meant} with --positive.")
     if set(chosen) == set(stated):

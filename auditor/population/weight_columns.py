@@ -14,29 +14,46 @@ WeightKind = Literal["weight", "count"]
 
 
 def weight_kind(column: Column, columns: list[Column], spec: Spec) -> WeightKind | None:
-    if column.kind != "number" or len(column.values) < 2 or column.values[0] < 0:
+    if column.kind != "number" or len(column.values) < 2:
         return None
-    if names.names_a_sampling_weight(column.name) or (names.names_any_weight(column.name) and _scales_rows(column)):
+    if column.counts[column.values < 0].sum() > 0.01 * column.present:  # a few may stand for "missing"
+        return None
+    if names.names_a_sampling_weight(column.name):
+        return None if _is_like_adults(column) and not names.names_only_a_sampling_weight(column.name) else "weight"
+    if names.names_any_weight(column.name) and _scales_rows(column, any(names.names_a_size(c.name) for c in columns)):
         return "weight"
     if names.names_a_count(column.name) and column.is_integer and not column.missing.any() and not spec.count:
-        others = [other for other in columns if other is not column]
+        others = [other for other in columns if other is not column and not _numbers_rows(other)]
         return "count" if others and _is_count_table(others, column.name, spec) else None
     return None
 
 
-def _scales_rows(column: Column) -> bool:
-    """A body or a parcel can be called "weight" too, but its values are not like any of these."""
-    if column.missing.any():
+def _mean_and_spread(column: Column) -> tuple[float, float]:
+    """The spread is relative to the mean."""
+    mean = float(np.average(column.values, weights=column.counts))
+    return mean, math.sqrt(np.average((column.values - mean) ** 2, weights=column.counts)) / (abs(mean) or 1)
+
+
+def _is_like_adults(column: Column) -> bool:
+    """In kilograms or pounds, perhaps rounded."""
+    mean, spread = _mean_and_spread(column)
+    return 50 < mean < 220 and spread < 0.33 and len(column.values) > 5
+
+
+def _scales_rows(column: Column, beside_sizes: bool) -> bool:
+    """A body or a parcel can be called "weight" too, but its values are seldom like any of these."""
+    if column.missing.any() or _is_like_adults(column):
         return False
-    mean = np.average(column.values, weights=column.counts)
-    spread = math.sqrt(np.average((column.values / mean - 1) ** 2, weights=column.counts))
-    normalised = abs(mean - 1) < 0.05
-    by_stratum = (
-        len(column.values) <= FEW_VALUES and column.values[-1] >= 2 * column.values[0] and column.present >= 100
-    )
-    from_one = column.values[0] >= 1 and column.values[0] < 1.5 and spread > 0.45  # the inverse of a chance
-    grossed_up = mean > 400 and spread > 0.45
-    return bool(normalised or by_stratum or from_one or grossed_up)
+    (mean, spread), least, most = _mean_and_spread(column), column.values[0], column.values[-1]
+    normalised = abs(mean - 1) < 0.05 or abs(mean * column.present - 1) < 0.05
+    by_stratum = len(column.values) <= FEW_VALUES and most >= 2 * least and column.present >= 100
+    # Inverse chances, and weights that add up to a population, have a long upper tail.
+    uneven = spread > (0.45 if 1 <= least < 1.5 or mean > 400 else 0.7)
+    return bool(normalised or (not beside_sizes and (by_stratum or uneven)))
+
+
+def _numbers_rows(column: Column) -> bool:
+    return column.is_integer and len(column.values) == len(column.codes) == np.ptp(column.values) + 1
 
 
 def _is_count_table(others: list[Column], name: str, spec: Spec) -> bool:

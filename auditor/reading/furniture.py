@@ -6,7 +6,7 @@ import numpy as np
 
 from auditor.arrays import Array, total_by_code
 from auditor.reading.header import name_key
-from auditor.reading.raw import RawTable
+from auditor.reading.raw import RawColumn, RawTable
 
 LEADING_COLUMNS = 5  # a heading or a total is told by these
 _TOTALS = frozenset(word + end for word in ("total", "totals", "grand total", "sum") for end in ("", ":"))
@@ -32,6 +32,15 @@ def repeats_header(table: RawTable) -> Array:
         if (own_name := column.among(frozenset({name_key(column.name)}))).any():
             hits += column.spread(own_name, False)
     return hits >= max(2, len(leading) - 1)
+
+
+def margin(column: RawColumn, cases: Array) -> str | None:
+    """A value such as Total or All whose rows repeat the cases of all the others, as in a published table."""
+    if not column.is_text:
+        return None
+    totals = total_by_code(column.codes, len(column.values), cases)
+    found = np.flatnonzero(column.among(_TOTALS | {"all", "overall"}) & (2 * totals == cases.sum()))
+    return column.texts[int(found[0])].as_py() if len(found) and len(column.values) > 2 else None
 
 
 def totals_row(table: RawTable) -> int | None:

@@ -74,7 +74,7 @@ def names_an_identifier(name: str) -> bool:
         names_a_subject(name)
         or parts[-1] in _IDENTIFYING | {"#"}
         or parts[0] in ("id", "uuid")
-        or parts in (["index"], ["row"], ["rownames"], ["unnamed"])
+        or parts in (["index"], ["row"], ["rownames"], ["unnamed"], ["index", "level"])
     )
 
 
@@ -161,11 +161,29 @@ _SAMPLING = {
     "household", "hh", "respondent", "final", "base", "analysis", "analytic", "population", "pop", "post", "strat",
     "poststrat", "stratum", "rake", "raked", "raking", "expansion", "inverse", "probability", "prob", "ipw", "iptw",
     "instance", "frequency", "freq", "calibration", "calibrated", "replicate", "p", "w",
+    "smp", "downsample", "downsampling", "undersample", "subsample", "neg", "negative",
 }  # fmt: skip
-_OF_A_THING = {"kg", "kgs", "g", "lb", "lbs", "oz", "body", "birth", "loss", "gain", "change", "net", "gross"}
+_OF_A_THING = {
+    "kg",
+    "kgs",
+    "g",
+    "mg",
+    "grams",
+    "tons",
+    "lb",
+    "lbs",
+    "oz",
+    "body",
+    "birth",
+    "loss",
+    "gain",
+    "change",
+    "net",
+    "gross",
+}
 # As statistical offices write them: perwt, pwgtp, wtmec2yr, sampwgt.
 _GLUED_WEIGHT = re.compile(
-    r"(per|hh|[a-z]*samp[a-z]*|svy|survey|case|final|[fp])(wt|weights?)|[a-z]+wgh?t[a-z]?|wt(mec|int|fa|fin)[a-z]*|ipt?w"
+    r"(per|hh|[a-z]*samp[a-z]*|svy|survey|case|final|[fp])(wt|weights?)|[a-z]+wgh?t[a-z]?|wt(mec|int|fa|fin|ss)[a-z]*|ipt?w"
 )
 
 
@@ -175,13 +193,32 @@ def names_a_sampling_weight(name: str) -> bool:
     return not parts & _OF_A_THING and (qualified or any(map(_GLUED_WEIGHT.fullmatch, parts)))
 
 
+def names_only_a_sampling_weight(name: str) -> bool:
+    """A person's or a final weight can be a body's."""
+    return not {"person", "base", "final", "case", "respondent", "post"} & set(tokens(name))
+
+
 def names_any_weight(name: str) -> bool:
-    return tokens(name)[0] in _WEIGHT | {"w"} and len(tokens(name)) == 1
+    """Such as weight or _LLCPWT, which may as well be that of a thing."""
+    parts = tokens(name)
+    if set(parts) & _OF_A_THING or parts[-1].startswith(tuple(word for word in _OF_A_THING if len(word) > 3)):
+        return False
+    return (len(parts) == 1 and parts[0] in _WEIGHT | {"w"}) or bool(re.fullmatch("[a-z]{3,}wt", parts[-1]))
+
+
+def names_a_size(name: str) -> bool:
+    """Beside such a column, "weight" is that of a body or a thing."""
+    sizes = {"height", "length", "width", "depth", "volume", "bmi", "horsepower", "mpg", "freight", "shipping"}
+    return bool(sizes & set(tokens(name))) and "stay" not in tokens(name)
 
 
 def names_only_a_count(name: str) -> bool:
     parts = tokens(name)
-    return parts in (["count"], ["counts"], ["freq"], ["n"]) or parts in (["row", "count"], ["case", "count"])
+    return (
+        parts in (["count"], ["counts"], ["freq"], ["n"])
+        or parts in (["row", "count"], ["case", "count"])
+        or (parts[:2] == ["count", "of"] and names_an_identifier(name))
+    )
 
 
 def names_a_count(name: str) -> bool:

@@ -87,7 +87,8 @@ class Schema:
         if self._file_mark:
             return self._file_mark
         separator = self.table.separator
-        if separator == ";" or (separator in ("\t", "|") and "," in doubtful):
+        is_whole = raw.name == self.spec.count and "." in doubtful  # so 1.000 is more likely a thousand
+        if is_whole or separator == ";" or (separator in ("\t", "|") and "," in doubtful):
             raise self._ambiguous(raw, doubtful, "has either decimals or thousands", "--decimal . or --decimal ,")
         return "."
 

@@ -101,5 +101,5 @@ def outside_the_ratio(attribute: Attribute) -> str:
         said.append(f"The group is not known for {words.counted(unknown, 'row')}, which the lowest ratio leaves out.")
     lowest = min((table.lowest_ratio for table in tables), default=0)
     if lower := {name: None for table in tables for name, ratio in table.ratios.items() if ratio < lowest}:
-        said.append(f"Lower still, but unknown or under 2% of rows: {words.names(lower, 3)}.")
+        said.append(f"Lower still, but unknown or too few to tell: {words.names(lower, 3)}.")
     return " ".join(said)

@@ -108,6 +108,10 @@ UNLIKE = [
            "groups are now pooled or banded over other rows"),
     Unlike(1, lambda p: p.has_unknown_group, _paths("fairness.four_fifths* findings.groups.four-fifths* "
            "findings.data.outcome-rates-differ*"), "an unknown group is no longer the four-fifths reference"),
+    Unlike(1, lambda p: p.has_small_lowest_group, _paths("fairness.four_fifths*.lowest_* findings.groups.four-fifths*"),
+           "a small group that is far below the others now has the lowest ratio"),
+    Unlike(1, lambda p: p.option("favourable"), ["findings.groups.four-fifths*.status"],
+           "a ratio under four-fifths on the favourable side now calls for review"),
     Unlike(1, lambda p: p.again.selective_labels, _GAPS + _paths("findings.ranking.* findings.cost.*"),
            "error rates are no longer judged where having an outcome depends on the decision"),
     Unlike(1, lambda p: p.has_clusters, _ERROR_BARS, "intervals now allow differently for rows that repeat"),

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from auditor.analyses.groups.gaps import SMALL_SHARE
 from auditor.population.groups import POOL, is_unknown
 from auditor.results import Result
 
@@ -99,6 +100,14 @@ class RunPair:
     @property
     def has_unknown_group(self) -> bool:
         return any(is_unknown(group.name) for attribute in self.again.fairness for group in attribute.groups)
+
+    @property
+    def has_small_lowest_group(self) -> bool:
+        return any(
+            attribute.group(table.lowest_group).n < SMALL_SHARE * sum(group.n for group in attribute.groups)
+            for attribute in self.again.fairness
+            for table in attribute.four_fifths
+        )
 
     @property
     def has_unused_weights(self) -> bool:

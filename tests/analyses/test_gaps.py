@@ -191,10 +191,10 @@ def test_a_short_simulation(name):
     assert least - 0.15 <= verdicts.share(simulate, runs=20) <= most + 0.15
 
 
-def test_an_unjudged_ratio_under_four_fifths_is_noted():
+def test_a_ratio_under_four_fifths_on_the_favourable_side_needs_review():
     table = from_confusions(women=(400, 600, 340, 8_660), men=(440, 560, 630, 8_370))
     result = auditor.audit(table, "y", prediction="flag", groups="g", favourable="positive")
-    assert (result.verdict, "0.69 times" in raised(result, "four-fifths")[0].title) == ("pass", True)  # 740 / 1,070
+    assert (result.verdict, "0.69 times" in raised(result, "four-fifths")[0].title) == ("review", True)  # 740 / 1,070
     judged = auditor.audit(table, "y", prediction="flag", groups="g", favourable="positive", metric="selection")
     assert (judged.verdict, raised(judged, "four-fifths")) == ("fail", [])
     assert judged.checklist[6].figure == "Selection rate gap 3.3 points"

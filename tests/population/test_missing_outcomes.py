@@ -125,3 +125,43 @@ def test_exactly_four_fifths_is_not_under_it():
 def test_selection_that_cannot_be_compared_does_not_pass(cells):
     result = auditor.audit(decided(*cells), prediction="hired", groups="sex")
     assert (result.verdict, result.open_findings[0].code) == ("review", "selection-gap")
+
+
+def decisions(**selected_and_not):
+    cells = [(name, flag, n) for name, sizes in selected_and_not.items() for flag, n in zip((1, 0), sizes, strict=True)]
+    return pd.DataFrame(cells, columns=["g", "d", "n"])
+
+
+@pytest.mark.parametrize(("small", "ratio", "verdict"), [((0, 150), 0, "review"), ((7, 13), 1, "pass")])
+def test_a_small_group_has_the_lowest_ratio_only_beyond_noise(small, ratio, verdict):
+    table = decisions(a=(2_500, 2_500), b=(2_500, 2_500), c=small)
+    result = auditor.audit(table, prediction="d", groups="g", count="n", favourable="positive")
+    assert (result.fairness[0].four_fifths[0].lowest_ratio, result.verdict) == (ratio, verdict)
+
+
+def test_the_favourable_decision_is_not_guessed():
+    table = decisions(a=(900, 100), b=(700, 300)).replace({"d": {1: "approved", 0: "denied"}})
+    options = {"prediction": "d", "groups": "g", "count": "n", "favourable": "positive"}
+    with pytest.raises(auditor.InputError, match="--positive"):
+        auditor.audit(table, **options)
+    result = auditor.audit(table, positive="approved", **options)
+    assert result.fairness[0].four_fifths[0].lowest_ratio == pytest.approx(7 / 9)
+
+
+def test_a_median_that_is_the_top_score_needs_a_threshold():
+    with pytest.raises(auditor.InputError, match="--threshold"):
+        auditor.audit(decisions(a=(900, 100), b=(400, 600)), score="d", groups="g", count="n")
+
+
+@pytest.mark.parametrize("options", [{"cost_fn": 5, "cost_fp": 1}, {"metric": "recall"}])
+def test_options_that_show_a_forgotten_target(options):
+    with pytest.raises(auditor.InputError, match="--target"):
+        auditor.audit(hires(), prediction="hired", groups="sex", **options)
+
+
+def test_an_error_rate_that_cannot_be_relied_on_is_no_regression():
+    before, after = (hires(share) for share in (0.05, 1))
+    before["stayed"] = before.stayed.mask(before.hired == 0, before.stayed * 0)
+    old, new = (auditor.audit(table, "stayed", prediction="hired", groups="sex") for table in (before, after))
+    readings = {change.reading for change in auditor.compare(old, new).changes if change.name.startswith("Recall")}
+    assert "changed" in readings and "worse" not in readings

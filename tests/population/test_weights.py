@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 from scipy import stats
+from scipy.special import expit
 from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
@@ -14,6 +15,7 @@ from statsmodels.stats.proportion import proportion_confint
 
 import auditor
 from auditor.counting.counts import count
+from auditor.metrics import estimates
 from auditor.metrics.rates import rates
 from auditor.population.groups import Grouping
 from auditor.population.population import AUDITED, ModelOutput, Population
@@ -309,6 +311,9 @@ def test_a_weight_that_moves_only_an_error_rate_needs_review():
         ("Weight", lambda r: r.normal(3_300, 550, 1_500).round()),
         ("wt", lambda r: r.gamma(3, 8, 1_500).round(1) + 2.5),
         ("birth_weight", lambda r: r.normal(1, 0.1, 1_500)),
+        ("weight", lambda r: r.normal(78, 17, 1_500).clip(35).round(-1)),
+        ("person_weight", lambda r: r.normal(75, 14, 1_500).round(1)),
+        ("birthwt", lambda r: r.lognormal(8, 0.5, 1_500)),
         ("count", lambda r: r.poisson(5, 1_500)),
         ("frequency", lambda r: r.poisson(5, 1_500)),
     ],
@@ -340,3 +345,64 @@ def test_a_reference_model_on_more_cases_than_fit(monkeypatch):
     result = quick(table, count="cases", groups="g")
     assert result.operating_point.tp + result.operating_point.fn == (table.cases * table.y).sum()
     assert result.data.sample_rows == pytest.approx(5_000, rel=0.05)
+
+
+def test_the_interval_of_auc_pr_covers_where_negatives_are_sampled_one_in_ten():
+    """With 1% positive, the highest scores often hold no sampled negative. Without allowing for that, it is 85%."""
+
+    def drawn(random, rows):
+        score = expit(-5.4 + 1.3 * random.normal(size=rows))
+        return score, (random.random(rows) < score) * 1
+
+    random, covered = np.random.default_rng(0), []
+    true = metrics.average_precision_score(*drawn(random, 2_000_000)[::-1])
+    for _ in range(400):
+        score, y = drawn(random, 10_000)
+        weight, rows = np.where(y, 1.0, 10.0), np.ones(len(y))
+        amounts = rows, weight, weight**2, weight**4, weight, weight**2
+        population = Population(np.arange(len(y)), y, *amounts, [], {AUDITED: ModelOutput(score, score)})
+        found = estimates.auc_pr(count(population.take(np.flatnonzero(random.random(len(y)) < 1 / weight))))
+        covered.append(found.low <= true <= found.high)
+    assert 0.93 <= np.mean(covered) < 1
+
+
+@pytest.mark.parametrize(("name", "scale"), [("weight", 60), ("weight", 0.03), ("_LLCPWT", 300), ("wtssall", 1)])
+def test_a_long_tail_marks_a_weight(name, scale):
+    table = loans().assign(**{name: scale * np.random.default_rng(0).lognormal(0, 0.8, 1_500)})
+    assert auditor.check(table, "y").data.left_out == {name: "weight"}
+
+
+def test_a_weight_beside_a_length_is_that_of_a_thing():
+    random = np.random.default_rng(0)
+    parcels = loans().assign(weight=random.lognormal(1, 0.9, 1_500), length_cm=random.normal(40, 9, 1_500))
+    assert "weight" in auditor.check(parcels, "y").data.features
+
+
+def published(**more):
+    cells = [(1, "m", 800), (0, "m", 200), (1, "f", 1_000), (0, "f", 8_000)]
+    return pd.DataFrame(cells, columns=["y", "g", "count"]).assign(**more)
+
+
+def test_a_row_number_does_not_hide_a_count():
+    table = pd.concat([published(unit=unit) for unit in "abcdefghij"]).assign(line=range(40))
+    assert auditor.check(table, "y").data.left_out["count"] == "count"
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        (pd.concat([published(), published(g="Total").groupby(["y", "g"], as_index=False).sum()]), "every case twice"),
+        (published(count=["800", "200", "1.000", "8.000"]), "--decimal"),
+        (published(count=0), "zero in every row"),
+        (published(count=[1, 2, 3, 1e19]), "too large"),
+    ],
+)
+def test_counts_that_would_be_misread_are_refused(table, cause):
+    table.to_csv("counts.csv", index=False)
+    with pytest.raises(auditor.InputError, match=cause):
+        auditor.check("counts.csv", "y", groups="g", count="count")
+
+
+def test_a_group_that_is_only_called_total_is_counted():
+    table = pd.concat([published(), published(g="Total").head(2)])
+    assert auditor.check(table, "y", groups="g", count="count").data.rows_audited == 11_000

@@ -188,3 +188,9 @@ def test_verify_on_spark_in_another_time_zone(spark):
         assert auditor.verify(result.save("a.json"), spark.read.parquet(str(path)), rerun=True).ok
     finally:
         spark.conf.unset("spark.sql.session.timeZone")
+
+
+def test_a_shuffled_row_number_is_no_feature_but_an_amount_is():
+    random = np.random.default_rng(0)
+    numbered = table().assign(place=random.permutation(ROWS), cents=random.integers(ROWS, size=ROWS))
+    assert {"place", "cents"} & audit(numbered).data.left_out.keys() == {"place"}

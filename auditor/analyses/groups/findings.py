@@ -41,13 +41,13 @@ def ratio_findings(attributes: list[Attribute], favourable: Side | None, selecti
 
     `selection_leads` where there are no error rates to rely on. The ratio is then all that there is to judge.
     """
-    status: Status = "review" if favourable and selection_leads else "note"
+    status: Status = "review" if favourable else "note"
     found = []
     for attribute in attributes if favourable or selection_leads else []:
         gap = attribute.gap("selection")
         low = [table for table in attribute.four_fifths if _is_low(attribute, table)]
         if low and gap and not gap.verdict and (gap.low or 0) > 0 and (selection_leads or len(attribute.columns) == 1):
-            facts = LowRatio(attribute, min(low, key=lambda table: table.lowest_ratio), bool(favourable), status)
+            facts = LowRatio(attribute, min(low, key=lambda table: table.lowest_ratio), bool(favourable))
             found.append(RawFinding("four-fifths", status, facts, attribute.columns))
     single = {finding.columns[0] for finding in found if len(finding.columns) == 1}
     return [finding for finding in found if len(finding.columns) == 1 or not single & set(finding.columns)]

@@ -56,7 +56,7 @@ def _loss(loss: GroupLoss) -> str:
     return f"By {words.short(loss.attribute)}{', unevenly beyond chance' if loss.uneven else ''}: {by_group}."
 
 
-@FAMILY.check("unused-weights", "weights that were not named", "No column looks like a weight that was not used.")
+@FAMILY.check("unused-weights", "weights that were not named", "No unnamed weight or count was found.")
 def unused_weights(facts: UnusedWeights) -> Text:
     column, shift = words.quoted(facts.column), facts.shift
     what = "a sampling weight" if facts.kind == "weight" else "a count of cases"

@@ -51,13 +51,12 @@ def low_ratio(facts: LowRatio) -> Text:
         f"{words.quoted(table.lowest_group)} {what} {phrases.impact_ratio(table.lowest_ratio)} times as often as "
         f"{words.quoted(table.reference_group)} ({words.short(facts.attribute.attribute)})."
     )
-    if facts.status == "review":
+    if facts.side_is_named:
         return titled(title, "That is under four-fifths, and the difference is more than chance.", _FIND_THE_CAUSE)
-    ask = "--metric selection" if facts.side_is_named else "--favourable positive or negative"
     return titled(
         title,
         "That is under four-fifths. Selection rates were not judged, so it does not count.",
-        f"That is under four-fifths, and was not judged. For a verdict, add {ask}.",
+        "That is under four-fifths, and was not judged. For a verdict, add --favourable positive or negative.",
     )
 
 

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from auditor.results.basics import Estimate, Status
+from auditor.results.basics import Estimate
 from auditor.results.groups import Attribute, FourFifths, Gap
 from auditor.results.model import Economics, OperatingPoint, Ranking
 
@@ -55,4 +55,3 @@ class LowRatio(NamedTuple):
     attribute: Attribute
     table: FourFifths
     side_is_named: bool
-    status: Status

@@ -14,21 +14,22 @@ def figure_changes(old: Result, new: Result, retuned: bool) -> Iterator[RawChang
         yield from _selection_changes(old, new, retuned)
         return
     level = LEVEL / 6
+    reliable = int(not (old.selective_labels or new.selective_labels))
     # Precision, AUC-PR and cost all move with the positive rate, whatever the model does.
-    same_mix = not rates.direction(0.01)
+    same_mix = reliable and not rates.direction(0.01)
     if before.auc_pr and after.auc_pr:
         auc_pr, roc_auc = (
             Shift(before.auc_pr, after.auc_pr, False),
             Shift(old.ranking.roc_auc, new.ranking.roc_auc, False),
         )
         yield RawChange("figures", "auc_pr", *auc_pr.values, reading_of(auc_pr.direction(level), int(same_mix)))
-        yield RawChange("figures", "roc_auc", *roc_auc.values, reading_of(roc_auc.direction(level), 1))
+        yield RawChange("figures", "roc_auc", *roc_auc.values, reading_of(roc_auc.direction(level), reliable))
     if before.threshold != after.threshold:
         yield RawChange("figures", "threshold", before.threshold, after.threshold, "noise" if retuned else "changed")
     shifts = {m: Shift(before.intervals[m], after.intervals[m]) for m in before.intervals if m in after.intervals}
     # More recall for more false alarms, or less for fewer, is a move along the curve and no loss.
     traded = retuned and (after.recall - before.recall) * (after.fpr - before.fpr) > 0
-    goods: dict[Metric, int] = {"recall": 1, "fpr": -1, "precision": int(same_mix), "selection": 0}
+    goods: dict[Metric, int] = {"recall": reliable, "fpr": -reliable, "precision": int(same_mix), "selection": 0}
     for metric, shift in shifts.items():
         # Under tuning, a rate that the rule does not pin down can stray alone; the areas and the cost then decide.
         good = 0 if traded or (retuned and (metric != "recall" or after.rule != "capacity")) else goods[metric]

@@ -28,7 +28,8 @@ def group_changes(old: Result, new: Result, retuned: bool) -> Iterator[RawChange
     earlier = {attribute.attribute: attribute for attribute in old.fairness}
     pairs = [(earlier[a.attribute], a) for a in new.fairness if a.attribute in earlier and len(a.columns) == 1]
     metrics: list[Metric] = ["recall", "fpr"] if old.operating_point and new.operating_point else []
-    if not metrics or old.selective_labels or new.selective_labels:  # then no error rate can be relied on
+    reliable = not (old.selective_labels or new.selective_labels)
+    if not (metrics and reliable):
         metrics.append("selection")
     tables = [
         (after.attribute, metric, _group_shifts(before, after, metric)) for before, after in pairs for metric in metrics
@@ -36,7 +37,7 @@ def group_changes(old: Result, new: Result, retuned: bool) -> Iterator[RawChange
     level = LEVEL / max(sum(len(shifts) for _, _, shifts in tables), 1)
     for column, metric, shifts in tables:
         for name, shift in shifts.items():
-            good = _BETTER[metric]
+            good = _BETTER[metric] * reliable
             direction = shift.direction(level)
             if retuned and not direction:
                 direction = next((way for way in (1, -1) if _stands_out(name, shifts, way, level)), 0)
