@@ -15,7 +15,8 @@ def nearest(queries: Array, points: Array, exclude: Array | None = None) -> Arra
     # |q - p|² without the |q|² that all points share, as one matrix product.
     targets = np.vstack([-2 * points.T, np.einsum("ij,ij->i", points, points)]).astype(np.float32)
     padded = np.column_stack([queries, np.ones(len(queries))]).astype(np.float32)
-    found, step = np.empty(len(queries), np.intp), 48
+    # Each step packs the points anew, which costs more the wider they are. A short one stays in the cache.
+    found, step = np.empty(len(queries), np.intp), min(max(3 * points.shape[1], 48), 192)
     for start in range(0, len(queries), step):
         distances = padded[start : start + step] @ targets
         if exclude is not None:
