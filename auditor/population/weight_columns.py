@@ -42,13 +42,14 @@ def _is_like_adults(column: Column) -> bool:
 
 def _scales_rows(column: Column, beside_sizes: bool) -> bool:
     """A body or a parcel can be called "weight" too, but its values are seldom like any of these."""
-    if column.missing.any() or _is_like_adults(column):
+    if column.missing.mean() > 0.01 or _is_like_adults(column):
         return False
     (mean, spread), least, most = _mean_and_spread(column), column.values[0], column.values[-1]
     normalised = abs(mean - 1) < 0.05 or abs(mean * column.present - 1) < 0.05
-    by_stratum = len(column.values) <= FEW_VALUES and most >= 2 * least and column.present >= 100
+    by_stratum = len(column.values) <= (FEW_VALUES if most >= 2 * least else 3) and column.present >= 100
     # Inverse chances, and weights that add up to a population, have a long upper tail.
-    uneven = spread > (0.45 if 1 <= least < 1.5 or mean > 400 else 0.7)
+    could_be_children = least >= 1.5 and mean < 50
+    uneven = spread > (0.7 if could_be_children else 0.45)
     return bool(normalised or (not beside_sizes and (by_stratum or uneven)))
 
 

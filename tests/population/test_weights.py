@@ -368,7 +368,7 @@ def test_the_interval_of_auc_pr_covers_where_negatives_are_sampled_one_in_ten():
 
 @pytest.mark.parametrize(("name", "scale"), [("weight", 60), ("weight", 0.03), ("_LLCPWT", 300), ("wtssall", 1)])
 def test_a_long_tail_marks_a_weight(name, scale):
-    table = loans().assign(**{name: scale * np.random.default_rng(0).lognormal(0, 0.8, 1_500)})
+    table = loans().assign(**{name: scale * np.random.default_rng(0).lognormal(0, 0.6, 1_500)})
     assert auditor.check(table, "y").data.left_out == {name: "weight"}
 
 
