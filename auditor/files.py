@@ -12,6 +12,8 @@ import chardet
 from auditor import words
 from auditor.errors import InputError
 
+PARQUET = b"PAR1"
+
 
 def read_file(path: str | os.PathLike[str], most: int = -1) -> bytes:
     file = Path(path).expanduser()
@@ -24,6 +26,11 @@ def read_file(path: str | os.PathLike[str], most: int = -1) -> bytes:
         raise InputError(f"The file {path} does not exist.{hint}") from None
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Name a file that you may read.") from None
+
+
+def is_parquet(path: Path) -> bool:
+    """By its name or its content, as Hive calls its parts 000001_0."""
+    return path.is_file() and (path.suffix.lower() in (".parquet", ".pq") or read_file(path, 4) == PARQUET)
 
 
 def encoding_of(content: bytes) -> str:

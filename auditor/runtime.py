@@ -1,8 +1,16 @@
-"""Sparing the garbage collector."""
+"""The process: its garbage collector and its temporary files."""
 
 import gc
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
+
+
+@cache
+def scratch_folder() -> tempfile.TemporaryDirectory[str]:
+    """Only its owner can read it, and it is removed when Python exits."""
+    return tempfile.TemporaryDirectory(prefix="auditor-", ignore_cleanup_errors=True)
 
 
 @contextmanager

@@ -33,9 +33,7 @@ def written(name: str, folder: Path, seed: int, prices: Path | None = None) -> I
     table, config = (module.from_prices(prices), module.REAL_CONFIG) if prices else (module.build(seed), module.CONFIG)
     csv = table.to_csv(index=False, lineterminator="\n").encode()
     data_path, config_path = folder / f"{name}.csv", folder / "audit.toml"
-    _refuse_to_replace(
-        data_path, data_path.is_file() and data_path.read_bytes().partition(b"\n")[0] != csv.partition(b"\n")[0]
-    )
+    _refuse_to_replace(data_path, data_path.is_file() and data_path.read_bytes() != csv)
     _refuse_to_replace(config_path, config_path.is_file() and config_path.read_bytes() not in _all_configs())
     files = {data_path: csv, config_path: config.encode()}
     earlier = {path: path.read_bytes() for path in files if path.is_file()}
@@ -59,4 +57,4 @@ def _all_configs() -> set[bytes]:
 
 def _refuse_to_replace(path: Path, is_the_users: bool) -> None:
     if is_the_users:
-        raise InputError(f"{path} exists, and is not as a scenario wrote it. Choose another folder with --out.")
+        raise InputError(f"{path} exists, and is not what this scenario writes. Choose another folder with --out.")

@@ -2,17 +2,19 @@
 
 import os
 import re
+import stat
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from auditor.errors import InputError, MachineError
-from auditor.files import write_together
+from auditor.files import is_parquet, write_together
 from auditor.report.worker import Renderer
 from auditor.results import Result
 from auditor.spec import Spec
 
+_OUR_PDF_COMMENT = b"%\xf0\x9f\x96\xa4"
 _DATA_ENDINGS = re.compile(
     r"(\.(csv|tsv|txt|psv|tab|dat|xlsx|xlsm|xls|ods|parquet|pq|jsonl|ndjson|json))?(\.gz|\.zip)?$", re.IGNORECASE
 )
@@ -39,11 +41,13 @@ class Outputs:
             {kind: folder.expanduser() / f"{stem}.{kind}" for kind in spec.format} if folder else {}
         )
         outputs = cls(reports, spec.save_scores.expanduser() if spec.save_scores and with_model else None)
-        taken = [source.resolve()] if source else []
+        taken = [path for path in (source, spec.config_path) if path]
         for path in outputs.paths:
-            if path.resolve() in taken or (source and source.exists() and path.exists() and path.samefile(source)):
-                raise InputError(f"Writing {path} would overwrite the data or another output. Choose another name.")
-            taken.append(path.resolve())
+            if any(_replaces(path, given) for given in taken):
+                raise InputError(
+                    f"Writing {path} would overwrite the data, the config file or another output. Choose another name."
+                )
+            taken.append(path)
             check_destination(path)
         return outputs
 
@@ -64,7 +68,7 @@ def write_formats(
     def write(kinds: set[str]) -> list[str]:
         files = {paths[kind]: content for kind, content in draw(kinds).items()} | others
         for path in files:
-            refuse_to_overwrite_signed(path)  # again, as it may have been signed in the meantime
+            refuse_to_overwrite(path)  # again, as it may have been signed in the meantime
         write_together(files)
         return list(map(str, files))
 
@@ -80,13 +84,29 @@ def check_destination(path: Path) -> None:
         raise InputError(f"{path} is a folder, so a file cannot be written there. Choose another name.")
     if blocking := next((parent for parent in path.parents if parent.exists() and not parent.is_dir()), None):
         raise InputError(f"{blocking} is a file, not a folder. Choose another folder with --out.")
-    refuse_to_overwrite_signed(path)
+    refuse_to_overwrite(path)
 
 
-def refuse_to_overwrite_signed(path: Path) -> None:
-    # Every digital signature states the bytes that it covers, and that entry is never compressed.
-    if path.suffix.lower() == ".pdf" and path.is_file() and b"/ByteRange" in path.read_bytes():
-        raise InputError(
-            f"{path} carries a digital signature, and is never overwritten. Move it, or choose another folder with "
-            "--out."
-        )
+def refuse_to_overwrite(path: Path) -> None:
+    if path.exists() and (reason := _reason_to_keep(path)):
+        raise InputError(f"{path} {reason}, and is never overwritten. Move it, or choose another name or folder.")
+
+
+def _reason_to_keep(path: Path) -> str | None:
+    if not path.is_file():
+        return "is no ordinary file"
+    if not path.stat().st_mode & stat.S_IWUSR:
+        return "is read-only"
+    content = path.read_bytes() if path.suffix.lower() == ".pdf" else b""
+    if b"/ByteRange" in content:  # every signature states the bytes that it covers, and never compresses that
+        return "carries a digital signature"
+    # An editor either writes the file anew, with a first comment of its own, or appends to it.
+    if content.startswith(b"%PDF") and (_OUR_PDF_COMMENT not in content[:20] or content.count(b"startxref") > 1):
+        return "was saved by another program, so it may be filled in"
+    return None
+
+
+def _replaces(path: Path, given: Path) -> bool:
+    if given.is_dir():
+        return path.resolve().is_relative_to(given.resolve()) and is_parquet(path)
+    return path.resolve() == given.resolve() or (path.exists() and given.exists() and path.samefile(given))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from auditor import words
-from auditor.api.outputs import refuse_to_overwrite_signed
+from auditor.api.outputs import refuse_to_overwrite
 from auditor.errors import InputError
 from auditor.files import write_together
 from auditor.report import render
@@ -38,7 +38,7 @@ class Audit(Result):
             raise InputError(
                 f"Cannot tell the format of {words.quoted(file.name)}. End the name in .pdf, .html, .json or .md."
             )
-        refuse_to_overwrite_signed(file)
+        refuse_to_overwrite(file)
         write_together({file: render(self, [kind])[kind]})
         return file
 

@@ -2,22 +2,31 @@
 
 import atexit
 import gc
+import os
+import signal
 import sys
+import tempfile
 import traceback
 
 from auditor import words
 from auditor.errors import InputError, MachineError
+from auditor.runtime import scratch_folder
 
 
 def main() -> None:
     from auditor.cli.commands import app
 
     atexit.register(gc.freeze)  # or Python spends a third of a second collecting on its way out
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that temporary files are still removed
+    sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: PTH123, SIM115 - it was closed
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")  # a group's name must not crash a terminal that lacks its letters
     try:
+        tempfile.tempdir = scratch_folder().name
         app(prog_name="auditor")
+    except KeyboardInterrupt:
+        sys.exit(130)
     except InputError as error:
         _stop(str(error), 2)
     except MachineError as error:

@@ -94,6 +94,7 @@ def scenario(
 ) -> None:
     """Build a worked example and audit it."""
     from auditor import scenarios
+    from auditor.cli import terminal
 
     if name is None:
         typer.echo("\n".join(f"{known:<15}{summary}" for known, summary in scenarios.SCENARIOS.items()))
@@ -102,7 +103,7 @@ def scenario(
     with scenarios.written(name, asked.out or Path(), asked.seed, prices) as (data, config):
         options = {"config": config} | options
         if not asked.quiet:
-            typer.echo(f"auditor audit {shlex.quote(str(data))} {as_typed(options)}\n")
+            terminal.say(f"auditor audit {shlex.quote(str(data))} {as_typed(options)}\n")
         _run(str(data), options, with_model=True)
 
 
@@ -165,7 +166,9 @@ def compare(
 def _gate(verdict: Verdict, spec: Spec) -> None:
     if spec.fail_on and verdict != "pass" and (verdict == "fail" or spec.fail_on == "review"):
         if not spec.quiet:
-            typer.echo(f"Exit 1, because of --fail-on {spec.fail_on}.")
+            from auditor.cli import terminal
+
+            terminal.say(f"Exit 1, because of --fail-on {spec.fail_on}.")
         raise typer.Exit(1)
 
 

@@ -20,9 +20,19 @@ _MOST_GROUPS = 4
 _MOST_FINDINGS = 3
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """A reader that stops early must not change the exit code, which a pipeline takes for the verdict."""
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def say(text: str) -> None:
+    console().print(text, soft_wrap=True)
+
+
 def console() -> Console:
     plain = not sys.stdout.isatty() or bool(os.environ.get("NO_COLOR"))
-    return Console(
+    return _Console(
         markup=False,
         highlight=False,
         emoji=False,

@@ -11,12 +11,12 @@ from pathlib import PurePosixPath
 
 from auditor import words
 from auditor.errors import InputError
-from auditor.files import encoding_of
+from auditor.files import PARQUET, encoding_of
 from auditor.reading import delimited, frames, json_lines, limits, workbook
 from auditor.reading.raw import RawTable
 from auditor.spec import Spec
 
-GZIP, _ZIP, _XLS, PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
+GZIP, _ZIP, _XLS = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
 def read_content(content: bytes, spec: Spec) -> RawTable:

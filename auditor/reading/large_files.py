@@ -12,12 +12,13 @@ from typing import Any
 import pyarrow as pa
 
 from auditor.errors import InputError
-from auditor.files import encoding_of, read_file
+from auditor.files import PARQUET, encoding_of, is_parquet, read_file
 from auditor.reading import delimited, formats, frames, json_lines, limits
 from auditor.reading.engines.engine import Engine
 from auditor.reading.raw import RawTable
 from auditor.spec import Spec
 
+_TABLE_LOGS = {"a Delta": "**/_delta_log", "an Iceberg": "**/metadata/*.metadata.json", "a Hudi": "**/.hoodie"}
 _MEASURED_BYTES = 2**18  # the start of a text file, from which its number of rows is estimated
 
 
@@ -28,7 +29,7 @@ def open_large(path: Path, spec: Spec) -> Engine | None:
     if not path.is_file():
         return None
     start = read_file(path, _MEASURED_BYTES)
-    if start.startswith(formats.PARQUET):  # it can be tiny on disk and huge in memory
+    if start.startswith(PARQUET):  # it can be tiny on disk and huge in memory
         return _parquet(path, spec) if limits.is_large(*frames.parquet_shape(path)) else None
     return _text(path, start, spec)
 
@@ -51,10 +52,16 @@ def _parquet(path: Path, spec: Spec) -> Engine:
 
 
 def _parquet_files(folder: Path) -> list[Path]:
-    found = (file for ending in ("parquet", "pq") for file in folder.rglob(f"*.{ending}") if file.is_file())
-    files = sorted(
-        file for file in found if not any(part.startswith((".", "_")) for part in file.relative_to(folder).parts)
-    )
+    for kind, log in _TABLE_LOGS.items():
+        if any(folder.glob(log)):
+            raise InputError(
+                f"{folder} is {kind} table, whose Parquet files can hold deleted rows. Load it with Spark, Polars or "
+                "DuckDB and pass that to auditor.audit, or export it as plain Parquet."
+            )
+    found = [
+        f for f in folder.rglob("*") if not any(part.startswith((".", "_")) for part in f.relative_to(folder).parts)
+    ]
+    files = sorted(filter(is_parquet, found))
     if not files:
         raise InputError(f"{folder} is a folder with no Parquet file in it. Name a data file.")
     return files

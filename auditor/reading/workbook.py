@@ -5,7 +5,7 @@ from itertools import zip_longest
 from typing import Any
 
 import pyarrow as pa
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from auditor import words
 from auditor.errors import InputError
@@ -17,7 +17,8 @@ from auditor.reading.raw import RawColumn, RawTable
 def read_workbook(content: bytes, sheet: str | None, wanted: list[str]) -> RawTable:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        names = [name for name in book.sheet_names if sheet is None or name_key(name) == name_key(sheet)]
+        visible = [entry.name for entry in book.sheets_metadata if entry.visible == SheetVisibleEnum.Visible]
+        names = [name for name in book.sheet_names if name_key(name) == name_key(sheet)] if sheet else visible
         is_ods = b"opendocument" in content[:200]  # whose merged cells the library cannot list
         sheets = {name: _rows(book.get_sheet_by_name(name, load_merged_cells=not is_ods), is_ods) for name in names}
     except CalamineError as error:

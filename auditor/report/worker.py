@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from auditor.errors import MachineError
 from auditor.report import render
 from auditor.results import Result
-from auditor.runtime import fewer_collections
+from auditor.runtime import fewer_collections, scratch_folder
 
 Renderer = Callable[[Result, Iterable[str]], dict[str, bytes]]
 
@@ -24,7 +24,8 @@ def renderer(worthwhile: bool) -> Iterator[Renderer]:
     # In a session of its own, so that Ctrl-C reaches only this process.
     start = f"import sys; sys.path[:] = {sys.path!r}; from {__name__} import serve; serve()"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen([sys.executable, "-c", start], start_new_session=True, **pipes) as helper:  # type: ignore[call-overload]
+    env = os.environ | {"TMPDIR": scratch_folder().name}  # it is given no time to clear up
+    with subprocess.Popen([sys.executable, "-c", start], start_new_session=True, env=env, **pipes) as helper:  # type: ignore[call-overload]
 
         def render_there(result: Result, formats: Iterable[str]) -> dict[str, bytes]:
             wanted = set(formats)

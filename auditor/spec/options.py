@@ -132,7 +132,7 @@ class Spec(Review):
         ),
     ] = []
     policy: Policy = Policy()
-    _config_name: str = PrivateAttr("audit.toml")
+    _config_path: Path | None = PrivateAttr(None)
 
     # As in a review, but taking what people type: 2.1 for a version, one limitation without brackets, "A4".
     model_version: Text | None = None
@@ -169,13 +169,17 @@ class Spec(Review):
     def of(cls, options: dict[str, Any], config: Path | None) -> Self:
         spec = cls.model_validate(options)
         if config:
-            spec._config_name = config.name
+            spec._config_path = config.expanduser()
         return spec
 
     @property
     def config_name(self) -> str:
         """For the command that a report prints."""
-        return self._config_name
+        return self._config_path.name if self._config_path else "audit.toml"
+
+    @property
+    def config_path(self) -> Path | None:
+        return self._config_path
 
     @property
     def _rules_given(self) -> list[Rule]:

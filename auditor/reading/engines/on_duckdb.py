@@ -1,7 +1,6 @@
 """Parquet, text files and tables in memory, in DuckDB."""
 
 import glob
-import tempfile
 import uuid
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -26,6 +25,7 @@ from auditor.reading.delimited import TextRows
 from auditor.reading.engines.engine import CHECKSUM_NOTE, POSITION, Engine, checksum_hash
 from auditor.reading.header import unique_names
 from auditor.reading.raw import RawTable
+from auditor.runtime import scratch_folder
 
 _BLOCK_ROWS = 500_000
 _NUMBERING = "row_number() OVER () - 1"
@@ -35,7 +35,7 @@ def connect(cores: int) -> Any:
     settings = {
         "threads": cores,
         "memory_limit": f"{max(1_000, 250 * cores)}MB",
-        "temp_directory": str(Path(tempfile.gettempdir(), f"auditor-{uuid.uuid4().hex}")),
+        "temp_directory": str(Path(scratch_folder().name, uuid.uuid4().hex)),
         "autoinstall_known_extensions": False,
     }
     connection = duckdb.connect(config=settings)  # type: ignore[arg-type]
@@ -47,7 +47,7 @@ def connect(cores: int) -> Any:
 class OnDuckDB(Engine):
     cores: int
     added: dict[str, pa.Array] = field(default_factory=dict, init=False)  # whole columns that were passed beside it
-    _refusals: list[InputError] = field(default_factory=list, init=False)
+    _refusals: list[BaseException] = field(default_factory=list, init=False)
 
     @abstractmethod
     def _blocks(self, columns: list[str]) -> Iterator[pa.RecordBatch]:
@@ -72,7 +72,7 @@ class OnDuckDB(Engine):
                     for name, (column, scale) in scales.items():
                         block = block.append_column(name, pa.array(scale.numbers(block[self.alias(column)])))
                     yield block
-            except InputError as refusal:  # DuckDB would pass on only its text, inside an error of its own
+            except (InputError, KeyboardInterrupt) as refusal:  # DuckDB would pass on only its text
                 self._refusals.append(refusal)
                 raise
 
@@ -212,3 +212,7 @@ def _refusing_damage() -> Iterator[None]:
         yield
     except (duckdb.InvalidInputException, duckdb.IOException, duckdb.ConversionException) as error:
         raise InputError(f"The data cannot be read: {str(error).splitlines()[0][:300]}") from None
+    except RuntimeError as error:
+        if str(error) == "Query interrupted":  # how DuckDB passes on Ctrl-C
+            raise KeyboardInterrupt from None
+        raise
