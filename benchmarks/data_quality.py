@@ -23,7 +23,8 @@ def real_table(folder, name):
     target, positive, group = REAL[name]
     table = pd.read_csv(folder / name, dtype={target: str, group: str}, na_values=[" "])
     return table.assign(y=(table.pop(target) == positive).astype(int), g=table.pop(group)).drop(
-        columns=[target, group, "id"], errors="ignore"
+        columns=[target, group, "id", "fnlwgt"],  # faults are planted in features, and adult's weight is none
+        errors="ignore",
     )
 
 
