@@ -2,7 +2,6 @@
 
 import importlib
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,10 +19,12 @@ from auditor.population.prepare import RowByRow, prepare
 from auditor.reading.source import open_source
 from auditor.report.wording import put_into_words, spell
 from auditor.results import Result
+from auditor.runtime import importing_meanwhile
 from auditor.signoff.frameworks import frameworks_named
 from auditor.signoff.policy import apply_policy
 from auditor.signoff.provenance import provenance, sealed
 from auditor.spec import Spec
+from auditor.spec.options import DEFAULT_METRICS
 from auditor.spec.policy import check_codes
 
 Progress = Callable[[str, float], None]
@@ -43,18 +44,15 @@ def run(data: Any, spec: Spec, with_model: bool, progress: Progress, score_array
             "Name the column that holds the outcome with --target, or as `target` in the config file. Where there is "
             "none, name the model's --score or --prediction to see who is selected."
         )
-    asks_for_errors = spec.metric != Spec().metric and "selection" not in spec.metric
+    asks_for_errors = spec.metric != DEFAULT_METRICS and "selection" not in spec.metric
     if with_model and not spec.target and (spec.cost_fn is not None or asks_for_errors):
         raise InputError("Costs and error rates need outcomes. Name their column with --target, or drop those options.")
     check_codes(spec.policy)
     frameworks = frameworks_named(spec.framework)
     progress("Reading", 0.0)
-    with ThreadPoolExecutor(1) as pool:  # fairlearn takes a second to load, and reading leaves Python idle
-        loading = [pool.submit(importlib.import_module, name) for name in _libraries(spec, with_model)]
+    with importing_meanwhile(_libraries(spec, with_model)):  # fairlearn takes a second to load
         source = open_source(data, spec, with_model and not spec.supplied, score_array)
         dataset, row_by_row = prepare(source, spec, with_model)
-        for library in loading:
-            library.result()
     del source
     pa.default_memory_pool().release_unused()  # the text of a large file, which Arrow would hold on to
     model = _model(dataset, row_by_row, progress) if with_model else None

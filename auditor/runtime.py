@@ -1,8 +1,11 @@
-"""The process: its garbage collector and its temporary files."""
+"""The process: its garbage collector, its imports and its temporary files."""
 
 import gc
+import importlib
+import sys
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 
@@ -25,3 +28,17 @@ def fewer_collections() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*usual)
+
+
+@contextmanager
+def importing_meanwhile(modules: list[str]) -> Iterator[None]:
+    """For work that leaves Python idle. Each of its short calls would wait 5 ms for the importing thread."""
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(0.0002)
+    try:
+        with ThreadPoolExecutor(1) as pool:
+            loading = pool.map(importlib.import_module, modules)
+            yield
+            list(loading)
+    finally:
+        sys.setswitchinterval(usual)

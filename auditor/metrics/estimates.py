@@ -21,14 +21,14 @@ def as_estimate(interval: Interval) -> Estimate:
 def auc_pr(counts: Counts) -> Estimate:
     positives, negatives = counts.by_level(counts.positives), counts.by_level(counts.negatives)
     area = ranking.average_precision(positives, negatives, counts.tops > counts.scores, counts.row_weight)
-    found = _area(counts, area, _effective_rows(counts, counts.positive))
+    spread = _area_spread(counts, area, _effective_rows(counts, counts.positive))
+    found = as_estimate(ranking.area_interval(area.value, *spread))
     if not counts.is_weighted:
         return found
     # A correction for continuity: where negatives are heavy, a top that holds none of them may be luck.
     negatives[0] += max(_weight_at_top(counts, counts.negative) - _weight_at_top(counts, counts.positive), 0) / 2
     less = ranking.average_precision(positives, negatives, counts.tops > counts.scores, counts.row_weight).value
-    low = _area(counts, area._replace(value=less), _effective_rows(counts, counts.positive)).low
-    return found.model_copy(update={"low": min(found.low, low)})
+    return found.model_copy(update={"low": min(found.low, as_estimate(ranking.area_interval(less, *spread)).low)})
 
 
 def _weight_at_top(counts: Counts, cells: Array) -> float:
@@ -41,7 +41,8 @@ def _weight_at_top(counts: Counts, cells: Array) -> float:
 def roc_auc(counts: Counts) -> Estimate:
     area = ranking.roc_auc(counts.by_level(counts.positives), counts.by_level(counts.negatives))
     positives, negatives = _effective_rows(counts, counts.positive), _effective_rows(counts, counts.negative)
-    return _area(counts, area, 4 * positives * negatives / (positives + negatives))
+    spread = _area_spread(counts, area, 4 * positives * negatives / (positives + negatives))
+    return as_estimate(ranking.area_interval(area.value, *spread))
 
 
 def has_skill(counts: Counts) -> bool:
@@ -53,7 +54,8 @@ def _effective_rows(counts: Counts, cells: Array) -> float:
     return float(counts.weight[cells].sum() ** 2 / counts.squared_weight[cells].sum())
 
 
-def _area(counts: Counts, area: ranking.Area, most_rows: float) -> Estimate:
+def _area_spread(counts: Counts, area: ranking.Area, most_rows: float) -> tuple[float, float, float]:
+    """What `area_interval` takes after the value."""
     influence = np.where(counts.positive, area.positive_influence[counts.level], area.negative_influence[counts.level])
     sums = squared_residuals(counts, influence * counts.labelled, counts.labelled)
     if (within := float(sums.within[0])) > 1e-18:
@@ -61,7 +63,7 @@ def _area(counts: Counts, area: ranking.Area, most_rows: float) -> Estimate:
     else:
         rare = counts.outcome == rarer_class(counts.positive_rate)
         effect = float(squared_residuals(counts, influence, rare).all_alike[0])
-    return as_estimate(ranking.area_interval(area.value, within, most_rows, effect))
+    return within, most_rows, effect
 
 
 def total_cost(counts: Counts, flagged: Array) -> Estimate:

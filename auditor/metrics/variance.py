@@ -73,5 +73,7 @@ def weight_caution(counts: Counts, among: Array, group: Array | None = None, gro
 def variance(counts: Counts, sums: SquaredResiduals) -> float:
     """Of a figure that both classes bear on. Clusters never narrow an interval."""
     steadiness = max(float(weight_caution(counts, side)[0]) for side in (counts.positive, counts.negative))
-    between = sums.between * caution(np.maximum(sums.freedom, _LEAST_FREEDOM)) if counts.clusters is not None else [0]
-    return max(float(between[0]), float(sums.within[0]) * steadiness, 0.0)
+    within = max(float(sums.within[0]) * steadiness, 0.0)
+    if counts.clusters is None:
+        return within
+    return max(within, float((sums.between * caution(np.maximum(sums.freedom, _LEAST_FREEDOM)))[0]))

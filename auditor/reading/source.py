@@ -4,6 +4,7 @@ import hashlib
 import os
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -64,7 +65,9 @@ def data_hashes(data: Any) -> Iterator[str]:
 def _from_path(data: Any, spec: Spec, trains: bool) -> Source:
     path = Path(data).expanduser()
     if data != STANDARD_INPUT and (engine := large_files.open_large(path, spec)):
-        return Source(path.absolute().name, *large_files.identify(path), *_first_look(engine, spec, trains))
+        with ThreadPoolExecutor(1) as pool:
+            identity, look = pool.submit(large_files.identify, path), _first_look(engine, spec, trains)
+        return Source(path.absolute().name, *identity.result(), *look)
     content = sys.stdin.buffer.read() if data == STANDARD_INPUT else read_file(data)
     name = "stdin" if data == STANDARD_INPUT else path.name
     return Source(name, hashlib.sha256(content).hexdigest(), len(content), formats.read_content(content, spec))

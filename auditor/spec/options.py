@@ -14,6 +14,7 @@ from auditor.spec.fields import Bins, Choices, Cost, Flag, Logo, Many, Share, Te
 from auditor.spec.policy import DEFAULT_TOLERANCE, Policy
 
 Format = Literal["pdf", "html", "json", "md"]
+DEFAULT_METRICS: list[Metric] = ["recall", "fpr"]
 RULE_OPTIONS: tuple[Rule, ...] = ("threshold", "target_recall", "capacity", "best_f1")
 
 COLUMNS, OWN_MODEL, DECISION = "Columns", "Your own model", "Costs and operating point"
@@ -85,7 +86,7 @@ class Spec(Review):
             repeatable=True,
             needs_model=True,
         ),
-    ] = ["recall", "fpr"]
+    ] = DEFAULT_METRICS
     tolerance: Annotated[
         Share | None, Flag(GROUPS, "X", "The largest acceptable gap. Default: 0.10.", needs_model=True)
     ] = None

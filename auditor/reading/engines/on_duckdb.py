@@ -131,7 +131,8 @@ class OnText(OnDuckDB):
 
     def _blocks(self, columns: list[str]) -> Iterator[pa.RecordBatch]:
         guards, rows = not self._guarded and len(columns) == len(self.text.layout.names), 0
-        for block in self.text.batches(columns, guards):
+        no_rows = pa.record_batch(dict.fromkeys(columns, pa.array([], pa.string())))  # gives the schema without a read
+        for block in chain([no_rows], self.text.batches(columns, guards)):
             positions = pa.array(np.arange(rows, rows := rows + len(block)))
             yield block.rename_columns(list(map(self.alias, columns))).append_column(POSITION, positions)
         self.rows, self._guarded = rows, self._guarded or guards
