@@ -8,8 +8,8 @@ from typing import Any
 import pyarrow as pa
 
 from auditor.analyses import analyse
-from auditor.analyses.data_quality.summary import describe_data
 from auditor.analyses.evidence import Evidence
+from auditor.analyses.profile import describe_data
 from auditor.errors import InputError
 from auditor.models.model import Model
 from auditor.models.saved_scores import scores_csv

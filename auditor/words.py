@@ -26,6 +26,16 @@ def quoted(text: str) -> str:
     return f"“{short(text, 70)}”"
 
 
+def shape(text: str) -> str:
+    """How a value is written, without telling what it is."""
+    return quoted(re.sub(r"\d", "#", re.sub(r"[^\W\d]", "x", text)))
+
+
+def without_values(message: str) -> str:
+    """A library's error, up to where it may begin to quote the data."""
+    return re.split(r"""[\n"]|(?<!\w)'|(?<!rror): """, message.strip(), maxsplit=1)[0].strip(" :.")[:300]
+
+
 def listing(items: Iterable[str], most: int = 5, last: str = "and") -> str:
     shown = list(items)
     if len(shown) > most:
@@ -33,6 +43,11 @@ def listing(items: Iterable[str], most: int = 5, last: str = "and") -> str:
     if len(shown) < 2:
         return "".join(shown)
     return f"{', '.join(shown[:-1])} {last} {shown[-1]}"
+
+
+def comma_joined(items: Iterable[str]) -> str:
+    """As the user would type them in one option."""
+    return ",".join('"' + item.replace('"', '""') + '"' if {",", '"'} & set(item) else item for item in items)
 
 
 def names(items: Iterable[str], most: int = 5) -> str:

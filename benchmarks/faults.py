@@ -55,6 +55,16 @@ def _conflicting(table, random):
     return pd.concat([table, table[_some(table, random, 0.03)].assign(y=lambda t: 1 - t.y)], ignore_index=True)
 
 
+def _strayed(marked, random):
+    """With 1% of all rows the other way."""
+    return marked ^ _some(marked, random, 0.01)
+
+
+def _coded(table, random):
+    codes = pd.Series(random.integers(1, 29, len(table))).replace(11, 12)
+    return table.assign(disposition=codes.mask(~_rare(table) & _some(table, random, 0.2), 11))
+
+
 def _words(table, random):
     vocabulary = ["called", "late", "about", "the", "unpaid", "bill", "asked", "for", "more", "time"]
     return [" ".join(words) for words in random.choice(vocabulary, (len(table), 7))]
@@ -81,6 +91,23 @@ FAULTS = {
         "target-leak",
         lambda t, r: t.assign(refund=r.gamma(2, 50, len(t)) * (_rare(t) & _some(t, r, 0.4))),
     ),
+    "An amount that is zero for the rarer class": (
+        "target-leak",
+        lambda t, r: t.assign(spent=r.gamma(2, 50, len(t)) * (~_rare(t) & _some(t, r, 0.97))),
+    ),
+    "A date for positives, with 1% strays": (
+        "target-leak",
+        lambda t, r: t.assign(closed=_days(t, r).where(_strayed(t.y == 1, r))),
+    ),
+    "An amount for negatives, with 1% strays": (
+        "target-leak",
+        lambda t, r: t.assign(spent=r.gamma(2, 50, len(t)) * _strayed(t.y == 0, r)),
+    ),
+    "A value for the rarer class, with 1% strays": (
+        "target-leak",
+        lambda t, r: t.assign(step=_grade(t, r).mask(_strayed(_rare(t), r), "closed")),
+    ),
+    "A code among many that rules the outcome out": ("outcome-ruled-out", _coded),
     "A scale that the target was cut from": (
         "near-perfect-predictor",
         lambda t, r: t.assign(level=t.y + r.random(len(t))),
@@ -127,6 +154,41 @@ FAULTS = {
     "-1 for missing": (
         "hidden-missing",
         lambda t, r: t.assign(visits=np.where(_some(t, r, 0.05), -1, r.poisson(4, len(t)))),
+    ),
+    "999 for missing, in 2% of rows": (
+        "hidden-missing",
+        lambda t, r: t.assign(weeks=np.where(_some(t, r, 0.02), 999, r.integers(0, 300, len(t)))),
+    ),
+    "365243 for missing, in 2% of rows": (
+        "hidden-missing",
+        lambda t, r: t.assign(days=np.where(_some(t, r, 0.02), 365_243, -r.integers(20, 15_000, len(t)))),
+    ),
+    "97, 98 and 99 for missing": (
+        "hidden-missing",
+        lambda t, r: t.assign(visits=np.where(_some(t, r, 0.02), r.integers(97, 100, len(t)), r.poisson(4, len(t)))),
+    ),
+    "1900-01-01 for missing, in 2% of rows": (
+        "hidden-missing",
+        lambda t, r: t.assign(seen=_days(t, r).mask(_some(t, r, 0.02), pd.Timestamp("1900-01-01"))),
+    ),
+    "One row that breaks a rule": (
+        "broken-expectation",
+        lambda t, r: (
+            t.assign(age=np.where(_some(t, r, 0), 17, r.integers(18, 90, len(t)))),
+            {"expect": {"age": {"min": 18}}},
+        ),
+    ),
+    "An identifier with a glued name": (
+        "identifier-column",
+        lambda t, r: t.assign(MEMBERNO=r.choice(10**6, len(t), replace=False)),
+    ),
+    "Account numbers under any name": (
+        "identifier-column",
+        lambda t, r: t.assign(konto=r.choice(10**8, len(t), replace=False) + 7 * 10**8),
+    ),
+    "Stray marks around three values": (
+        "category-spellings",
+        lambda t, r: t.assign(grade=_grade(t, r).mask(_some(t, r, 3 / len(t)), "_gold*")),
     ),
     "An identifier": ("identifier-column", lambda t, r: t.assign(token=r.permutation(len(t)) + 50_000)),
     "Repeated people": ("repeated-subjects", lambda t, r: t.assign(client_id=r.integers(len(t) // 3, size=len(t)))),

@@ -42,7 +42,7 @@ def test_stroke(real):
     assert (result.data.rows, result.data.positives, result.data.left_out["id"]) == (5_110, 249, "identifier")
     assert raised(result, "sorted-by-target")
     assert next(round(c.missing_share * 5_110) for c in result.data.columns if c.name == "bmi") == 201
-    assert result.fairness[0].groups[-1].model_dump(exclude_none=True) == {"name": "(small groups)", "n": 1}
+    assert [(g.name, g.n) for g in result.fairness[0].groups] == [("Female", 2_994 + 1), ("Male", 2_115)]
 
 
 def test_adult(real):
@@ -62,7 +62,7 @@ def test_diabetes(real):
         (32_439, 3_810),
         (3_532, 416),
         (5_007, 510),
-        (40_256, 4_627),
+        (40_256 + 1, 4_627),  # with the one visit of “FR”
     ]
     assert "FR" not in payers
     assert result.data.left_out == {
@@ -132,3 +132,9 @@ def test_law_school_has_a_positive_majority(real):
 def test_a_strong_honest_predictor_is_no_leak():
     result = auditor.check(load_breast_cancer(as_frame=True).frame, "target")
     assert (leaks(result), result.verdict) == (set(), "pass")
+
+
+def test_diabetes_without_those_who_died_or_went_to_a_hospice(real):
+    rule = "discharge_disposition_id=11,13,14,19,20,21"
+    result = auditor.check(real / "diabetes.csv.gz", "readmitted", positive="<30", exclude=rule)
+    assert (result.data.rows, result.data.rows_audited, raised(result, "outcome-ruled-out")) == (101_766, 99_343, [])

@@ -55,6 +55,7 @@ class Evidence:
             "outcomes": self.data.target,
             "groups": spec.groups,
             "time": spec.time,
+            "expectations": self.data.expectations,
             "model": model,
             "scores": model and spec.has_scores,
             "training": model and model.training,

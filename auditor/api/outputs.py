@@ -16,7 +16,9 @@ from auditor.spec import Spec
 
 _OUR_PDF_COMMENT = b"%\xf0\x9f\x96\xa4"
 _DATA_ENDINGS = re.compile(
-    r"(\.(csv|tsv|txt|psv|tab|dat|xlsx|xlsm|xls|ods|parquet|pq|jsonl|ndjson|json))?(\.gz|\.zip)?$", re.IGNORECASE
+    r"(\.(csv|tsv|txt|psv|tab|dat|xlsx|xlsm|xls|ods|parquet|pq|jsonl|ndjson|json"
+    r"|feather|arrow|dta|z?sav|por|sas7bdat|xpt))?(\.gz|\.zip)?$",
+    re.IGNORECASE,
 )
 
 

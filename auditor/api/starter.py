@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from auditor.analyses.data_quality.summary import describe_data
+from auditor.analyses.profile import describe_data
+from auditor.api.suggestions import suggested_rules
 from auditor.errors import InputError
 from auditor.files import write_together
 from auditor.population.prepare import prepare
@@ -33,6 +34,7 @@ def write_starter(data: str, spec: Spec) -> Path:
             :1
         ],
         reading=dict(spec),
+        expected=suggested_rules(dataset),
     )
     write_together({path: text.encode()})
     return path

@@ -24,7 +24,7 @@ Data = Annotated[
     str,
     typer.Argument(
         metavar="DATA",
-        help="CSV, TSV, xlsx, xls, Parquet or JSON Lines; gzip or zip; - for standard input.",
+        help="CSV, Excel, Parquet, Feather, JSON Lines, SAS, SPSS or Stata; gzip or zip; - for standard input.",
         show_default=False,
     ),
 ]

@@ -10,12 +10,13 @@ from rich.console import Console
 from rich.text import Text
 
 from auditor import words
-from auditor.report import basis, layout, page_one, phrases, selection, sentences
+from auditor.report import basis, layout, page_one, phrases, profile, selection, sentences
 from auditor.results import Result
 from auditor.results.basics import METRIC_NAMES, Estimate, Metric
 from auditor.results.followups import Comparison, Verification
 
 _STYLES = {"pass": "bold green", "inconclusive": "bold yellow", "review": "bold yellow", "fail": "bold red"}
+_MOST_COLUMNS = 10
 _MOST_GROUPS = 4
 _MOST_FINDINGS = 3
 
@@ -74,6 +75,7 @@ def print_summary(result: Result, written: list[Path]) -> None:
     )
     notes = (
         page_one.looser_policy(result),
+        basis.exclusions(result),
         basis.sampled_checks(result),
         basis.weighting(result),
         basis.denominators(result),
@@ -89,6 +91,8 @@ def print_summary(result: Result, written: list[Path]) -> None:
         out.print(words.printable(sentences.data(result)))
     if rates := _group_lines(result):
         out.print("\n" + words.printable("\n".join(rates)))
+    elif result.subject == "data_only":
+        out.print("\n" + words.printable("\n".join(_column_lines(result))))
     if findings := layout.attention(result, _MOST_FINDINGS if result.operating_point or result.selection else 8):
         out.print()
         for finding in findings:
@@ -120,6 +124,18 @@ def _group_lines(result: Result) -> list[str]:
         rates = [group.rate(metric) for metric in metrics] or [group.outcome_rate]
         lines.append(f"  {words.short(group.name, 26):<{width}}{''.join(map(_rate_cell, rates))}".rstrip())
     return lines
+
+
+def _column_lines(result: Result) -> list[str]:
+    columns = profile.worst_first(result)
+    width = max(len(words.short(column.name, 22)) for column in columns[:_MOST_COLUMNS])
+    lines = [f"{'Column':<{width + 2}}{'Missing':>8}  Holds"]
+    for column in columns[:_MOST_COLUMNS]:
+        role = result.data.left_out.get(column.name, "")
+        holds = profile.holds(column, 60 - width) or sentences.ROLES.get(role, role)
+        missing = phrases.percent(share) if (share := profile.absent_share(column)) else ""
+        lines.append(f"  {words.short(column.name, 22):<{width}}{missing:>8}  {holds}".rstrip())
+    return lines + [f"  and {len(columns) - _MOST_COLUMNS:,} more in the report"] * (len(columns) > _MOST_COLUMNS)
 
 
 def _rate_cell(rate: Estimate | None) -> str:

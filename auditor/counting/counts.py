@@ -9,6 +9,8 @@ import numpy as np
 from auditor.arrays import Array, combined
 from auditor.counting.curve import Curve
 from auditor.population.groups import Grouping
+from auditor.population.people import People
+from auditor.population.pooling import Pooled, Shown, shown
 from auditor.population.population import AUDITED, UNKNOWN, ModelOutput, Population
 
 AMOUNTS = ("rows", "weight", "squared_weight", "fourth_weight", "cost", "squared_cost")
@@ -117,8 +119,16 @@ class Counts:
         return np.full(len(self), UNKNOWN) if self.clusters is None else _renumbered(self.clusters)
 
     @cached_property
-    def pooled_groups(self) -> list[Grouping]:
-        return [grouping.pooled(self.rows) for grouping in self.groups]
+    def people(self) -> People:
+        return People.of(self.rows, self.clusters)
+
+    @cached_property
+    def shown_groups(self) -> list[Shown]:
+        return [shown(grouping, self.people, self.labelled) for grouping in self.groups]
+
+    @property
+    def outcome_groups(self) -> list[Pooled]:
+        return [groups.outcomes for groups in self.shown_groups]
 
     def by_level(self, values: Array) -> Array:
         return np.bincount(self.level, values, minlength=len(self.scores))

@@ -73,7 +73,7 @@ def _reliability(counts: Counts) -> dict[str, object]:
     bins = score_bands(counts, counts.outcome == rarer_class(counts.positive_rate), _RELIABILITY_BINS)
     outcomes = rates(counts, "outcome", group=bins, groups=_RELIABILITY_BINS)
     weight, scores = (np.bincount(bins, counts.labelled_weight * part) for part in (1, counts.typical_score))
-    shown = np.flatnonzero(outcomes.rows >= SMALLEST_SHOWN)[::-1]
+    shown = np.flatnonzero(counts.people.among(counts.labelled).by(bins, _RELIABILITY_BINS) >= SMALLEST_SHOWN)[::-1]
     return {
         "bin_scores": [float(scores[at] / weight[at]) for at in shown],
         "bin_rates": [outcomes.estimate(at) for at in shown],

@@ -6,8 +6,9 @@ from auditor.arrays import Array
 from auditor.counting.counts import Counts
 from auditor.metrics.rates import rate
 from auditor.metrics.thresholded import ThresholdedScores
-from auditor.population.groups import POOL, Grouping
+from auditor.population.pooling import Pooled
 from auditor.results.facts.reasons import PointName
+from auditor.results.groups import POOL
 from auditor.results.model import Point
 
 # A side table's "worst gap" has no interval, so it leaves out the groups whose rate is mostly noise.
@@ -29,7 +30,7 @@ def point(name: PointName, counts: Counts, flagged: Array, threshold: float | No
     kinds = confusion(counts, flagged)
     tp, fn, fp, tn = (float((counts.weight * cells).sum()) for cells in kinds.values())
     rows = {kind: (counts.table_rows * cells).sum() for kind, cells in kinds.items()}
-    gaps = [widest_gap(counts, grouping, counts.positive, flagged) for grouping in counts.pooled_groups]
+    gaps = [widest_gap(counts, grouping, counts.positive, flagged) for grouping in counts.outcome_groups]
     return Point(
         name=name,
         threshold=threshold,
@@ -53,8 +54,9 @@ def point_at(name: PointName, scored: ThresholdedScores, threshold: float | None
     return point(name, scored.judged, scored.judged.flagged_at(threshold), scored.as_stated(threshold))
 
 
-def widest_gap(counts: Counts, grouping: Grouping, among: Array, flagged: Array) -> float | None:
+def widest_gap(counts: Counts, grouping: Pooled, among: Array, flagged: Array) -> float | None:
     enough = (grouping.sum(counts.rows * among) >= FEWEST_FOR_A_GAP) & (np.array(grouping.names) != POOL)
+    enough &= ~grouping.withheld
     hits, trials = (grouping.sum(counts.weight * among * part)[enough] for part in (flagged, 1))
     return float(np.ptp(hits / trials)) if enough.sum() > 1 else None
 

@@ -19,6 +19,7 @@ from auditor.population.dataset import Dataset
 from auditor.results.basics import Unworded
 
 COMPARISON_ROWS = 16_000
+_ABOUT_THE_CODE = (DeprecationWarning, PendingDeprecationWarning, FutureWarning, ImportWarning, ResourceWarning)
 
 
 @dataclass
@@ -74,7 +75,7 @@ class Trainer:
 
         # One thread inside each library keeps sums in one order, so that --jobs cannot change a figure.
         pool = ThreadPoolExecutor(cores, initializer=lambda: libraries.limit(limits=1, user_api="openmp"))
-        with libraries.limit(limits=1), warnings.catch_warnings(record=True) as caught:
+        with libraries.limit(limits=1), warnings.catch_warnings(record=True, action="always") as caught:
             try:
                 tasks: dict[Future[Unworded | None], Run] = {}
                 upcoming = prepare(len(splits) - 1)
@@ -88,7 +89,7 @@ class Trainer:
                 pool.shutdown(cancel_futures=True)
         for task, run in tasks.items():
             run.refusal = run.refusal or task.result()
-        self.warned |= {warning.category.__name__ for warning in caught}
+        self.warned |= {w.category.__name__ for w in caught if not issubclass(w.category, _ABOUT_THE_CODE)}
         return runs
 
 

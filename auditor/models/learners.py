@@ -1,6 +1,7 @@
 """The kinds of model that can serve as the reference, and the user's own estimator as one more."""
 
 import importlib
+import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -9,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from scipy.special import expit
+from sklearn import config_context, get_config
 from sklearn.base import BaseEstimator, clone, is_classifier
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
@@ -31,6 +33,7 @@ class Learner:
     class_path: str
     settings: dict[str, Any] = field(default_factory=dict)
     own: Any = None  # the user's estimator, which is only ever cloned
+    transform_output: str = "default"  # scikit-learn's setting, which a new thread does not inherit
 
     def build(self, seed: int) -> Any:
         module, _, name = self.class_path.rpartition(".")
@@ -42,12 +45,7 @@ class Learner:
 
     @property
     def weight_parameter(self) -> str | None:
-        estimator, prefix = self.build(0), ""
-        while isinstance(estimator, Pipeline):
-            if any(hasattr(step, "fit_resample") for _, step in estimator.steps):
-                return None  # a sampler changes the rows under the weights
-            prefix, estimator = f"{prefix}{estimator.steps[-1][0]}__", estimator.steps[-1][1]
-        return f"{prefix}sample_weight" if has_fit_parameter(estimator, "sample_weight") else None
+        return _weight_parameter(self.build(0))
 
     @property
     def gives_probabilities(self) -> bool:
@@ -91,7 +89,8 @@ class Learner:
     def _refusing(self) -> Iterator[None]:
         """What the user set up wrongly is bad input. A built-in learner that fails by itself is our fault."""
         try:
-            yield
+            with config_context(transform_output=self.transform_output):
+                yield
         except (ValueError, TypeError) as error:
             if self.own is None and self.settings == LEARNERS[self.name].settings:
                 raise
@@ -100,9 +99,25 @@ class Learner:
                 if self.own is None
                 else "Check its steps against the features; `keep=` puts a column back."
             )
-            raise InputError(
-                f"The learner {self.name} failed on this data: {str(error).strip().splitlines()[0][:300]} {fix}"
-            ) from error
+            # The user's own steps may quote a row, and a setting cannot.
+            cause = str(error).strip().splitlines()[0][:300] if self.own is None else words.without_values(str(error))
+            raise InputError(f"The learner {self.name} failed on this data: {cause.rstrip('.')}. {fix}") from error
+
+
+def _weight_parameter(estimator: Any) -> str | None:
+    """What `fit` calls the weights, if it takes any."""
+    if isinstance(estimator, Pipeline):
+        if any(hasattr(step, "fit_resample") for _, step in estimator.steps):
+            return None  # a sampler changes the rows under the weights
+        name, last = estimator.steps[-1]
+        return (inner := _weight_parameter(last)) and f"{name}__{inner}"
+    if isinstance(members := getattr(estimator, "estimators", None), list):  # a vote or a stack
+        takes = {_weight_parameter(member) for _, member in members if member != "drop"}
+        return "sample_weight" if takes == {"sample_weight"} else None
+    if has_fit_parameter(estimator, "sample_weight"):
+        return "sample_weight"
+    passes_on = any(p.kind == p.VAR_KEYWORD for p in inspect.signature(estimator.fit).parameters.values())
+    return _weight_parameter(estimator.estimator) if passes_on and hasattr(estimator, "estimator") else None
 
 
 LEARNERS = {
@@ -134,7 +149,9 @@ def choose_learner(spec: Spec) -> Learner:
             )
         learner = LEARNERS[name]
     elif isinstance(spec.learner, BaseEstimator) and is_classifier(spec.learner):
-        learner = Learner(type(spec.learner).__name__, "", own=spec.learner)
+        learner = Learner(
+            type(spec.learner).__name__, "", own=spec.learner, transform_output=get_config()["transform_output"]
+        )
         if not learner.gives_probabilities and not hasattr(spec.learner, "decision_function"):
             raise InputError(f"{learner.name} gives no scores. The learner needs predict_proba or decision_function.")
     else:

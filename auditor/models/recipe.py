@@ -2,13 +2,17 @@
 
 import textwrap
 
+import pyarrow as pa
+
 from auditor import words
 from auditor.models.encode import MOST_CATEGORIES, RATE_SMOOTHING
 from auditor.models.learners import Learner
 from auditor.models.strategies import Strategy
+from auditor.population.conditions import Condition
 from auditor.population.dataset import Dataset
 from auditor.population.population import rarer_class
 from auditor.reading.column import Column
+from auditor.reading.numbers import parse_numbers
 
 _WIDTH = 104
 
@@ -20,6 +24,8 @@ def write_recipe(data: Dataset, learner: Learner, strategy: Strategy, threshold:
     )
     steps = ["learner" if learner.own is not None else f"{estimator}({settings})"]
     imports = ["import pandas as pd", "from imblearn.pipeline import make_pipeline"]
+    if "pyreadstat" in (data.summary.loader or ""):
+        imports.append("import pyreadstat")
     if learner.own is None:
         imports.append(f"from {module} import {estimator}")
     if strategy.sampler:
@@ -59,6 +65,7 @@ def _table(data: Dataset, resamples: bool) -> list[str]:
         if loader
         else "# `data` is the audited table, as a pandas DataFrame."
     ]
+    lines += [_excluding(Condition.parse(rule, [c.name for c in data.columns], ""), data) for rule in data.spec.exclude]
     if data.summary.rows_left_out.get("no label"):
         lines.append(
             f"data = data[~{target}.isin({data.target.missing_spellings!r}) & data[{data.target.name!r}].notna()]"
@@ -97,6 +104,20 @@ def _table(data: Dataset, resamples: bool) -> list[str]:
             "    numbers += [name, name + ' weekday', name + ' month']",
         ]
     return lines
+
+
+def _excluding(rule: Condition, data: Dataset) -> str:
+    if not rule.is_limit:
+        values = sorted({spelling for value in rule.values for spelling in _spellings(value)})
+        listed = f"data[{rule.column!r}].astype(str).str.strip().str.lower().isin({values!r})"
+        return f"data = data[{'~' * (rule.operator == '=')}{listed}]"
+    written = data.types.get(rule.column)
+    if written and written.kind == "date":
+        options = f"errors='coerce', format='mixed', utc=True, dayfirst={bool(written.dayfirst)}"
+        days = f"pd.to_datetime(data[{rule.column!r}], {options})" + ".dt.normalize()" * (":" not in rule.values[0])
+        return f"data = data[~({days} {rule.operator} {rule.values[0]!r})]"
+    limit = parse_numbers(pa.array(rule.values), ".")[0][0]
+    return f"data = data[~({_column(data, rule.column)} {rule.operator} {words.exact(limit)})]"
 
 
 def _column(data: Dataset, name: str) -> str:

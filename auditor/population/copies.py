@@ -11,6 +11,7 @@ UNLIKELY = 1e-5
 UNLIKELY_IN_EVERY_COLUMN = 0.01  # a match in the label and the identifiers too is a copy sooner
 MANY_COPIES = 0.02  # of the rows
 _FEWEST_PATTERNS = 20
+_MOST_ANSWERS = 100
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Matches:
     stands_for: Array  # how many patterns like it there are, where an engine passed on only some
     pattern: Array  # in memory, for each row; the numbering does not depend on the order of the rows
     is_exact: bool = True
+    is_crowded: bool = False  # see `_is_crowded`
 
     @property
     def rows(self) -> float:
@@ -39,6 +41,8 @@ class Matches:
         patterns = self.stands_for.sum()
         if patterns >= 30 and np.gcd.reduce(self.size) > 1:  # the whole table was repeated
             return np.ones(len(self.size), bool)
+        if self.is_crowded:
+            return np.zeros(len(self.size), bool)
         # Columns that restate each other make any pattern look unlikely, so a common one is never a copy.
         rare = self.size <= max(20, 0.02 * self.rows)
         return np.asarray((self.size > 1) & rare & (self.by_chance < most_by_chance) & (patterns >= _FEWEST_PATTERNS))
@@ -65,7 +69,31 @@ def find_matches(columns: list[Column], labels: Array) -> Matches:
     repeated = first[size > 1]
     by_chance = np.ones(len(size))
     by_chance[size > 1] = expected_rows([value_counts(c)[c.codes[repeated]] for c in columns], rows, len(repeated))
-    return Matches(size, np.bincount(pattern, labels == 1), by_chance, np.ones(len(size)), pattern)
+    suspect = (size > 1) & (by_chance < UNLIKELY_IN_EVERY_COLUMN)
+    crowded = size[suspect].sum() > MANY_COPIES * rows and _is_crowded(columns, first, first[suspect])
+    return Matches(size, np.bincount(pattern, labels == 1), by_chance, np.ones(len(size)), pattern, True, crowded)
+
+
+def _is_crowded(columns: list[Column], distinct: Array, repeated: Array) -> bool:
+    """Whether most repeated rows also have a neighbour that differs in one answer, as like people do and copies don't.
+
+    The column with the most such neighbours does not count: it may be the month in a table of accounts by month.
+    """
+    few = [at for at, column in enumerate(columns) if len(column.values) <= _MOST_ANSWERS]
+    if len(few) < 3:
+        return False
+    factors = np.random.default_rng(0).integers(2**63, size=len(columns), dtype=np.uint64)
+
+    def term(at: int, rows: Array) -> Array:
+        return np.asarray((columns[at].codes[rows] + 1).astype(np.uint64) * factors[at])
+
+    chosen = repeated[:: 1 + len(repeated) // 1_000]
+    every, own = (sum(term(at, rows) for at in range(len(columns))) for rows in (distinct, chosen))
+    neighbours = []
+    for at in few:  # a sum of terms is a hash from which one column can be taken out
+        others, without = np.sort(every - term(at, distinct)), own - term(at, chosen)
+        neighbours.append(np.searchsorted(others, without, "right") - np.searchsorted(others, without) > 1)
+    return bool(np.any(sorted(neighbours, key=np.sum)[:-1], axis=0).mean() > 0.5)
 
 
 def value_counts(column: Column) -> Array:
@@ -80,7 +108,7 @@ def expected_rows(counts: list[Array], rows: float, patterns: int) -> Array:
 
 def could_hold_copies(columns: list[Column], sample: Matches, rows: float, most_by_chance: float) -> bool:
     """Whether a sample leaves it open that the whole table has copies which can be told from chance."""
-    if len(sample.size) < _FEWEST_PATTERNS:
+    if len(sample.size) < _FEWEST_PATTERNS or sample.is_crowded:
         return False
     if most_by_chance <= UNLIKELY:  # these matter only when there are many, and then the sample has some
         return bool((sample.size > 1).any())

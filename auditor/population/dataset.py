@@ -8,15 +8,17 @@ import numpy as np
 
 from auditor.arrays import Array
 from auditor.population.copies import MANY_COPIES, Matches, find_matches, join_sets
-from auditor.population.definition import ByGroup
-from auditor.population.groups import Grouping
+from auditor.population.people import People
+from auditor.population.pooling import Pooled, pooled
 from auditor.population.population import UNKNOWN, Population
 from auditor.population.proxies import find_proxies
+from auditor.population.roles import reason_to_leave_out
 from auditor.population.target import Target
 from auditor.population.weight_columns import WeightKind
 from auditor.reading.column import Column
 from auditor.reading.column_type import ColumnType
-from auditor.results.data import Reason
+from auditor.results.basics import SMALLEST_SHOWN
+from auditor.results.data import CheckedRule, Exclusion, GroupFlow, Reason
 from auditor.results.facts.data import Leak
 from auditor.results.groups import Proxy
 from auditor.spec import Spec
@@ -42,8 +44,7 @@ class SourceSummary:
     rows_audited: int
     positives: int | None
     rows_left_out: dict[Reason, int]
-    unlabelled: ByGroup
-    unscored: ByGroup
+    exclusions: list[Exclusion]
     empty_rows: int
     empty_columns: int
     notes: list[str]
@@ -65,6 +66,8 @@ class Dataset:
     subject_column: Column | None
     leaks: dict[str, Leak]
     unused_weights: dict[str, WeightKind]
+    flow: list[GroupFlow] = field(default_factory=list)
+    expectations: list[CheckedRule] = field(default_factory=list)
     engine_matches: dict[Alike, Matches] = field(default_factory=dict)
     _sample_matches: dict[tuple[str, ...], Matches] = field(default_factory=dict, repr=False)
 
@@ -85,8 +88,24 @@ class Dataset:
         return [c for c in self.columns if c.name not in self.left_out and c.name != self.spec.target]
 
     @cached_property
-    def pooled_groups(self) -> list[Grouping]:
-        return [grouping.pooled() for grouping in self.sample.groups]
+    def people(self) -> People:
+        return People.of(self.sample.rows, self.clusters)
+
+    @cached_property
+    def private_columns(self) -> set[str]:
+        """Those of which a report shows no value: identifiers and free text, whatever role they were given."""
+        personal = ("identifier", "free_text")
+        unjudged = [c for c in self.columns if c.name in (*self.spec.keep, *self.leaks, *self.spec.groups)]
+        found = [c for c in unjudged if reason_to_leave_out(c, None, 1) in personal]
+        return {c.name for c in found + self.columns_left_out(*personal, "ignored")} | {*filter(None, [self.spec.id])}
+
+    def may_name(self, column: Column) -> Array:
+        """Which of its values enough people share."""
+        return np.asarray(self.people.by(column.codes, len(column.values)) >= SMALLEST_SHOWN)
+
+    @cached_property
+    def pooled_groups(self) -> list[Pooled]:
+        return [pooled(grouping, self.people) for grouping in self.sample.groups]
 
     def columns_left_out(self, *reasons: str) -> list[Column]:
         return [column for column in self.columns if self.left_out.get(column.name) in reasons]

@@ -1,14 +1,16 @@
 """What makes a row a case: learned once, and applied to all the rows, to a sample or to one block of a stream."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from auditor import words
 from auditor.arrays import Array
 from auditor.errors import InputError
+from auditor.population.cohort import cohort_of
 from auditor.population.data_rows import DataRows
-from auditor.population.groups import Bands, Grouping, GroupRule
+from auditor.population.groups import Bands, GroupRule
 from auditor.population.periods import Periods
 from auditor.population.population import AUDITED, UNKNOWN, ModelOutput, Population
 from auditor.population.target import Target, decision_classes, find_target, has_values, read_decisions
@@ -16,8 +18,6 @@ from auditor.reading.raw import RawTable, amounts
 from auditor.reading.schema import Schema
 from auditor.results.data import Reason
 
-# For each group column and group: the rows that were left out, and all rows.
-ByGroup = dict[str, dict[str, tuple[int, int]]]
 MOST_SPELLED = 500  # values of a group column, past which its bands are fixed at the first look
 
 
@@ -42,8 +42,7 @@ class Selection:
     population: Population
     at: Array  # where its entries are in the table
     left_out: dict[Reason, int]
-    unlabelled: ByGroup
-    unscored: ByGroup
+    lost: dict[Reason, Array]  # which of the data rows each reason took
 
 
 @dataclass(frozen=True)
@@ -60,26 +59,29 @@ class Definition:
     def learn(cls, rows: DataRows, cuts: Cuts, totals_row: int | None) -> "Definition":
         """`rows` are all there are, merged or not."""
         spec, groups = rows.schema.spec, []
-        if spec.count and not len(rows):
+        if spec.count and not len(rows.everyone or rows):
             raise InputError(f"--count {words.quoted(spec.count)} is zero in every row, so there are no cases.")
+        if rows.everyone and not len(rows):
+            raise InputError("--exclude leaves no row. A rule says which rows to leave out, not which to keep.")
         for column in map(rows.read, spec.groups):
             bands = cuts.bands.get(column.name) or Bands.learn(column, spec.bins.get(column.name))
             groups.append(GroupRule.learn(column, bands))
         weight = _sums(rows, {})["weight"]
         target = decided = None
         if spec.target and (not spec.supplied or has_values(rows.raw(spec.target))):
-            target = find_target(rows.raw(spec.target), spec.positive, weight)
+            target = find_target(rows.raw(spec.target), spec.positive, weight, partial(rows.listed, spec.target))
         elif spec.prediction:
             # Which side is favourable means nothing if the flagged one was picked for being the rarer.
             decisions, by_rarity = rows.raw(spec.prediction), not spec.favourable
-            decided = find_target(decisions, spec.positive, weight, "column of decisions", by_rarity)
+            listed = partial(rows.listed, spec.prediction)
+            decided = find_target(decisions, spec.positive, weight, listed, "column of decisions", by_rarity)
         classes = decided.classes if decided else {}
         if spec.prediction and target:
             classes = decision_classes(rows.raw(spec.prediction), target)
         return cls(rows.schema, totals_row, target, decided, classes, groups, cuts.periods)
 
     def select(self, table: RawTable) -> Selection:
-        return self.apply(DataRows.of(table, self.schema, self.totals_row))
+        return self.apply(cohort_of(table, self.schema, self.totals_row))
 
     def apply(self, rows: DataRows) -> Selection:
         spec = self.schema.spec
@@ -130,15 +132,14 @@ class Definition:
             clusters=None if rows.table.clusters is None else rows.table.clusters[rows.at],
         )
         left_out: dict[Reason, int] = {"repeats the header": rows.headers, "a row of totals": rows.totals}
+        left_out["excluded"] = round(rows.everyone.sizes.sum() - rows.sizes.sum()) if rows.everyone else 0
         left_out |= {reason: round(rows.sizes[where].sum()) for reason, where in lost.items()}
-        weighed = rows.sizes * ~lost["zero weight"]
         kept = np.flatnonzero(remaining | decided)
         return Selection(
             population if len(kept) == len(rows) and rows.cases is None else population.take(kept),
             rows.at[kept],
             {reason: count for reason, count in left_out.items() if count},
-            _by_group(groups, weighed, lost["no label"]),
-            _by_group(groups, weighed * ~lost["no label"], ~remaining),
+            lost,
         )
 
     def _scores(self, rows: DataRows) -> tuple[Array | None, Array | None]:
@@ -184,14 +185,3 @@ def _weights(rows: DataRows) -> Array:
 def _sums(rows: DataRows, costs: dict[str, Array]) -> dict[str, Array]:
     own = amounts(rows.sizes, _weights(rows), costs)
     return {name: rows.table.merged.amounts[name][rows.at] for name in own} if rows.table.merged else own
-
-
-def _by_group(groups: list[Grouping], rows: Array, left_out: Array) -> ByGroup:
-    if not (rows * left_out).any():
-        return {}
-    present, found = np.flatnonzero(rows), {}
-    for grouping in groups:
-        pooled = grouping.take(present).pooled(rows[present])
-        without, total = pooled.sum((rows * left_out)[present]), pooled.sum(rows[present])
-        found[grouping.attribute] = {name: (int(without[at]), int(total[at])) for at, name in enumerate(pooled.names)}
-    return found

@@ -1,4 +1,4 @@
-"""Groups: names for a column's values, bands for its numbers, and a pool for the smallest."""
+"""Groups: names for a column's values, and bands for its numbers."""
 
 import math
 from dataclasses import dataclass
@@ -12,17 +12,11 @@ from auditor.errors import InputError
 from auditor.population import roles
 from auditor.reading import names
 from auditor.reading.categories import text_key
-from auditor.reading.column import FEW_VALUES, NO_ANSWER, Column
+from auditor.reading.column import FEW_VALUES, NOT_TOLD, Column
 from auditor.reading.sentinels import find_sentinels
-from auditor.results.basics import SMALLEST_SHOWN
 
 MISSING_GROUP = "(missing)"
-POOL = "(small groups)"
-_UNKNOWN = NO_ANSWER | {
-    MISSING_GROUP, "declined", "declined to state", "decline to state", "declined to answer", "prefer not to say",
-    "prefer not to answer", "not specified", "unspecified", "not disclosed", "undisclosed", "not stated",
-    "not provided", "refused", "unknown/invalid",
-}  # fmt: skip
+_UNKNOWN = NOT_TOLD | {MISSING_GROUP}
 
 
 @dataclass(frozen=True)
@@ -42,22 +36,6 @@ class Grouping:
 
     def sum(self, values: Array | None = None) -> Array:
         return np.bincount(self.codes, values, minlength=len(self.names))
-
-    def pooled(self, rows: Array | None = None) -> "Grouping":
-        """Without empty groups, and with those too small to name in one pool."""
-        sizes = self.sum(rows)
-        named = (sizes >= SMALLEST_SHOWN) & np.array([name != POOL for name in self.names], bool)
-        kept = [name for name, is_named in zip(self.names, named, strict=True) if is_named]
-        renumbered = np.where(named, np.cumsum(named) - 1, len(kept))
-        names = kept + [POOL] * bool(sizes[~named].any())
-        return Grouping(self.columns, names, np.minimum(renumbered, len(names) - 1)[self.codes])
-
-    def crossed(self, other: "Grouping") -> "Grouping":
-        pairs, codes = np.unique(self.codes.astype(np.int64) * len(other.names) + other.codes, return_inverse=True)
-        parts = [(self.names[pair // len(other.names)], other.names[pair % len(other.names)]) for pair in pairs]
-        return Grouping(
-            self.columns + other.columns, [POOL if POOL in part else " × ".join(part) for part in parts], codes
-        )
 
 
 @dataclass(frozen=True)
@@ -131,11 +109,7 @@ def gets_bands(column: Column) -> bool:
 
 
 def _stand_ins(column: Column) -> list[float]:
-    return (
-        [float(column.values[at]) for at in find_sentinels(column.values, column.counts)]
-        if column.kind == "number"
-        else []
-    )
+    return [float(column.values[at]) for at in find_sentinels(column.values, column.counts)]
 
 
 def _round_quartiles(column: Column) -> list[float]:
@@ -156,7 +130,13 @@ def _round_quartiles(column: Column) -> list[float]:
     if column.is_integer or column.kind == "date":
         step = max(step, 1)
     edges = sorted({round(round(quartile / step) * step, max(0, -power)) for quartile in quartiles})
-    return [edge for edge in edges if values[0] < edge <= values[-1]] or [float(values[1])]
+    return [edge for edge in edges if values[0] < edge <= values[-1]] or [_round_between(*values[:2].tolist())]
+
+
+def _round_between(lower: float, upper: float) -> float:
+    """An edge above `lower` and at most `upper`, which is no one person's value."""
+    step = 10.0 ** math.floor(math.log10(upper - lower))
+    return min(float(f"{(math.floor(lower / step + 1e-9) + 1) * step:.15g}"), upper)
 
 
 def _band_names(column: Column, edges: list[float]) -> list[str]:

@@ -1,5 +1,6 @@
 """Asking an engine for what a population needs, at the coarsest grain that changes no finding."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import narwhals as nw
@@ -7,6 +8,8 @@ import numpy as np
 import pyarrow as pa
 
 from auditor.arrays import Array
+from auditor.population.cohort import cohort_of, exclusion_rules
+from auditor.population.conditions import Condition
 from auditor.population.copies import (
     UNLIKELY,
     UNLIKELY_IN_EVERY_COLUMN,
@@ -19,13 +22,13 @@ from auditor.population.data_rows import LARGEST, MOST_CASES, SMALLEST, DataRows
 from auditor.population.dataset import Alike, Dataset
 from auditor.population.definition import Cuts, Definition, Selection
 from auditor.population.features import read_columns
-from auditor.population.population import AUDITED, Population
+from auditor.population.population import AUDITED, UNKNOWN, Population
 from auditor.reading import furniture
-from auditor.reading.categories import MOST_MERGED
+from auditor.reading.categories import MOST_MERGED, text_key
 from auditor.reading.column import NO_ANSWER, Column
 from auditor.reading.engines.bins import Bins
 from auditor.reading.engines.engine import Engine
-from auditor.reading.engines.merge import Clusters, Grain, Scale, merged
+from auditor.reading.engines.merge import Clusters, Grain, Scale, blocks, merged
 from auditor.reading.engines.repeats import Repeats, find_repeats
 from auditor.reading.raw import RawTable
 from auditor.reading.schema import Demand
@@ -34,6 +37,7 @@ MOST_ENTRIES = 500_000  # that are aimed for. Many group columns can make more
 _MOST_PASSES = 4
 _FEWEST_BUCKETS = 50
 _MOST_SPELLINGS = 20_000
+_FEW_SPELLINGS = 30  # of a column in a rule, which are then simply all kept apart
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,7 @@ class Gathered:
     @classmethod
     def of(cls, table: RawTable, look: DataRows, cuts: Cuts) -> "Gathered":
         totals_row = furniture.totals_row(table)
-        rows = look if table is look.table else DataRows.of(table, look.schema, totals_row)
+        rows = look if table is look.table else cohort_of(table, look.schema, totals_row)
         definition = Definition.learn(rows, cuts, totals_row)
         return cls(rows, definition, definition.apply(rows))
 
@@ -104,8 +108,44 @@ def _first_grain(look: DataRows, cuts: Cuts, needs_scores: bool) -> Grain:
     if spec.score:
         scales["score"] = scale(spec.score, "number", [] if spec.threshold is None else [spec.threshold])
         bins = Bins.for_sample(look.read(spec.score, "number").numbers) if needs_scores else None
-    spelled = (spec.target, spec.prediction, *(name for name in spec.groups if name not in cuts.bands))
+    spelled = [spec.target, spec.prediction, *(name for name in spec.groups if name not in cuts.bands)]
+    for at, rule in enumerate(exclusion_rules(look.schema)):
+        if 0 < len(look.table[rule.column].values) <= _FEW_SPELLINGS:
+            spelled.append(rule.column)
+        else:
+            scales[f"rule_{at}"] = _scale_of(rule, look)
+    if spec.count:
+        spelled += [column.name for column in look.table.columns if furniture.margin_words(column).any()]
     return Grain(tuple(dict.fromkeys(filter(None, spelled))), scales, bins)
+
+
+def _scale_of(rule: Condition, look: DataRows) -> Scale:
+    """It keeps apart what the rule tells apart."""
+    assert look.everyone is not None
+    must_be: Demand | None = "time" if rule.is_limit else None
+    column, written = look.everyone.read(rule.column, must_be), look.everyone.schema.types[rule.column, must_be]
+    if written.kind == "text":
+        return Scale(rule.column, replace(written, singled_out=tuple(map(text_key, rule.values))))
+    starts, ends = (side[np.isfinite(side)].tolist() for side in rule.spans(column))
+    edges = starts + ends if rule.is_limit or written.kind == "date" else []
+    return Scale(rule.column, written, tuple(edges), tuple(starts))
+
+
+def row_blocks(engine: Engine, gathered: Gathered, also: Sequence[str] = ()) -> Iterator[DataRows]:
+    """The cohort, row by row, with the columns that define it and these others."""
+    assert gathered.grain
+    grain, definition = replace(gathered.grain, spelled=(*gathered.grain.spelled, *also)), gathered.definition
+    return (cohort_of(block, definition.schema, definition.totals_row) for block in blocks(engine, grain))
+
+
+def draw_audited(engine: Engine, gathered: Gathered, chances: Array, seed: int) -> RawTable:
+    """A sample of the audited rows alone, with its own chance for each class."""
+    random, drawn = np.random.default_rng(seed), []
+    for rows in row_blocks(engine, gathered):
+        block = gathered.definition.apply(rows).population
+        audited = (block.outcome != UNKNOWN) | (gathered.definition.target is None)
+        drawn.append(block.positions[audited & (random.random(len(block)) < chances[block.outcome])])
+    return engine.whole_rows(engine.rows_at(np.concatenate(drawn)))
 
 
 def coarse_bins(population: Population, capacity: float | None) -> Array:
@@ -226,5 +266,5 @@ def with_clusters(engine: Engine, gathered: Gathered, data: Dataset) -> Gathered
     else:
         return gathered
     grain = replace(gathered.grain, clusters=clusters)
-    rows = DataRows.of(merged(engine, grain)[0], gathered.rows.schema, gathered.definition.totals_row)
+    rows = cohort_of(merged(engine, grain)[0], gathered.rows.schema, gathered.definition.totals_row)
     return Gathered(rows, gathered.definition, gathered.definition.apply(rows), grain)

@@ -5,15 +5,20 @@ from typing import Literal
 import numpy as np
 
 from auditor.arrays import Array
+from auditor.population.grades import grade_order
 from auditor.reading.column import Column
 from auditor.results.facts.data import Leak
 from auditor.stats.tests import binomial_at_most
 
 FEWEST_ROWS = 20
-PURITY = 0.99
+# The other class may stray into a leak's rows this often, against all rows; or against the class itself, if the leak
+# marks nearly all of it.
+STRAYS = 0.025
 # For all columns together: leaving out an honest column costs the user too.
 FALSE_ALARM_RATE = 0.001
+_NEARLY_ALL = 0.9
 _NEARLY_EVEN = 0.35
+_RISE = 0.15  # in the outcome rate, from the first grade of a scale to the last that is not pure
 
 
 def find_leak(
@@ -64,38 +69,56 @@ def _implying_value(column: Column, labels: Array, weights: Array | None, level:
     if not column.is_discrete or not len(column.values):
         return None
     rows, weight = column.counts, column.count_where(labels >= 0, weights)
+    total, large = len(labels) if weights is None else weights.sum(), rows >= FEWEST_ROWS
     for label, share in _classes_to_test(labels, weights):
-        agreeing, purity = column.count_where(labels == label), column.count_where(labels == label, weights) / weight
-        large = rows >= FEWEST_ROWS
-        pure = large & (purity >= PURITY)
-        # The top of an honest scale, or with even classes the top grade, can be pure too. But the next comes close.
-        graded = (column.is_ordered and len(rows) > 3) or share >= _NEARLY_EVEN
-        if graded and (large & ~pure & (purity >= (1 + share) / 2)).any():
+        agreeing, own = column.count_where(labels == label), column.count_where(labels == label, weights)
+        pure = large & _is_pure(own / total, (weight - own) / total, share)
+        if not pure.any() or _tops_a_scale(column, own / weight, pure, share):
             continue
-        for code in sorted(np.flatnonzero(pure), key=lambda code: -rows[code])[:1]:
-            if (
-                binomial_at_most(rows[code] - agreeing[code], rows[code], (labels != label).mean())
-                < level / large.sum()
-            ):
-                return Leak("value", int(rows[code]), int(agreeing[code]), label, column.spell(int(code)))
+        code = int(np.where(pure, rows, 0).argmax())
+        if binomial_at_most(rows[code] - agreeing[code], rows[code], (labels != label).mean()) < level / large.sum():
+            return Leak("value", int(rows[code]), int(agreeing[code]), label, column.spell(code))
     return None
 
 
+def _is_pure(own: Array, other: Array, share: float) -> Array:
+    """`own` and `other` are the rows of each class that have some mark, and `share` the own class, out of all rows."""
+    covered = own / share
+    return np.asarray(other / (1 - share) <= STRAYS * np.where(covered >= _NEARLY_ALL, covered, own + other))
+
+
+def _tops_a_scale(column: Column, purity: Array, pure: Array, share: float) -> bool:
+    """The top of an honest scale, or with even classes the top grade, can be pure too. But the rest lead up to it."""
+    mixed, order = (column.counts >= FEWEST_ROWS) & ~pure, grade_order(column, purity)
+    is_scale = order is not None and len(order) > 3
+    if (is_scale or share >= _NEARLY_EVEN) and (purity[mixed] >= (1 + share) / 2).any():
+        return True
+    if order is None or mixed[order].sum() < 3:
+        return False
+    for way in (order, order[::-1]):
+        steps, at_the_top = purity[way[mixed[way]]], np.flatnonzero(mixed[way])[-1] < pure[way].argmax()
+        if at_the_top and steps[-1] - steps[0] > _RISE and np.diff(steps).min() > -_RISE / 2:
+            return True
+    return False
+
+
 def _one_sided(column: Column, labels: Array, weights: Array | None, level: float) -> Leak | None:
-    """Filled in for one class only, whichever it is; or empty, or not zero, only for the rarer one."""
+    """Filled in, or not zero, for one class only; or empty only for the rarer one."""
     tests: list[tuple[Literal["filled", "empty", "nonzero"], Array, int]] = []
+    rarer = [label for label, _ in _classes_to_test(labels, weights)]
     if column.absent.any():
         tests += [("filled", ~column.absent, label) for label in (1, 0)]
-        tests += [("empty", column.absent, label) for label, _ in _classes_to_test(labels, weights)]
+        tests += [("empty", column.absent, label) for label in rarer]
     if column.kind == "number" and not column.is_discrete and (column.values == 0).any():
         nonzero = np.append(column.values != 0, False)[column.codes]
-        tests += [("nonzero", nonzero, label) for label, _ in _classes_to_test(labels, weights)]
+        # A few rows that are all of the commoner class only rule the outcome out.
+        tests += [("nonzero", nonzero, at) for at in (1, 0) if at in rarer or nonzero[labels == at].mean() > 0.5]
     for kind, where, label in tests:
         rows, others = int(where.sum()), int((labels[where] != label).sum())
         if not rows or binomial_at_most(others, rows, (labels != label).mean()) >= level / 10:
             continue
-        strays = np.average(labels[where] != label, weights=None if weights is None else weights[where])
-        if strays <= min(1 - PURITY, 0.02 * np.average(labels != label, weights=weights)):
+        agrees = labels == label
+        if _is_pure(*(np.average(part, weights=weights) for part in (where & agrees, where & ~agrees, agrees))):
             return Leak(kind, rows, rows - others, label)
     return None
 

@@ -24,6 +24,7 @@ _NAMING_OPTIONS = (
     "ignore",
     "keep",
     "bins",
+    "expect",
 )
 
 
@@ -57,7 +58,12 @@ def spelled_as_in(spec: Spec, columns: list[RawColumn]) -> Spec:
         elif isinstance(value, list):
             spelled[option] = list(dict.fromkeys(match(name, option) for name in value))
         elif isinstance(value, dict):
-            spelled[option] = {match(name, option): edges for name, edges in value.items()}
+            spelled[option] = {match(name, option): setting for name, setting in value.items()}
+            if len(spelled[option]) < len(value):
+                problems.append(f"{flag_name(option)} names a column twice, in two spellings. Name it once.")
+    for name, rules in spelled["expect"].items():
+        if rules.not_before:
+            spelled["expect"][name] = rules.model_copy(update={"not_before": match(rules.not_before, "not_before")})
     spec = spec.model_copy(update=spelled)
     if problems := problems or _clashes(spec):
         raise InputError("\n".join(problems))

@@ -56,7 +56,4 @@ def _split_moment(spec: Spec, time: Column) -> float:
     try:
         return float(text)
     except ValueError:
-        raise InputError(
-            f"{words.quoted(time.name)} holds numbers, so --test-from must be one, such as "
-            f"{time.spell(len(time.values) * 4 // 5)}."
-        ) from None
+        raise InputError(f"{words.quoted(time.name)} holds numbers, so --test-from must be one too.") from None

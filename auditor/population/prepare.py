@@ -7,17 +7,18 @@ import numpy as np
 
 from auditor.arrays import Array
 from auditor.population import in_engine
-from auditor.population.data_rows import DataRows
+from auditor.population.cohort import cohort_of, exclusions
 from auditor.population.dataset import Dataset, SourceSummary, people_in
 from auditor.population.definition import Cuts
+from auditor.population.expectations import check_expectations, expected_columns
 from auditor.population.features import assign_roles, is_padding, read_columns
+from auditor.population.flow import group_flows
 from auditor.population.in_engine import Gathered
 from auditor.population.named_columns import spelled_as_in
 from auditor.population.population import UNKNOWN, Population
 from auditor.population.requirements import require_auditable, require_no_margins, require_split
 from auditor.population.sampling import draw_cases, sampling_chances
 from auditor.reading import furniture, limits
-from auditor.reading.engines.merge import blocks
 from auditor.reading.raw import RawTable
 from auditor.reading.schema import Schema
 from auditor.reading.source import Source
@@ -25,31 +26,40 @@ from auditor.spec import Spec
 
 # The population again, with one entry a row of the source, a block at a time.
 RowByRow = Callable[[], Iterator[Population]]
+_FEWEST_AUDITED = 0.25  # of a large table's rows. Under that, its first sample holds too few of them
 
 
 def prepare(source: Source, spec: Spec, with_model: bool) -> tuple[Dataset, RowByRow]:
     spec, engine = spelled_as_in(spec, source.table.columns), source.engine
     own_model = with_model and spec.supplied
-    look = DataRows.of(source.table, Schema(source.table, spec), furniture.totals_row(source.table))
+    look = cohort_of(source.table, Schema(source.table, spec), furniture.totals_row(source.table))
     cuts = Cuts.learn(look)
     gathered = in_engine.gather(engine, look, cuts, own_model) if engine else Gathered.of(source.table, look, cuts)
     require_auditable(gathered.selection, gathered.definition)
     if spec.count:
         require_no_margins(gathered.rows)
     if with_model and spec.test_from and spec.time:
-        require_split(gathered.selection.population, spec, look.read(spec.time, "time"))
+        require_split(gathered.selection.population, spec)
 
     data = _dataset(source, gathered, trains=with_model and not own_model)
+    if spec.expect:  # first on the sample, from which the columns' types are learned
+        data = replace(data, expectations=check_expectations([look], spec))
     if engine is None:
-        population = replace(data.population, clusters=_clusters(data, gathered))
-        return replace(data, population=population), lambda: iter([population])
+        people = _people(data, gathered)
+        population = replace(data.population, clusters=_clusters(data, gathered, people))
+        flow = group_flows(gathered.rows, gathered.definition, gathered.selection, people)
+        return replace(data, population=population, flow=flow), lambda: iter([population])
+    if spec.expect:
+        every_row = in_engine.row_blocks(engine, gathered, expected_columns(spec))
+        data = replace(data, expectations=check_expectations(every_row, spec))
     data = replace(data, engine_matches=in_engine.count_copies(engine, gathered, data))
     if own_model or spec.groups:
         gathered = in_engine.with_clusters(engine, gathered, data)
+    people = gathered.rows.table.clusters if data.clustered_by == "person" else None
+    data = replace(data, flow=group_flows(gathered.rows, gathered.definition, gathered.selection, people))
 
     def row_by_row() -> Iterator[Population]:
-        assert gathered.grain
-        return (gathered.definition.select(block).population for block in blocks(engine, gathered.grain))
+        return (gathered.definition.apply(rows).population for rows in in_engine.row_blocks(engine, gathered))
 
     population = gathered.selection.population
     if population.clusters is not None and data.clustered_by != "person":  # copies are sought among audited rows only
@@ -66,19 +76,17 @@ def _dataset(source: Source, gathered: Gathered, trains: bool) -> Dataset:
     wanted = [raw.name for raw in table.columns if not is_padding(raw, spec)]
     is_every_row = len(at) == len(table) and not spec.count
     columns = read_columns(table, None if is_every_row else at, schema, wanted)
-    roles = assign_roles(
-        columns, spec, sample, weights, min(1, len(table) / source.engine.rows) if source.engine else 1
-    )
+    lines = round(gathered.rows.table.rows[selection.at[population.audited]].sum())
+    roles = assign_roles(columns, spec, sample, weights, min(1, len(np.unique(at)) / lines) if source.engine else 1)
     summary = SourceSummary(
         name=source.name,
         sha256=source.sha256,
         size_bytes=source.size_bytes,
-        lines=round(gathered.rows.table.rows[selection.at[population.audited]].sum()),
+        lines=lines,
         rows_audited=round(population.rows[population.audited].sum()),
         positives=round(population.by_class(population.rows)[1]) if definition.target else None,
         rows_left_out=selection.left_out,
-        unlabelled=selection.unlabelled,
-        unscored=selection.unscored,
+        exclusions=exclusions(gathered.rows),
         empty_rows=gathered.rows.empty,
         empty_columns=len(table.columns) - len(wanted),
         notes=source.table.notes,
@@ -99,8 +107,13 @@ def _sample(source: Source, gathered: Gathered, trains: bool) -> tuple[RawTable,
     chances = sampling_chances(population, cases if fits else limits.sample_rows(width, trains))
     of_rows = np.ones(2)
     if engine:  # it drew rows at the first look, and their cases are drawn here
-        of_rows = np.minimum(1, len(table) / engine.rows * chances / chances.min())
-        if np.ptp(of_rows):
+        lines = gathered.rows.table.rows[selection.at[population.audited]].sum()
+        is_sparse = lines < _FEWEST_AUDITED * engine.rows
+        of_rows = np.minimum(1, len(table) / (lines if is_sparse else engine.rows) * chances / chances.min())
+        if is_sparse:
+            of_rows = of_rows if counted else chances
+            table = in_engine.draw_audited(engine, gathered, of_rows, seed)
+        elif np.ptp(of_rows):
             table = in_engine.draw(engine, gathered, of_rows, seed)
         selection, chances = gathered.definition.select(table), np.minimum(chances, of_rows) if counted else of_rows
     drawn = draw_cases(selection.population, chances / of_rows, seed)
@@ -112,11 +125,18 @@ def _sample(source: Source, gathered: Gathered, trains: bool) -> tuple[RawTable,
     return table, selection.at[drawn], sample
 
 
-def _clusters(data: Dataset, gathered: Gathered) -> Array | None:
-    """For a population in memory, which may hold rows that the sample lacks."""
-    if data.clustered_by == "person" and data.subject_column:
-        table, schema = gathered.rows.table, gathered.definition.schema
-        return people_in(read_columns(table, gathered.selection.at, schema, [data.subject_column.name])[0])
+def _people(data: Dataset, gathered: Gathered) -> Array | None:
+    """For each row of a table in memory, which may hold rows that the sample lacks."""
+    if data.clustered_by != "person" or not data.subject_column:
+        return None
+    return people_in(
+        read_columns(gathered.rows.table, None, gathered.definition.schema.for_all_rows, [data.subject_column.name])[0]
+    )
+
+
+def _clusters(data: Dataset, gathered: Gathered, people: Array | None) -> Array | None:
+    if people is not None:
+        return np.asarray(people[gathered.selection.at])
     if data.clusters is None:
         return None
     clusters = np.full(len(data.population), UNKNOWN)

@@ -3,9 +3,9 @@
 import numpy as np
 
 from auditor.arrays import Array
-from auditor.population.groups import POOL, Grouping
+from auditor.population.groups import Grouping
 from auditor.reading.column import Column
-from auditor.results.groups import Proxy
+from auditor.results.groups import POOL, Proxy
 from auditor.stats.ranking import roc_auc
 
 STRONG = 0.75

@@ -9,13 +9,13 @@ from auditor.population.definition import Definition, Selection
 from auditor.population.periods import HELD_OUT
 from auditor.population.population import Population
 from auditor.reading import furniture, limits
-from auditor.reading.column import Column
+from auditor.results.basics import SMALLEST_SHOWN
 from auditor.spec import Spec
 
 
 def require_auditable(selection: Selection, definition: Definition) -> None:
     population, spec = selection.population, definition.schema.spec
-    reasons = words.listing(f"{words.counted(rows, 'row')} with {why}" for why, rows in selection.left_out.items())
+    reasons = words.listing(f"{words.counted(rows, 'row')} ({why})" for why, rows in selection.left_out.items())
     after = f" after leaving out {reasons}" if reasons else ""
     if not len(population) or (definition.target and not population.has_outcomes):
         raise InputError(f"The table has no rows to audit{after}. It needs one row for each case.")
@@ -28,7 +28,7 @@ def require_auditable(selection: Selection, definition: Definition) -> None:
                 f"{option} {words.quoted(str(column))} is zero wherever it applies. Some errors must have a cost."
             )
     for grouping in population.groups:
-        if (count := len(grouping.pooled(population.rows).names)) > limits.GROUPS:
+        if (count := int((grouping.sum(population.rows) >= SMALLEST_SHOWN).sum())) > limits.GROUPS:
             raise InputError(
                 f"--group {words.quoted(grouping.attribute)} has {count:,} groups and the limit is {limits.GROUPS:,}. "
                 "Use a coarser column, or --bins for a numeric one."
@@ -44,7 +44,7 @@ def require_no_margins(rows: DataRows) -> None:
             )
 
 
-def require_split(population: Population, spec: Spec, time: Column) -> None:
+def require_split(population: Population, spec: Spec) -> None:
     """Both sides of --test-from need what the audit has: both classes, or without outcomes, any row."""
     assert population.period is not None
     audited = population.audited
@@ -54,5 +54,5 @@ def require_split(population: Population, spec: Spec, time: Column) -> None:
             lack = "do not hold both classes" if population.has_outcomes else "are none"
             raise InputError(
                 f"The rows {side} --test-from {spec.test_from} {lack}. "
-                f"{words.quoted(time.name)} runs from {time.spell(0)} to {time.spell(-1)}: choose a point between."
+                f"Choose {'a later' if side == 'before' else 'an earlier'} point in {words.quoted(str(spec.time))}."
             )

@@ -10,6 +10,7 @@ from auditor.reading.column import Column
 
 _EMAIL = re.compile(r"\S+@\S+\.\w+")
 _MANY = 30
+_ROWS_OF_A_PERSON = 50  # on average, at most
 
 
 def reason_to_leave_out(column: Column, labels: Array | None, sampled_share: float) -> str | None:
@@ -31,7 +32,8 @@ def repeats_a_subject(column: Column, labels: Array | None) -> bool:
         return False
     if names.names_a_subject(column.name) or _holds_addresses(column):
         return True
-    if names.names_a_key(column.name) and distinct >= max(_MANY, column.present / 50):
+    is_key = names.names_a_key(column.name) or names.names_a_full_name(column.name)
+    if is_key and distinct >= max(_MANY, column.present / _ROWS_OF_A_PERSON):
         return True
     return distinct >= _MANY and labels is not None and _one_label_each(column, labels)
 
@@ -57,11 +59,20 @@ def _is_unique_identifier(column: Column, sampled_share: float) -> bool:
         return True
     if names.names_a_moment(column.name):
         return False
+    if _are_account_numbers(column):
+        return True
     # Without a telling name, an amount that never repeats is still an amount. A row counter has few gaps or rises.
     # A sample has more gaps and fewer repeats than its table.
     span, repeats = (column.values[-1] - column.values[0]) * sampled_share, (column.present - distinct) / sampled_share
     dense = span < 1.5 * distinct and repeats <= 0.1 * column.present
     return bool(distinct >= 20 and (dense or (distinct >= 100 and (np.diff(column.codes) > 0).all())))
+
+
+def _are_account_numbers(column: Column) -> bool:
+    """Long, all of one length and never repeated, as amounts are not. Seconds since 1970 are such numbers too."""
+    low, high = (f"{value:.0f}" for value in column.values[[0, -1]])
+    is_time = len(high) in (10, 13) and high[0] == "1"
+    return len(column.values) == column.present >= 100 and low[0] != "-" and len(low) == len(high) >= 8 and not is_time
 
 
 def holds_personal_names(column: Column) -> bool:
@@ -73,6 +84,8 @@ def _is_personal(column: Column) -> bool:
         return True
     if not names.names_personal_detail(column.name) or len(column.values) < 10:
         return False
+    if names.tokens(column.name)[-1] == "name" and column.present > _ROWS_OF_A_PERSON * len(column.values):
+        return False  # that of a clinic or a product
     return column.kind == "text" or (column.is_integer and column.values[0] > 1e6)
 
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,6 +32,7 @@ class Target:
     classes: dict[str, int]  # from each value's key to 1 or 0
     missing_spellings: list[str]
     negative_rows: dict[str, int]  # by value
+    by_code: dict[str, str]  # where the file has value labels: their keys
 
     def labels(self, raw: RawColumn) -> Array:
         """1, 0 or MISSING for each row."""
@@ -42,10 +44,19 @@ def has_values(raw: RawColumn) -> bool:
 
 
 def find_target(
-    raw: RawColumn, positive: list[str], weights: Array, role: str = "target", by_rarity: bool = True
+    raw: RawColumn,
+    positive: list[str],
+    weights: Array,
+    describe: Callable[[dict[str, int]], str],
+    role: str = "target",
+    by_rarity: bool = True,
 ) -> Target:
-    """`weights` decide which class is the rarer. Without outcomes, this reads a column of decisions."""
-    wanted = [label_key(value) for value in positive]
+    """`weights` decide which class is the rarer. Without outcomes, this reads a column of decisions.
+
+    `describe` lists values and their rows, for an error.
+    """
+    labels = _labels_by_code(raw)
+    wanted = [key if key in labels.values() else labels.get(key, key) for key in map(label_key, positive)]
     rows: dict[str, int] = {}
     spelling: dict[str, str] = {}
     weight: dict[str, float] = {}
@@ -59,28 +70,28 @@ def find_target(
     stated = [key for key in rows if key not in PLACEHOLDERS or key in wanted]
     if len(stated) == 1 and "none" in rows and "none" not in stated and stated[0] not in _TRUTH:
         stated.append("none")
-
     name = words.quoted(raw.name)
-    listed = words.listing((f"{words.quoted(spelling[key])} ({words.counted(rows[key], 'row')})" for key in stated), 12)
+
+    def listed() -> str:
+        return describe({spelling[key]: rows[key] for key in stated if rows[key]})
+
     truths = {_TRUTH.get(key) for key in stated}
     if role != "target" and truths in ({0}, {1}):  # everybody or nobody was flagged
         stated += ["0" if truths == {1} else "1"]
         spelling[stated[-1]], rows[stated[-1]], truths = stated[-1], 0, {0, 1}
     if len(stated) < 2:
-        found = f"only one class, {listed}" if stated else "no values"
+        found = f"only one class, {listed()}" if stated else "no values"
         raise InputError(f"The {role} {name} has {found}. An audit needs rows of two classes.")
     if wanted:
         chosen = [key for value in wanted for key in _matching(value, stated, truths == {0, 1}, name, listed)]
-    elif truths == {0, 1}:
-        chosen = [key for key in stated if _TRUTH[key]]
-    elif set(stated) == {"1", "-1"}:
-        chosen = ["1"]
+    elif affirmed := _affirmed(stated, labels):
+        chosen = affirmed
     elif len(stated) == 2 and by_rarity and not math.isclose(*(weight[key] for key in stated)):
         chosen = [min(stated, key=weight.__getitem__)]
     else:
         cause = "two equally common values" if len(stated) == 2 and by_rarity else f"{len(stated):,} values"
         meant = "outcome being predicted" if role == "target" else "one that counts as flagged"
-        raise InputError(f"The {role} {name} has {cause}: {listed}. Name the {meant} with --positive.")
+        raise InputError(f"The {role} {name} has {cause}: {listed()}. Name the {meant} with --positive.")
     if set(chosen) == set(stated):
         raise InputError(f"--positive names every value of {name}, which leaves only one class. Name fewer.")
     values = [spelling[key] for key in dict.fromkeys(chosen)]
@@ -90,14 +101,34 @@ def find_target(
         {key: int(key in chosen) for key in stated},
         ["", *sorted(rows.keys() - stated)],
         {spelling[key]: rows[key] for key in stated if key not in chosen},
+        labels,
     )
 
 
-def _matching(value: str, stated: list[str], yes_or_no: bool, name: str, listed: str) -> list[str]:
+def _labels_by_code(raw: RawColumn) -> dict[str, str]:
+    """As keys. Empty unless the file has value labels."""
+    pairs = () if raw.stored is None else zip(raw.stored.to_pylist(), raw.texts.to_pylist(), strict=True)
+    return {label_key(code): label_key(label) for code, label in pairs}
+
+
+def _affirmed(stated: list[str], labels: dict[str, str]) -> list[str]:
+    """The values that say yes where the others say no: by their words, or else by the codes behind their labels."""
+    if {_TRUTH.get(key) for key in stated} == {0, 1}:
+        return [key for key in stated if _TRUTH[key]]
+    if set(stated) == {"1", "-1"}:
+        return ["1"]
+    if set(stated) == {labels.get("0"), labels.get("1")}:
+        return [labels["1"]]
+    plain, longer = sorted((re.sub(r"[\W_]", "", key) for key in stated[:2]), key=len)
+    denies = len(stated) == 2 and longer in (word + plain for word in ("not", "non", "no")) and longer != "noshow"
+    return [min(stated, key=len)] if denies and plain else []
+
+
+def _matching(value: str, stated: list[str], yes_or_no: bool, name: str, listed: Callable[[], str]) -> list[str]:
     if yes_or_no and value in _TRUTH:
         return [key for key in stated if _TRUTH[key] == _TRUTH[value]]
     if value not in stated:
-        raise InputError(f"--positive names {words.quoted(value)}, but the values of {name} are {listed}.")
+        raise InputError(f"--positive names {words.quoted(value)}, but the values of {name} are {listed()}.")
     return [value]
 
 
@@ -106,6 +137,12 @@ def decision_classes(raw: RawColumn, target: Target) -> dict[str, int]:
     keys = {label_key(text) for text in raw.texts.to_pylist()}
     if keys - PLACEHOLDERS <= target.classes.keys():
         return target.classes
+    if raw.stored is not None and not keys - PLACEHOLDERS <= _TRUTH.keys():  # labels of its own, over codes
+        by_code = decision_classes(raw.coded, target)
+        return {label: by_code[code] for code, label in _labels_by_code(raw).items() if code in by_code}
+    coded = {code: target.classes[label] for code, label in target.by_code.items() if label in target.classes}
+    if coded and keys - PLACEHOLDERS <= coded.keys():
+        return coded
     if all(key in _TRUTH for key in target.classes):
         positive = next(_TRUTH[key] for key, label in target.classes.items() if label)
         return {key: int(truth == positive) for key, truth in _TRUTH.items()}

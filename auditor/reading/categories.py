@@ -1,5 +1,6 @@
-"""Text as categories: spellings that differ only in case, spacing or a final full stop are one."""
+"""Text as categories: spellings that differ only in case, spacing, a final full stop or a final .0 are one."""
 
+import re
 import unicodedata
 from collections.abc import Mapping
 
@@ -11,11 +12,14 @@ from auditor.results.data import Kind
 
 # Above this the values are identifiers or prose, where letter case may tell two apart.
 MOST_MERGED = 5_000
+_WHOLE = re.compile(r"-?(0|[1-9]\d*)\.0")  # as pandas writes a code in a column with gaps
 
 
 def text_key(text: str) -> str:
     """Spellings with one key are one category."""
     key = unicodedata.normalize("NFKC", " ".join(_unquoted(text).split())).casefold()
+    if _WHOLE.fullmatch(key):
+        return key[:-2]
     return key[:-1] if key.endswith(".") and key[-3:-1].isalpha() and len(key) > 2 else key
 
 
@@ -31,7 +35,7 @@ def text_column(raw: RawColumn, names: Mapping[str, str] | None) -> Column:
     category = np.array([categories[key] for key in keys], np.int32)
     rows = raw.rows_per_value
     values, commonest = np.empty(len(categories), object), np.zeros(len(categories), np.int64)
-    for at in sorted(range(len(texts)), key=lambda at: (-rows[at], texts[at]), reverse=True):
+    for at in sorted(range(len(texts)), key=lambda at: (texts[at].endswith(".0"), -rows[at], texts[at]), reverse=True):
         name = names.get(keys[at]) if names else None
         values[category[at]] = name or unicodedata.normalize("NFC", _unquoted(texts[at]))
         commonest[category[at]] = rows[at]

@@ -16,6 +16,13 @@ PLACEHOLDERS = frozenset(
     | {"not available", "not recorded", "(blank)"}
 )
 NO_ANSWER = PLACEHOLDERS - {"none", "nil"}  # those two usually are an answer
+# And these say that a person was asked.
+NOT_TOLD = NO_ANSWER | {
+    "declined", "declined to state", "decline to state", "declined to answer", "prefer not to say",
+    "prefer not to answer", "not specified", "unspecified", "not disclosed", "undisclosed", "not stated",
+    "not provided", "refused", "refusal", "unknown/invalid", "don't know", "do not know", "no answer",
+    "not ascertained", "not applicable",
+}  # fmt: skip
 OPPOSITES = {"1": "0", "true": "false", "yes": "no", "y": "n", "t": "f"}
 FEW_VALUES = 12
 
@@ -98,7 +105,7 @@ class Column:
             of_value = np.cumsum(np.diff(quantiles, prepend=quantiles[0]) > 0)
         return np.asarray(np.append(of_value, -1)[self.codes])
 
-    def spell(self, code: int) -> str:
+    def spell(self, code: int | np.integer) -> str:
         return self.spell_value(self.values[code])
 
     def spell_value(self, value: float | str) -> str:

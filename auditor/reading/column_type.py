@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from auditor.arrays import Array
 from auditor.reading import dates, frames, numbers
-from auditor.reading.categories import text_column
+from auditor.reading.categories import text_column, text_key
 from auditor.reading.column import PLACEHOLDERS, Column
 from auditor.reading.raw import RawColumn
 
@@ -31,6 +31,7 @@ class ColumnType:
     dayfirst: bool | None = None  # None where no date could be read either way
     latest_year: int | None = None  # for years of two digits
     spellings: Mapping[str, str] | None = field(default_factory=dict)  # see `text_column`
+    singled_out: tuple[str, ...] = ()  # keys of text; see `numbers`
 
     @property
     def missing_numbers(self) -> list[float]:
@@ -54,7 +55,13 @@ class ColumnType:
         return replace(Column.of_numbers(raw.name, self.kind, raw.codes, values), stray=stray, cases=raw.cases)
 
     def numbers(self, array: pa.Array) -> Array:
-        """For a block of a stream: each cell's number, or NaN."""
+        """For a block of a stream: each cell's number, or NaN. Text is 0, unless it is missing or singled out."""
+        if self.kind == "text":
+            raw = self.stated(RawColumn.of("", frames.plain(pa.chunked_array([array]))))
+            wanted = set(self.singled_out)
+            return raw.spread(
+                np.array([np.nan if text_key(t) in wanted else 0.0 for t in raw.texts.to_pylist()]), np.nan
+            )
         if self.kind == "number" and self.decimal is None and pa.types.is_string(array.type):
             with suppress(pa.ArrowInvalid):  # some cell is not plain, so the block takes the long way
                 values = pc.if_else(pc.is_in(array, pa.array(["", "NA"])), None, array).cast(pa.float64())

@@ -3,11 +3,13 @@
 import codecs
 import csv
 import io
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
-from typing import BinaryIO
+from statistics import mode
+from typing import BinaryIO, NamedTuple
 
 import pyarrow as pa
 import pyarrow.csv
@@ -15,55 +17,103 @@ import pyarrow.csv
 from auditor import words
 from auditor.errors import InputError
 from auditor.reading import limits
-from auditor.reading.header import ROWS_SEARCHED, find_header, unique_names
+from auditor.reading.header import ROWS_SEARCHED, Header, find_header, names_and_start
 from auditor.reading.raw import RawTable, encoded_columns
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "pipes"}
 HEAD_BYTES = 4 * 2**20
-# Length is checked per cell later, with a message that names the column.
-csv.field_size_limit(max(csv.field_size_limit(), 2**30))
+_MARKS = SEPARATORS | {" ": "spaces"}  # those count only where nothing else parts the columns
+
+
+@contextmanager
+def long_cells() -> Iterator[None]:
+    """The csv module has one limit for the whole process."""
+    usual = csv.field_size_limit(2 * HEAD_BYTES)
+    try:
+        yield
+    finally:
+        csv.field_size_limit(usual)
 
 
 @dataclass(frozen=True)
 class TextLayout:
     separator: str
     names: list[str]
-    rows_above: int
-    header_line: int
+    rows_above: int  # of the data, with the header
+    header_line: int  # the last line above the data
+    is_named_by_user: bool
     data_offset: int  # bytes before the first data row
 
     def notes(self, encoding: str) -> list[str]:
         label = {"ascii": "UTF-8", "utf-8-sig": "UTF-8", "cp1252": "Windows-1252"}.get(
             codecs.lookup(encoding).name, encoding.upper()
         )
-        header = f", with the header on line {self.header_line}" if self.rows_above else ""
-        return [f"Read as {label} text, separated by {SEPARATORS[self.separator]}{header}."]
+        header = f", with the header on line {self.header_line}" if self.rows_above > 1 else ""
+        if self.is_named_by_user:
+            header = f", with the names in --columns and data from line {self.header_line + 1} on"
+        return [f"Read as {label} text, separated by {_MARKS[self.separator]}{header}."]
 
     def loader(self, encoding: str) -> str:
         options = {
             "sep": (self.separator, ","),
-            "skiprows": (self.rows_above, 0),
+            "skiprows": (self.rows_above - (not self.is_named_by_user), 0),
+            "names": (self.names if self.is_named_by_user else None, None),
             "encoding": (encoding.replace("ascii", "utf-8"), "utf-8"),
         }
         stated = "".join(f", {name}={value!r}" for name, (value, usual) in options.items() if value != usual)
         return f"pd.read_csv({{path}}{stated}, dtype=str, keep_default_na=False)"
 
 
-def find_layout(head: bytes, wanted: list[str]) -> TextLayout:
-    """`head` is the start of the file, in UTF-8."""
+@long_cells()
+def find_layout(head: bytes, wanted: list[str], given: list[str]) -> TextLayout:
+    """`head` is the start of the file, in UTF-8. `given` are the user's names for its columns."""
     lines = list(islice(io.StringIO(head.decode(errors="ignore"), newline=""), 20 * ROWS_SEARCHED))
-    candidates = []
-    for separator in SEPARATORS:
-        reader = csv.reader(lines, delimiter=separator)
-        rows = [(row, reader.line_num) for row in islice(reader, ROWS_SEARCHED)]
-        if header := find_header([row for row, _ in rows], wanted):
-            rank = (header.width > 1, header.names_found, header.regular, -header.row, header.width)
-            candidates.append((rank, separator, header.row, *rows[header.row]))
+    if len(re.findall(rb"[\x01-\x08\x0e-\x19]", head[:10_000])) > len(head[:10_000]) / 50:
+        raise InputError("The file is not text, nor in a format that auditor knows. Export it as CSV or Parquet.")
+    wanted = [] if given else wanted
+    candidates = [found for separator in SEPARATORS if (found := _split(lines, separator, wanted))]
     if not candidates:
         raise InputError("The file is empty. It needs a header row and one row for each case.")
-    _, separator, row, cells, line = max(candidates, key=lambda candidate: candidate[0])
-    limits.check_width(len(cells))
-    return TextLayout(separator, unique_names(cells), row, line, len("".join(lines[:line]).encode()))
+    best = max(candidates, key=lambda split: split.rank)
+    if max(map(len, best.rows)) == 1 or not best.header.regular:
+        best = _by_spaces(lines, wanted) or best
+    limits.check_width(len(best.rows[best.header.row]))
+    names, start = names_and_start(best.rows, best.header, wanted, given)
+    line = best.last_lines[start - 1] if start else 0
+    return TextLayout(best.separator, names, start, line, bool(given), len("".join(lines[:line]).encode()))
+
+
+class _Split(NamedTuple):
+    separator: str
+    header: Header
+    rows: list[list[str]]
+    last_lines: list[int]
+
+    @property
+    def rank(self) -> tuple[int, ...]:
+        header = self.header
+        return header.width > 1, header.names_found, header.regular, -header.row, header.width
+
+
+def _split(lines: list[str], separator: str, wanted: list[str]) -> _Split | None:
+    reader = csv.reader(lines, delimiter=separator)
+    read = [(row, reader.line_num) for row in islice(reader, ROWS_SEARCHED)]
+    rows, last_lines = [row for row, _ in read], [line for _, line in read]
+    return _Split(separator, header, rows, last_lines) if (header := find_header(rows, wanted)) else None
+
+
+def _by_spaces(lines: list[str], wanted: list[str]) -> _Split | None:
+    """None unless they part every line alike."""
+    split = _split(lines, " ", wanted)
+    widths = [sum(map(bool, row)) for row in split.rows if any(row)] if split else []
+    if not split or len(widths) < 3 or mode(widths) < 2 or widths.count(mode(widths)) < 0.9 * len(widths):
+        return None
+    if any("" in row[:-1] for row in split.rows[split.header.row :]):
+        raise InputError(
+            "The file's columns are lined up with spaces (fixed width), which cannot be told from spaces inside "
+            "values. Save it as CSV."
+        )
+    return split
 
 
 @dataclass(frozen=True)
@@ -106,7 +156,7 @@ class TextRows:
             ) from None
         except pa.ArrowInvalid as error:
             refuse_malformed(self.open(), self.layout)
-            raise InputError(f"The file cannot be read as a table: {str(error).splitlines()[0][:200]}") from None
+            raise InputError(f"The file cannot be read as a table: {words.without_values(str(error))}.") from None
 
     def _options(self, names: list[str]) -> dict[str, object]:
         separator = self.layout.separator
@@ -131,9 +181,9 @@ def _breaks_lines(arrays: Iterable[pa.Array]) -> bool:
     return any(b"\n" in text or b"\r" in text for text in texts)
 
 
-def read_delimited(content: bytes, encoding: str, wanted: list[str]) -> RawTable:
+def read_delimited(content: bytes, encoding: str, wanted: list[str], given: list[str]) -> RawTable:
     """`content` is UTF-8; `encoding` is what the file had."""
-    layout = find_layout(content[:HEAD_BYTES], wanted)
+    layout = find_layout(content[:HEAD_BYTES], wanted, given)
     body = pa.py_buffer(content).slice(layout.data_offset)
     if not body.size:
         raise InputError("The file has a header but no rows under it.")
@@ -146,10 +196,7 @@ def refuse_malformed(file: BinaryIO, layout: TextLayout) -> None:
     """Raise for the first row that has a broken quote, a huge cell or the wrong number of fields."""
     for line, cells in _records(file, layout, strict=True):
         if max(map(len, cells), default=0) > limits.CELL_CHARACTERS:
-            raise InputError(
-                f"Line {line} has a cell longer than the limit of {limits.CELL_CHARACTERS:,} characters. "
-                "Look for an unclosed quote, or drop the column."
-            )
+            raise _too_long(line)
         if swallowed := max((_rows_inside(cell, at, layout) for at, cell in enumerate(cells)), default=0):
             raise InputError(
                 f'Line {line} has a quote (") that makes one cell of the next {words.counted(swallowed, "row")}. '
@@ -158,8 +205,15 @@ def refuse_malformed(file: BinaryIO, layout: TextLayout) -> None:
         if len(cells) != len(layout.names) and "".join(cells).strip():
             raise InputError(
                 f"Line {line} has {words.counted(len(cells), 'field')}, but the header has {len(layout.names)}. "
-                f"Put quotes around values that contain {SEPARATORS[layout.separator]}, or mend or remove the line."
+                f"Put quotes around values that contain {_MARKS[layout.separator]}, or mend or remove the line."
             )
+
+
+def _too_long(line: int) -> InputError:
+    return InputError(
+        f"Line {line} has a cell longer than the limit of {limits.CELL_CHARACTERS:,} characters. "
+        "Look for an unclosed quote, or drop the column."
+    )
 
 
 def _rows_inside(cell: str, position: int, layout: TextLayout) -> int:
@@ -174,15 +228,17 @@ def _rows_inside(cell: str, position: int, layout: TextLayout) -> int:
 
 def _records(file: BinaryIO, layout: TextLayout, strict: bool) -> Iterator[tuple[int, list[str]]]:
     """Each data row, with the line on which it starts. `file` stands at the first one."""
-    reader = csv.reader(
-        io.TextIOWrapper(file, "utf-8", "replace", newline=""), delimiter=layout.separator, strict=strict
-    )
-    line = layout.header_line + 1
+    text, line = io.TextIOWrapper(file, "utf-8", "replace", newline=""), layout.header_line + 1
+    lines = iter(lambda: text.readline(4 * HEAD_BYTES), "")  # a file may be one huge line
+    reader = csv.reader(lines, delimiter=layout.separator, strict=strict)
     try:
-        for cells in reader:
-            yield line, cells
-            line = layout.header_line + reader.line_num + 1
-    except csv.Error:
+        with long_cells():
+            for cells in reader:
+                yield line, cells
+                line = layout.header_line + reader.line_num + 1
+    except csv.Error as error:
+        if "field limit" in str(error) and layout.header_line + reader.line_num == line:
+            raise _too_long(line) from None
         raise InputError(
             f'Line {line} has a quote (") that is not closed. Close it, or write a quote inside a value as "".'
         ) from None

@@ -7,24 +7,43 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from auditor import words
 from auditor.errors import InputError
-from auditor.files import PARQUET, encoding_of
-from auditor.reading import delimited, frames, json_lines, limits, workbook
+from auditor.files import encoding_of
+from auditor.reading import delimited, frames, json_lines, limits, statistical, workbook
 from auditor.reading.raw import RawTable
+from auditor.reading.signatures import format_of
 from auditor.spec import Spec
 
-GZIP, _ZIP, _XLS = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".parquet", ".jsonl", ".feather", ".dta", ".sav", ".sas7bdat", ".xpt")
 
 
-def read_content(content: bytes, spec: Spec) -> RawTable:
-    return _read(_unpack(content, spec), spec)
+def read_content(content: bytes, spec: Spec, path: Path | None) -> RawTable:
+    content = _unpack(content, spec)
+    kind = format_of(content)
+    if kind in ("zip", "xls"):
+        return workbook.read_workbook(content, spec.sheet, spec.named_columns, spec.columns)
+    if kind == "gzip":
+        raise InputError("The file is packed twice. Unpack it once first.")
+    if kind != "text":
+        refuse_columns(spec)
+        if kind in statistical.READERS:
+            return statistical.read_statistical(content, kind, spec.encoding, path)
+        return frames.read_parquet(content) if kind == "parquet" else frames.read_feather(content)
+    encoding = spec.encoding or encoding_of(content)
+    if spec.encoding or encoding not in ("ascii", "utf-8"):
+        content = as_utf8(content, encoding)
+    if json_lines.looks_like_json(content):
+        refuse_columns(spec)
+        return json_lines.read_json_lines(content)
+    return delimited.read_delimited(content, encoding, spec.named_columns, spec.columns)
 
 
-def is_text(start: bytes) -> bool:
-    return not start.startswith((GZIP, _ZIP, _XLS, PARQUET))
+def refuse_columns(spec: Spec) -> None:
+    if spec.columns:
+        raise InputError("--columns is for text or a workbook with no header. This table names its own columns.")
 
 
 @contextmanager
@@ -37,16 +56,16 @@ def unpacking() -> Iterator[None]:
 
 def _unpack(content: bytes, spec: Spec) -> bytes:
     with unpacking():
-        if content.startswith(GZIP):
-            unpacked = io.BytesIO()
-            with gzip.open(io.BytesIO(content)) as packed:
-                while block := packed.read(2**24):
-                    unpacked.write(block)
-                    limits.check_unpacked(unpacked.tell())
-            return unpacked.getvalue()
-        if content.startswith(_ZIP):
+        if (kind := format_of(content)) == "gzip":
+            with gzip.open(io.BytesIO(content)) as packed:  # measured first, so that a refusal holds none of it
+                while packed.read(2**24):
+                    limits.check_unpacked(packed.tell())
+            return gzip.decompress(content)
+        if kind == "zip":
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
                 limits.check_unpacked(sum(member.file_size for member in archive.infolist()))
+                if any(name.startswith(("word/", "ppt/", "Index/")) for name in archive.namelist()):
+                    raise InputError("The file is a Word, PowerPoint or Numbers document. Export the table as CSV.")
                 if not {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):  # those mark a workbook
                     return archive.read(_data_member(archive.namelist(), spec.sheet))
     return content
@@ -59,23 +78,10 @@ def _data_member(names: list[str], chosen: str | None) -> str:
         if not name.endswith("/") and not PurePosixPath(name).name.startswith(".") and "__MACOSX" not in name
     ]
     named = [name for name in files if chosen in (name, PurePosixPath(name).name)]
-    tables = [name for name in files if name.lower().endswith((".csv", ".tsv", ".xlsx", ".xls", ".parquet", ".jsonl"))]
+    tables = [name for name in files if name.lower().endswith(_TABLES)]
     if len(candidates := named or tables or files) != 1:
         raise InputError(f"The archive holds {words.names(files) or 'no file'}. Choose one table with --sheet.")
     return candidates[0]
-
-
-def _read(content: bytes, spec: Spec) -> RawTable:
-    if content.startswith((_ZIP, _XLS)):
-        return workbook.read_workbook(content, spec.sheet, spec.named_columns)
-    if content.startswith(PARQUET):
-        return frames.read_parquet(content)
-    encoding = spec.encoding or encoding_of(content)
-    if spec.encoding or encoding not in ("ascii", "utf-8"):
-        content = as_utf8(content, encoding)
-    if json_lines.looks_like_json(content):
-        return json_lines.read_json_lines(content)
-    return delimited.read_delimited(content, encoding, spec.named_columns)
 
 
 def as_utf8(content: bytes, encoding: str, is_whole: bool = True) -> bytes:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from auditor.errors import InputError
 from auditor.reading import limits
@@ -29,6 +30,8 @@ def as_arrow(frame: Any) -> pa.Table:
         )
     if library == "polars" and hasattr(frame, "collect"):
         frame = frame.collect()
+    if library == "polars" and hasattr(frame, "schema"):  # Arrow has no such integers
+        frame = frame.cast({name: str for name, kind in frame.schema.items() if str(kind).endswith("Int128")})
     if not (hasattr(frame, "__arrow_c_stream__") and hasattr(frame, "schema")):
         raise InputError(
             f"Data must be a path or a pandas, Polars, PyArrow, DuckDB or PySpark table, not {type(frame).__name__}."
@@ -40,8 +43,8 @@ def to_arrow(series: Any) -> pa.Array | pa.ChunkedArray:
     """A pandas column. One that mixes Python types is read as its text."""
     if series.dtype.kind in "biufmM" and not hasattr(series, "sparse"):
         return pa.array(series, from_pandas=True)
-    if series.dtype.name == "object":  # str() also takes bytes that are no text
-        series = series.map(str, na_action="ignore")
+    if series.dtype.name == "object":
+        return as_texts(series.where(series.notna(), None).tolist())
     return pa.array(series.astype("string"), from_pandas=True)
 
 
@@ -72,6 +75,16 @@ def read_parquet(content: bytes) -> RawTable:
     return RawTable(arrow_cells(table), ["Read as Parquet."], "pd.read_parquet({path})")
 
 
+def read_feather(content: bytes) -> RawTable:
+    import pyarrow.feather
+
+    try:
+        table = pyarrow.feather.read_table(pa.BufferReader(content))
+    except (pa.ArrowException, OSError) as error:
+        raise InputError(f"The Feather file is damaged ({error}). Export it again.") from None
+    return RawTable(arrow_cells(table), ["Read as Feather."], "pd.read_feather({path})")
+
+
 def parquet_shape(path: Path) -> tuple[int, int]:
     with _parquet(path) as file:
         return file.metadata.num_rows, file.metadata.num_columns
@@ -99,16 +112,14 @@ def plain(array: Any) -> Any:
     kind = array.type
     if pa.types.is_dictionary(kind):
         return plain(
-            pa.chunked_array(
-                [chunk.dictionary.cast(pa.string()).take(chunk.indices) for chunk in array.chunks], pa.string()
-            )
+            pa.chunked_array([chunk.dictionary.take(chunk.indices) for chunk in array.chunks], kind.value_type)
         )
     if pa.types.is_float64(kind):
         return array
     if pa.types.is_floating(kind) or pa.types.is_decimal(kind):
         return array.cast(pa.string()).cast(pa.float64())  # by way of text, so that float32's 0.7 stays 0.7
     if pa.types.is_duration(kind):
-        return array.cast(pa.int64())
+        return pc.divide(array.cast(pa.int64()).cast(pa.float64(), safe=False), units_in_a_day(kind))
     if pa.types.is_interval(kind):  # DuckDB's durations; in days, with a month as 30
         return pa.array(
             [v and 30 * v.months + v.days + v.nanoseconds / 864e11 for v in array.to_pylist()], pa.float64()
@@ -118,6 +129,10 @@ def plain(array: Any) -> Any:
     if pa.types.is_null(kind) or pa.types.is_string_view(kind):
         return array.cast(pa.string())
     return array
+
+
+def units_in_a_day(duration: pa.DataType) -> float:
+    return float(np.timedelta64(1, "D") / np.timedelta64(1, duration.unit))
 
 
 def content_hash(columns: list[RawColumn]) -> str:

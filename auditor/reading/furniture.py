@@ -14,7 +14,12 @@ _TOTALS = frozenset(word + end for word in ("total", "totals", "grand total", "s
 
 def telling_words(column: str) -> str:
     """A pattern for the cells of a leading column that these rules react to."""
-    return "|".join(map(re.escape, sorted({column, name_key(column), *_TOTALS})))
+    return "|".join(map(re.escape, sorted({*_headings(column), *_TOTALS, column})))
+
+
+def _headings(column: str) -> frozenset[str]:
+    """How the header has it, which may be without the number that tells two columns of one name apart."""
+    return frozenset({name_key(column), name_key(re.sub(r" \(\d+\)$", "", column))})
 
 
 def is_empty(table: RawTable) -> Array:
@@ -26,20 +31,24 @@ def is_empty(table: RawTable) -> Array:
 
 def repeats_header(table: RawTable) -> Array:
     """Where two exports were joined, the second one's header is among the rows."""
-    leading = [column for column in table.columns[:LEADING_COLUMNS] if column.is_text]
-    hits = np.zeros(len(table), np.int8)
-    for column in leading:
-        if (own_name := column.among(frozenset({name_key(column.name)}))).any():
-            hits += column.spread(own_name, False)
-    return hits >= max(2, len(leading) - 1)
+    leading = [c for c in table.columns[:LEADING_COLUMNS] if c.is_text and not re.fullmatch(r"column \d+", c.name)]
+    own_names = [column.among(_headings(column.name)) for column in leading]
+    if len(leading) < 2 or not all(own.any() for own in own_names):
+        return np.zeros(len(table), bool)
+    hits = [column.spread(own, False) for column, own in zip(leading, own_names, strict=True)]
+    found: Array = np.logical_and.reduce(hits)
+    # A ticked box may hold its own name too, but then also in rows that are no header.
+    return found & any((hit == found).all() for hit in hits)
+
+
+def margin_words(column: RawColumn) -> Array:
+    return column.among(_TOTALS | {"all", "overall"}) if column.is_text else np.zeros(len(column.values), bool)
 
 
 def margin(column: RawColumn, cases: Array) -> str | None:
     """A value such as Total or All whose rows repeat the cases of all the others, as in a published table."""
-    if not column.is_text:
-        return None
     totals = total_by_code(column.codes, len(column.values), cases)
-    found = np.flatnonzero(column.among(_TOTALS | {"all", "overall"}) & (2 * totals == cases.sum()))
+    found = np.flatnonzero(margin_words(column) & (2 * totals == cases.sum()))
     return column.texts[int(found[0])].as_py() if len(found) and len(column.values) > 2 else None
 
 

@@ -4,13 +4,16 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from auditor import words
 from auditor.errors import InputError
+from auditor.reading.column import PLACEHOLDERS
 
 ROWS_SEARCHED = 100
 _NUMBER = re.compile(r"[-+]?[\d.,]*\d")
+_NUMBER_OR_DATE = re.compile(r"[-+$€£]?[\d.,]*\d\.?([eE][-+]?\d+|%)?|\d+[-/.]\d+[-/.]\d+([ T]\d+:.*)?")
 
 
 class Header(NamedTuple):
@@ -63,6 +66,66 @@ def _is_banner(rows: Sequence[Sequence[str]]) -> bool:
     )
 
 
+def names_and_start(
+    rows: Sequence[Sequence[str]], header: Header, wanted: Sequence[str], given: Sequence[str]
+) -> tuple[list[str], int]:
+    """The columns' names, and the first row of data. `given` are the user's names, for a file without any."""
+    if not given:
+        if _holds_data(rows[header.row :], wanted):
+            raise InputError(
+                f"The file seems to have no header: its first row is like the others. Name its "
+                f"{words.counted(len(rows[header.row]), 'column')} in order, as in --columns age,sex,outcome."
+            )
+        return unique_names(rows[header.row]), header.row + 1
+    if len(given) != len(rows[header.row]):
+        raise InputError(
+            f"--columns gives {words.counted(len(given), 'name')}, but the rows have "
+            f"{words.counted(len(rows[header.row]), 'field')}."
+        )
+    first = next(at for at, row in enumerate(rows) if len(row) == len(given) and "".join(row).strip())
+    scales = [column[0] for column in _filled_columns(rows[header.row :]) if all(map(_is_value, column[1:]))]
+    repeated = list(map(name_key, rows[header.row])) == list(map(name_key, given))
+    return unique_names(given), header.row + 1 if repeated or 2 * sum(map(_is_value, scales)) < len(scales) else first
+
+
+def _is_value(cell: str) -> bool:
+    return bool(_NUMBER_OR_DATE.fullmatch(cell))
+
+
+def _filled_columns(rows: Sequence[Sequence[str]]) -> list[list[str]]:
+    """Those with a first cell and some under it, without their gaps."""
+    columns = zip(*(row for row in rows if len(row) == len(rows[0])), strict=True)
+    filled = ([cell.strip() for cell in column if _is_filled(cell)] for column in columns if _is_filled(column[0]))
+    return [column for column in filled if len(column) > 1]
+
+
+def _is_filled(cell: str) -> bool:
+    return cell.strip().lower() not in PLACEHOLDERS and bool(cell.strip())
+
+
+def _holds_data(rows: Sequence[Sequence[str]], wanted: Sequence[str]) -> bool:
+    """Whether the first row is a case like those under it."""
+    numbers, familiar, strange, keys = [], 0, 0, set(map(name_key, wanted))
+    for first, *below in _filled_columns(rows):
+        if (first not in below and name_key(first) in keys) or (not _is_value(first) and all(map(_is_value, below))):
+            return False
+        if _is_value(first):
+            numbers.append(first)
+        elif 1 < len(set(below)) <= len(below) / 3:  # a tick box holds only its own name
+            familiar, strange = familiar + (first in below), strange + (first not in below)
+    return familiar + len(numbers) * (not _is_a_series(numbers)) > strange
+
+
+def _is_a_series(cells: list[str]) -> bool:
+    """Columns can be headed 0, 1, 2, or by years, months or wavelengths."""
+    if not all(re.fullmatch(r"[\d.-]*\d", cell) for cell in cells):
+        return False
+    if all(map(str.isdecimal, cells)) and {int(after) - int(before) for before, after in pairwise(cells)} == {1}:
+        return len(cells) > 2
+    ranks = [(len(cell.partition(".")[0]), cell) for cell in cells]
+    return len(cells) > 5 and all(before < after for before, after in pairwise(ranks))
+
+
 def unique_names(header: Sequence[str]) -> list[str]:
     """Blank names become "column 3" and repeated ones "age (2)"."""
     stated = [cell.strip().strip('"\ufeff') for cell in header]
@@ -85,4 +148,6 @@ def match_column(name: str, columns: Sequence[str], option: str) -> str:
     if matches:
         raise InputError(f"{option} {words.quoted(name)} could be {words.names(matches)}. Spell it exactly.")
     hint = words.nearest(name, columns) or f" The columns are {words.names(columns, 12)}."
+    if not name.isascii() and not "".join(columns).isascii():
+        hint += " If those look garbled, name the file's encoding with --encoding, such as cp1251 or shift_jis."
     raise InputError(f"{option} names {words.quoted(name)}, but the table has no such column.{hint}")

@@ -35,6 +35,8 @@ def read_json_lines(content: bytes) -> RawTable:
             raise InputError(
                 f"Line {number + error.lineno - 1} is not valid JSON: {error.msg}. Mend or remove it."
             ) from None
+        except RecursionError:
+            raise InputError(f"Line {number} is nested too deeply to be a record. Flatten it.") from None
         records += parsed if is_array else [parsed]
         lines.append(number)
 
@@ -48,6 +50,7 @@ def read_json_lines(content: bytes) -> RawTable:
             )
     keys = list(dict.fromkeys(key for record in records for key in record))
     limits.check_width(len(keys))
-    columns = encoded_columns(unique_names(keys), [as_texts([record.get(key) for record in records]) for key in keys])
+    names = unique_names(as_texts([*keys]).to_pylist())
+    columns = encoded_columns(names, [as_texts([record.get(key) for record in records]) for key in keys])
     loader = f"pd.read_json({{path}}, lines={not is_array}, dtype=False)"
     return RawTable(columns, ["Read as JSON records."], loader, locate=locate)

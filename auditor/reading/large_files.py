@@ -12,10 +12,11 @@ from typing import Any
 import pyarrow as pa
 
 from auditor.errors import InputError
-from auditor.files import PARQUET, encoding_of, is_parquet, read_file
+from auditor.files import encoding_of, is_parquet, read_file
 from auditor.reading import delimited, formats, frames, json_lines, limits
 from auditor.reading.engines.engine import Engine
 from auditor.reading.raw import RawTable
+from auditor.reading.signatures import format_of
 from auditor.spec import Spec
 
 _TABLE_LOGS = {"a Delta": "**/_delta_log", "an Iceberg": "**/metadata/*.metadata.json", "a Hudi": "**/.hoodie"}
@@ -29,7 +30,7 @@ def open_large(path: Path, spec: Spec) -> Engine | None:
     if not path.is_file():
         return None
     start = read_file(path, _MEASURED_BYTES)
-    if start.startswith(PARQUET):  # it can be tiny on disk and huge in memory
+    if format_of(start) == "parquet":  # it can be tiny on disk and huge in memory
         return _parquet(path, spec) if limits.is_large(*frames.parquet_shape(path)) else None
     return _text(path, start, spec)
 
@@ -48,6 +49,7 @@ def identify(path: Path) -> tuple[str, int]:
 def _parquet(path: Path, spec: Spec) -> Engine:
     from auditor.reading.engines.on_duckdb import from_parquet
 
+    formats.refuse_columns(spec)
     return from_parquet(path, _parquet_files(path) if path.is_dir() else [path], spec.cores)
 
 
@@ -68,13 +70,13 @@ def _parquet_files(folder: Path) -> list[Path]:
 
 
 def _text(path: Path, start: bytes, spec: Spec) -> Engine | None:
-    compression, size = "gzip" if start.startswith(formats.GZIP) else None, float(path.stat().st_size)
+    compression, size = "gzip" if format_of(start) == "gzip" else None, float(path.stat().st_size)
     if compression:
         unpacker, packed = zlib.decompressobj(wbits=31), len(start)
         with formats.unpacking():
             start = unpacker.decompress(start, _MEASURED_BYTES)
         size *= len(start) / (packed - len(unpacker.unconsumed_tail))
-    if not limits.is_large(size / 2, 1) or not formats.is_text(start):
+    if not limits.is_large(size / 2, 1) or format_of(start) != "text":
         return None
 
     def unpacked() -> Any:
@@ -86,11 +88,12 @@ def _text(path: Path, start: bytes, spec: Spec) -> Engine | None:
     head = formats.as_utf8(head, encoding, is_whole=False)
     if json_lines.looks_like_json(head):
         return None
-    layout = delimited.find_layout(head, spec.named_columns)
+    layout = delimited.find_layout(head, spec.named_columns, spec.columns)
     measured = head[:_MEASURED_BYTES].decode(errors="ignore")
-    records = sum(1 for _ in csv.reader(io.StringIO(measured, newline=""), delimiter=layout.separator))
+    with delimited.long_cells():
+        records = sum(1 for _ in csv.reader(io.StringIO(measured, newline=""), delimiter=layout.separator))
     rows = round(size * records / len(measured.encode(encoding, "replace")))
-    if not limits.is_large(rows, len(layout.names)):
+    if not limits.is_large(rows, len(layout.names)) and size <= limits.MOST_TEXT_BYTES:
         return None
     if encoding == "ascii" and not spec.encoding:  # so far
         with formats.unpacking():

@@ -15,6 +15,7 @@ UNPACKED_BYTES = 2 * 2**30
 # The most that is ever held in memory as rows.
 MOST_ROWS = 2_000_000
 MOST_CELLS = 70_000_000
+MOST_TEXT_BYTES = 2**28  # a larger text file is read in blocks, even if its rows then fit
 # Beyond that, the samples for training and for the data-quality checks.
 TRAINING_ROWS = 1_000_000
 CHECKED_ROWS = 200_000

@@ -23,6 +23,7 @@ _SUBJECTS = {
     "employee", "student", "borrower", "participant", "respondent", "account", "household", "machine", "device",
     "unit", "engine", "asset", "vehicle", "mrn", "ssn", "pid", "serial",
 }  # fmt: skip
+_GLUED_KEY = re.compile(f"({'|'.join(_SUBJECTS)})({'|'.join(_IDENTIFYING)})")  # such as CLIENTNUM
 _PERSONAL = {
     "name",
     "surname",
@@ -55,7 +56,9 @@ _PREDICTED = {
 
 
 def tokens(name: str) -> list[str]:
-    return [token.lower() for token in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|#", name)] or [""]
+    parts = [token.lower() for token in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|#", name)] or [""]
+    glued = _GLUED_KEY.fullmatch(parts[-1])
+    return [*parts[:-1], *glued.groups()] if glued else parts
 
 
 def names_a_subject(name: str) -> bool:
@@ -63,8 +66,6 @@ def names_a_subject(name: str) -> bool:
     parts = tokens(name)
     if parts[-1] in _SUBJECTS and not {"per", "of", "by", "n", "num", "number", "count"} & set(parts[:-1]):
         return len(parts) == 1 or parts[0] in _IDENTIFYING or parts[-1] in ("mrn", "ssn")
-    if parts[-1].removesuffix("id") in _SUBJECTS and parts[-1].endswith("id"):
-        return True
     return len(parts) > 1 and parts[-2] in _SUBJECTS and parts[-1] in _IDENTIFYING | {"code", "#", "name", "hash"}
 
 
@@ -108,7 +109,8 @@ def names_a_prediction(name: str) -> bool:
 
 def names_a_score(name: str) -> bool:
     parts = tokens(name)
-    return "score" in parts and bool({"risk", "credit", "decile", "model", "fraud", "churn"} & set(parts))
+    of_a_model = bool({"risk", "credit", "decile", "model", "fraud", "churn"} & set(parts))
+    return of_a_model and "score" in parts and parts[-1] not in ("type", "source", "model", "version", "reason")
 
 
 def names_a_moment(name: str) -> bool:
@@ -145,6 +147,10 @@ def names_a_category(name: str) -> bool:
 
 def names_a_diagnosis(name: str) -> bool:
     return tokens(name)[-1] == "code" or bool({"icd", "dx", "diag"} & set(tokens(name)))
+
+
+def names_a_full_name(name: str) -> bool:
+    return tokens(name) in (["name"], ["fullname"], ["full", "name"])
 
 
 def names_a_persons_name(name: str) -> bool:

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from auditor.arrays import Array, total_by_code
+from auditor.errors import InputError
 from auditor.reading import limits
 
 
@@ -21,6 +22,7 @@ class RawColumn:
     codes: Array
     values: pa.Array  # trimmed text, or float64 where the source had numbers already
     cases: Array | None = None  # how many each row stands for, if not one
+    stored: pa.Array | None = None  # where `values` are a file's value labels: the codes behind them, as text
 
     @classmethod
     def of(cls, name: str, array: pa.Array | pa.ChunkedArray) -> "RawColumn":
@@ -49,20 +51,28 @@ class RawColumn:
         return total_by_code(self.codes, len(self.values), self.cases)
 
     def among(self, tokens: frozenset[str]) -> Array:
-        """Which values are one of these lower-case tokens."""
+        """Which values are one of these lower-case tokens, or have one as their code."""
         found = pc.is_in(pc.utf8_lower(self.texts), pa.array(sorted(tokens), pa.string()))
-        return np.asarray(found.to_numpy(zero_copy_only=False))
+        by_text: Array = found.to_numpy(zero_copy_only=False)
+        return by_text if self.stored is None else by_text | self.coded.among(tokens)
+
+    @property
+    def coded(self) -> "RawColumn":
+        """Without value labels."""
+        return self if self.stored is None else replace(self, values=self.stored, stored=None)
 
     def without(self, dropped: Array) -> "RawColumn":
         """The same column with these values emptied."""
         if not dropped.any():
             return self
         renumbered = np.append(np.where(dropped, -1, np.cumsum(~dropped) - 1), -1).astype(np.int32)
-        return replace(self, codes=renumbered[self.codes], values=self.values.filter(pa.array(~dropped)))
+        kept = pa.array(~dropped)
+        stored = None if self.stored is None else self.stored.filter(kept)
+        return replace(self, codes=renumbered[self.codes], values=self.values.filter(kept), stored=stored)
 
     def take(self, rows: Array) -> "RawColumn":
         """Without the values that only other rows hold, so that a footer cannot change a type."""
-        taken = RawColumn(self.name, self.codes[rows], self.values, None if self.cases is None else self.cases[rows])
+        taken = replace(self, codes=self.codes[rows], cases=None if self.cases is None else self.cases[rows])
         return taken.without(total_by_code(taken.codes, len(self.values)) == 0)
 
     def spread(self, per_value: Array, empty: object) -> Array:
@@ -72,8 +82,17 @@ class RawColumn:
 
 def as_texts(values: list[object]) -> pa.Array:
     if not set(map(type, values)) <= {str, type(None)}:
-        values = [None if value is None else str(value) for value in values]
-    return pa.array(values, pa.string())
+        values = [None if value is None else as_text(value) for value in values]
+    try:
+        return pa.array(values, pa.string())
+    except UnicodeEncodeError:
+        raise InputError(
+            "A value holds half of a Unicode character (a lone surrogate). Export the data again."
+        ) from None
+
+
+def as_text(value: object) -> str:
+    return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
 
 
 def encoded_columns(names: list[str], arrays: list[Any]) -> list[RawColumn]:

@@ -32,6 +32,8 @@ class Schema:
 
     def read(self, raw: RawColumn, must_be: Demand | None = None) -> Column:
         """With `must_be`, all that is not of that kind is stray text, however much of it there is."""
+        if must_be in ("number", "time"):
+            raw = self.without_missing(raw).coded
         if known := self.types.get((raw.name, must_be)):
             return known.read(raw)
         learned, column = self._learn_scale(raw, must_be) or self._learn_text(raw)
@@ -40,6 +42,11 @@ class Schema:
             learned = replace(learned, spellings={text_key(name): name for name in text.values})
         self.types[raw.name, must_be] = learned
         return column
+
+    @cached_property
+    def for_all_rows(self) -> "Schema":
+        """A second schema, for reading the rows that are left out without learning from them."""
+        return Schema(self.table, self.spec)
 
     def without_missing(self, raw: RawColumn) -> RawColumn:
         return without_missing(raw, tuple(self.spec.missing))
@@ -53,7 +60,7 @@ class Schema:
         number = ColumnType("number", tuple(self.spec.missing))
         if not raw.is_text:
             return number, number.read(raw)
-        if must_be == "text":
+        if must_be == "text" or raw.stored is not None:
             return None
         stated = number.stated(raw)
         if not len(stated.values):
@@ -106,9 +113,9 @@ class Schema:
     def _ambiguous(self, raw: RawColumn, value: str, doubt: str, options: str) -> InputError:
         seen = self.table[raw.name]
         code = seen.values.index(value).as_py()
-        place = f" ({self.table.locate(self.table.positions[np.argmax(seen.codes == code)])})" if code >= 0 else ""
+        place = f" on {self.table.locate(self.table.positions[np.argmax(seen.codes == code)])}" if code >= 0 else ""
         return InputError(
-            f"{words.quoted(value)} in {words.quoted(raw.name)}{place} {doubt}, "
+            f"A value in {words.quoted(raw.name)}{place}, written like {words.shape(value)}, {doubt}, "
             f"and nothing in the file shows which. Settle it with {options}"
         )
 

@@ -12,7 +12,7 @@ from typing import Any
 from auditor.files import read_file
 from auditor.reading import formats, frames, large_files, limits
 from auditor.reading.engines.engine import Engine
-from auditor.reading.raw import RawColumn, RawTable
+from auditor.reading.raw import RawColumn, RawTable, as_text
 from auditor.spec import Spec
 
 STANDARD_INPUT = "-"
@@ -37,6 +37,7 @@ def open_source(data: Any, spec: Spec, trains: bool = False, score_array: Any = 
     own = spec if score_array is None else spec.model_copy(update={"score": None})
     if is_path(data):
         return _with_scores(_from_path(data, own, trains), spec, score_array, None)
+    formats.refuse_columns(spec)
     if opened := _in_engine(data, own):
         engine, (sha256, *_) = opened
         source = Source("table", sha256, None, *_first_look(engine, own, trains))
@@ -67,10 +68,16 @@ def _from_path(data: Any, spec: Spec, trains: bool) -> Source:
     if data != STANDARD_INPUT and (engine := large_files.open_large(path, spec)):
         with ThreadPoolExecutor(1) as pool:
             identity, look = pool.submit(large_files.identify, path), _first_look(engine, spec, trains)
-        return Source(path.absolute().name, *identity.result(), *look)
+        return Source(_name(path), *identity.result(), *look)
     content = sys.stdin.buffer.read() if data == STANDARD_INPUT else read_file(data)
-    name = "stdin" if data == STANDARD_INPUT else path.name
-    return Source(name, hashlib.sha256(content).hexdigest(), len(content), formats.read_content(content, spec))
+    name, file = ("stdin", None) if data == STANDARD_INPUT else (_name(path), path)
+    table = formats.read_content(content, spec, file)
+    return Source(name, hashlib.sha256(content).hexdigest(), len(content), table)
+
+
+def _name(path: Path) -> str:
+    """A name may hold bytes that are no text."""
+    return as_text(os.fsencode(path.absolute().name))
 
 
 def _library(data: Any) -> str:

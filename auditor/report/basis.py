@@ -2,6 +2,7 @@
 
 from auditor import words
 from auditor.results import Result
+from auditor.results.groups import POOL, Attribute
 
 UNRELIABLE = "Error rates describe only the rows that have an outcome, and cannot be relied on."
 
@@ -77,11 +78,39 @@ def costed_rows(result: Result) -> str:
     return f"{rows}, weighted to {words.count(weight)}" if is_weighted(result) else rows
 
 
+def exclusions(result: Result) -> str:
+    data = result.data
+    if not data.exclusions:
+        return ""
+    rules = words.listing((f"{words.short(each.rule, 80)} ({words.count(each.rows)})" for each in data.exclusions), 4)
+    unmatched = [value for each in data.exclusions for value in each.unmatched]
+    share = f"{words.count(data.rows_excluded)} of {words.counted(data.rows, unit(result))}"
+    rules = words.short(data.exclusions[0].rule, 120) if len(data.exclusions) == 1 else rules
+    absent = f" No row has {words.listing(map(words.quoted, unmatched), 4, 'or')}." * bool(unmatched)
+    return f"Excluded on request, {share}: {rules}.{absent}"
+
+
+def joined(attribute: Attribute) -> str:
+    """The footnote to a table of groups."""
+    said = []
+    for join in attribute.joined:
+        rows, group = words.counted(join.rows, "row"), words.quoted(join.group)
+        said.append(
+            f"Figures that need an outcome count {rows} of other groups in {group}: too few people there have one."
+            if join.only_outcomes
+            else f"{group} includes {rows} of groups too small to name or to pool."
+        )
+    if len(attribute.columns) > 1 and any(group.name == POOL for group in attribute.groups):
+        said.append("The pool may hold larger groups too, where small ones would follow from them by subtraction.")
+    return " ".join(said)
+
+
 def left_out(result: Result) -> str:
     by_reason, total = result.data.rows_left_out, result.data.rows
     unlabelled = by_reason.get("no label", 0) if partly_labelled(result) else 0
     said = []
-    if rows := sum(by_reason.values()) - unlabelled:
+    total -= result.data.rows_excluded
+    if rows := sum(by_reason.values()) - unlabelled - result.data.rows_excluded:
         said.append(f"{words.counted(rows, unit(result))} of {total:,} {words.agree(rows, 'was', 'were')} left out.")
     if unlabelled:
         have, they_count = ("has", "It still counts") if unlabelled == 1 else ("have", "They still count")

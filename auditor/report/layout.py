@@ -8,11 +8,9 @@ from auditor.report import basis
 from auditor.results import Result
 from auditor.results.basics import WORST_FIRST, Estimate, Finding, Metric, worst
 from auditor.results.codes import GAP_CODES
-from auditor.results.data import ColumnSummary
 from auditor.results.followups import Change
 from auditor.results.groups import Attribute, FourFifths, Group, WhatIf, leading_gap
 
-MOST_COLUMNS = 60
 FIRST_PAGE_GROUPS = 7
 _SELECTION_CODES = ("four-fifths", GAP_CODES["selection"])
 _SECTIONS = {
@@ -61,14 +59,6 @@ def shown_groups(attribute: Attribute, most: int, with_ratios: bool = False) -> 
     ranked = sorted(attribute.groups, key=lambda g: (g.name not in ends, g.name not in behind, -size[g.name]))
     chosen = {group.name for group in ranked[:most]}
     return [group for group in attribute.groups if group.name in chosen]
-
-
-def shown_columns(result: Result, most: int) -> list[ColumnSummary]:
-    """Those with a role or with gaps come first, if not all fit."""
-    data = result.data
-    ranked = sorted(data.columns, key=lambda c: (c.name != data.target, c.name not in data.left_out, -c.missing_share))
-    chosen = {column.name for column in ranked[:most]}
-    return [column for column in data.columns if column.name in chosen]
 
 
 def selection_ratios(attribute: Attribute) -> list[FourFifths]:
@@ -139,6 +129,7 @@ def first_page_has_room(result: Result) -> bool:
     lines = min(len(chart[0].groups), FIRST_PAGE_GROUPS) if chart else 0
     lines += sum(1 + len(finding.title + (finding.action or "")) // 95 for finding in attention(result))
     lines += 2 * sum(map(bool, (result.data.weighting, basis.sampled_checks(result), basis.partly_labelled(result))))
+    lines += 2 * bool(result.data.exclusions)
     lines += 3 * basis.selection_leads(result)
     return (
         lines + 3 * bool(result.looser_policy) + 2 * (result.review.paper == "letter") + 2 * bool(result.recommendation)

@@ -29,7 +29,7 @@ def definitions(result: Result) -> list[str]:
         said.append(f"A positive is a row where {words.quoted(data.target)} is {values}.")
     if basis.selection_leads(result):
         said.append(selection.meaning(result))
-    return [*said, *filter(None, [basis.weighting(result)])]
+    return [*said, *filter(None, [basis.exclusions(result), basis.weighting(result)])]
 
 
 def headline(result: Result) -> list[str]:

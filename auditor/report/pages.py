@@ -13,7 +13,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescap
 from markupsafe import Markup
 
 from auditor import words
-from auditor.report import basis, layout, page_one, phrases, selection, sentences
+from auditor.report import basis, layout, page_one, phrases, profile, selection, sentences
 from auditor.report.explorer import explorer_states
 from auditor.report.key_figures import key_figures
 from auditor.results import Result
@@ -22,6 +22,7 @@ from auditor.results.basics import METRIC_NAMES, SMALLEST_SHOWN
 _FILTERS: tuple[Callable[..., str], ...] = (
     phrases.amount,
     phrases.change,
+    phrases.expectation,
     words.count,
     words.counted,
     words.exact,
@@ -115,6 +116,7 @@ def _environment() -> Environment:
         "say": sentences,
         "basis": basis,
         "selection": selection,
+        "profile": profile,
         "key_figures": key_figures,
         "layout": layout,
         "page_one": page_one,

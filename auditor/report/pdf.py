@@ -3,7 +3,6 @@
 import contextlib
 import io
 import logging
-import re
 import sys
 from collections.abc import Iterator
 from types import ModuleType
@@ -118,24 +117,17 @@ def _drawable(html: str) -> str:
     unusual = sorted({character for character in html if character > "\u017f"} - set("–—“”’…−≤€"))
     if not unusual:
         return html
-    with _missing_glyphs() as missing:
-        load_weasyprint().HTML(string=" ".join(unusual)).write_pdf()
-    return html.translate({code: f"[U+{code:04X}]" for code in missing})
+    trial = load_weasyprint().HTML(string=" ".join(unusual)).render()
+    with _unlogged():
+        trial.write_pdf()
+    return html.translate({code: f"[U+{code:04X}]" for font in trial.fonts.values() for code in font.missing})
 
 
 @contextlib.contextmanager
-def _missing_glyphs() -> Iterator[set[int]]:
-    """The code points that no font here can draw, which WeasyPrint tells only its log."""
-    missing: set[int] = set()
-
-    def collect(record: logging.LogRecord) -> bool:
-        found = re.findall(r"U\+([0-9A-F]+)", record.getMessage()) if ".notdef" in record.getMessage() else []
-        missing.update(int(code, 16) for code in found)
-        return not found
-
-    logger = logging.getLogger("weasyprint")
-    logger.addFilter(collect)
+def _unlogged() -> Iterator[None]:
+    logger, nothing = logging.getLogger("weasyprint"), logging.Filter("nothing")
+    logger.addFilter(nothing)
     try:
-        yield missing
+        yield
     finally:
-        logger.removeFilter(collect)
+        logger.removeFilter(nothing)

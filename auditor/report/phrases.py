@@ -2,7 +2,8 @@
 
 import math
 
-from auditor.words import UNDEFINED, count
+from auditor.results.data import CheckedRule
+from auditor.words import UNDEFINED, count, listing, quoted
 
 
 def percent(share: float | None, decimals: int | None = None) -> str:
@@ -94,3 +95,41 @@ SIDES = {"positive": "flagged", "negative": "not flagged"}
 def impact_ratio(value: float) -> str:
     """One that is under four-fifths never reads as 0.80."""
     return f"{math.floor(value * 1_000) / 1_000:.3f}" if 0.795 <= value < 0.8 - 1e-9 else f"{value:.2f}"
+
+
+def expectation(rule: CheckedRule) -> str:
+    """Completes "It should be"."""
+    if isinstance(rule.limit, list):
+        return "one of " + listing(map(quoted, rule.limit), 6, "or")
+    if isinstance(rule.limit, float):
+        return f"missing in at most {100 * rule.limit:g}% of rows" if rule.limit else "never missing"
+    after = f"no earlier than {quoted(str(rule.limit))}"
+    return {"min": f"at least {rule.limit}", "max": f"at most {rule.limit}", "not_before": after}.get(
+        rule.rule, "unique"
+    )
+
+
+def breach(rule: CheckedRule) -> str:
+    rows, one = (
+        f"{count(rule.breaking)} of {count(rule.rows)} rows ({percent(rule.breaking / rule.rows)})",
+        rule.breaking == 1,
+    )
+    if rule.rule == "unique":
+        return f"{rows} {'repeats' if one else 'repeat'} another"
+    return f"{rows} {'is' if one else 'are'} {'missing' if rule.rule == 'max_missing' else 'not'}"
+
+
+def on_a_scale(value: float | str | None) -> str:
+    """A column's own number, to three digits or a whole number; or its date."""
+    if value is None or isinstance(value, str):
+        return value or UNDEFINED
+    if value and not 1e-4 <= abs(value) < 1e12:
+        return f"{value:.3g}".replace("-", "−")
+    text = (
+        f"{value:.0f}"
+        if 1_900 <= value < 2_100
+        else count(value)
+        if abs(value) >= 999.5
+        else f"{value:.{3 + (abs(value) >= 100)}g}"
+    )
+    return text.replace("-", "−")

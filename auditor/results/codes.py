@@ -38,6 +38,7 @@ CODES: dict[str, Code] = {
     "min-auc-pr": Code("ranking", follows_figures=True, on_request=True),
     "target-leak": Code("data", per_column=True),
     "unused-weights": Code("data", per_column=True, since=2),
+    "broken-expectation": Code("data", on_request=True, per_column=True, since=2),
     "near-perfect-predictor": Code("data"),
     "model-output": Code("data"),
     "missing-labels": Code("data"),

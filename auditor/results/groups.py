@@ -6,6 +6,7 @@ from pydantic import Field
 
 from auditor.results.basics import Estimate, Metric, Record, Wording
 
+POOL = "(small groups)"
 GapVerdict = Literal["pass", "too_little_data", "gap_detected", "fail"]
 _GAP_ORDER = ("fail", "gap_detected", "too_little_data", "pass")
 Side = Literal["positive", "negative"]
@@ -13,7 +14,7 @@ Basis = Literal["outcomes", "decisions", "above_median"]
 
 
 class Group(Record):
-    """A pool of fewer than 11 rows has its size and nothing else."""
+    """Where fewer than 11 people have an outcome, the figures that need one are null."""
 
     name: str
     n: int = Field(description="Rows with an outcome; where no row has one, with a decision. Counts are unweighted.")
@@ -102,11 +103,22 @@ class WhatIf(Record):
     fpr_gap: float | None
 
 
+class Joined(Record):
+    """Rows of too few people even for a pool. They count in the largest group."""
+
+    group: str
+    rows: int
+    only_outcomes: bool = Field(
+        description="Their own group has enough decisions, and keeps them in its selection rate."
+    )
+
+
 class Attribute(Record):
     attribute: str
     columns: list[str]
     screened: bool | None = Field(default=None, description="True for a column that the user did not name.")
     groups: list[Group]
+    joined: list[Joined] = []
     gaps: list[Gap] = []
     demographic_parity_difference: float | None = None
     equalized_odds_difference: float | None = None

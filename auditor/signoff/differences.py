@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
-from auditor.population.groups import POOL
 from auditor.results import Result
+from auditor.results.groups import POOL
 
 # Names and times differ between two runs of one audit.
 _NOT_FIGURES: dict[str, Any] = {

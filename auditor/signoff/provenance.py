@@ -103,6 +103,8 @@ def _command(spec: Spec, data_name: str, with_model: bool) -> str:
             continue
         if isinstance(value, dict):
             value = [f"{column}={','.join(map(words.exact, edges)) or 'none'}" for column, edges in value.items()]
+        if isinstance(value, list) and not flag.repeatable:
+            value = words.comma_joined(value)
         for item in value if isinstance(value, list) else [value]:
             parts += [spellings[0], words.exact(item) if isinstance(item, float) else str(item)]
     if changed.keys() - FLAGS.keys():

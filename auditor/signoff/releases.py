@@ -60,6 +60,10 @@ _COLUMNS = _paths(
 )
 _SAMPLE = [*_COLUMNS, "data.sample_rows", "data.columns*"]
 _SAMPLED_MODEL = _MODEL + _paths("validation.* costs.* ranking.* economics.* fairness.*")
+_MENDED_CHECKS = _paths(
+    "hidden-missing outcome-ruled-out category-spellings duplicate-rows conflicting-labels repeated-subjects "
+    "model-output target-leak"
+)
 _ERROR_BARS = _paths(
     "*.low *.high explorer.stops.recalls fairness.gaps* fairness.what_ifs* findings.groups.* findings.cost.* "
     "findings.ranking.* ranking.skill ranking.unskilled recommendation.cheaper_beyond_noise "
@@ -73,6 +77,7 @@ _SELECTION = _OTHER_THRESHOLDS + _paths(
 # A difference is put down to the first row that covers it.
 UNLIKE = [
     Unlike(1, lambda p: p.has_other_rows, ["*"], "other rows now count as missing, as headers or as totals"),
+    Unlike(1, lambda p: p.has_other_text, ["*"], "the target's or a group's values are now read otherwise"),
     Unlike(1, lambda p: p.has_large_furniture, _paths("data.rows data.rows_left_out* findings.data.*"),
            "repeated headers and totals in a large table are now counted apart"),
     Unlike(1, lambda p: p.is_large, _SAMPLE, "a large table is now sampled differently"),
@@ -80,9 +85,10 @@ UNLIKE = [
     Unlike(None, lambda p: p.other_sampler, _SAMPLE, "another version of the engine draws another sample"),
     Unlike(None, lambda p: p.other_sampler and p.is_trained, _SAMPLED_MODEL, "the reference model has another sample"),
     Unlike(1, lambda p: p.blanked_columns, [*_COLUMNS, "data.columns*"], "numbers in --missing now match by value"),
-    Unlike(1, lambda p: p.has_other_features, _COLUMNS, "a column that looks like weights is no longer a feature"),
-    Unlike(1, lambda p: p.is_trained and (p.has_other_features or p.blanked_columns), _MODEL,
-           "the reference model is trained on other features"),
+    Unlike(1, lambda p: p.has_other_features, [*_COLUMNS, "data.columns*"],
+           "a column now has another role or type"),
+    Unlike(1, lambda p: p.is_trained and (p.has_other_features or p.blanked_columns or p.has_other_copies),
+           _MODEL, "the reference model is trained on other features or folds"),
     Unlike(None, lambda p: p.other_learner and not is_one_release(p.stated, p.again), _MODEL,
            "other versions of the learner's libraries train another reference model"),
     Unlike(1, lambda p: p.is_early_build, _paths("strategies.*smote* strategies.adasyn* fairness.what_ifs*"),
@@ -104,8 +110,9 @@ UNLIKE = [
     Unlike(1, lambda p: isinstance(p.option("cost_fn"), str), _paths("economics.sensitivity* explorer*"),
            "thresholds for other cost ratios now allow for a cost column's whole spread"),
     Unlike(1, lambda p: p.has_other_groups, _GAPS + _paths("fairness.groups.named fairness.groups.pool* explorer* "
-           "fairness.four_fifths* fairness.proxies* findings.data.*"),
-           "groups are now pooled or banded over other rows"),
+           "fairness fairness.four_fifths* fairness.proxies* findings.data.*"),
+           "groups are now pooled by people, or banded over other rows"),
+    Unlike(1, lambda p: p.has_regrouped_rows, ["fairness.groups.*"], "a few rows now count in another group"),
     Unlike(1, lambda p: p.has_unknown_group, _paths("fairness.four_fifths* findings.groups.four-fifths* "
            "findings.data.outcome-rates-differ*"), "an unknown group is no longer the four-fifths reference"),
     Unlike(1, lambda p: p.has_small_lowest_group, _paths("fairness.four_fifths*.lowest_* findings.groups.four-fifths*"),
@@ -114,9 +121,13 @@ UNLIKE = [
            "a ratio under four-fifths on the favourable side now calls for review"),
     Unlike(1, lambda p: p.again.selective_labels, _GAPS + _paths("findings.ranking.* findings.cost.*"),
            "error rates are no longer judged where having an outcome depends on the decision"),
-    Unlike(1, lambda p: p.has_clusters, _ERROR_BARS, "intervals now allow differently for rows that repeat"),
-    Unlike(1, lambda p: p.has_clusters or p.is_large, _paths("*.calibration.assessment findings.*.miscalibration*"),
-           "the calibration slope has another standard error"),
+    Unlike(1, lambda p: p.has_clusters or p.has_other_copies, [*_ERROR_BARS, "validation.id_column"],
+           "intervals now allow differently for rows that repeat"),
+    Unlike(1, lambda p: p.has_clusters, _paths("explorer* ranking.calibration.bin_*"),
+           "the explorer's stops and the calibration bins now hold 11 people, not 11 rows"),
+    Unlike(1, lambda p: True, [f"findings.data.{code}*" for code in _MENDED_CHECKS], "these checks were mended"),
+    Unlike(1, lambda p: p.has_clusters or p.has_other_copies or p.is_large,
+           _paths("*.calibration.assessment findings.*.miscalibration*"), "the calibration slope has another standard error"),
     Unlike(None, lambda p: p.has_other_findings and (p.other_sampler or not is_one_release(p.stated, p.again)),
            _paths("verdict checklist.status looser_policy findings.order"), "the verdict follows findings that differ"),
     Unlike(None, lambda p: p.other_software or not is_one_release(p.stated, p.again), _WORDING,
@@ -128,6 +139,8 @@ ADDED_AFTER = {
     1: [
         *_paths("selection data.weighting validation.weight_judged findings.*.sampled fairness.screened"),
         *_paths("fairness.groups.*.decided fairness.groups.*.flagged fairness.four_fifths.*.unknown"),
+        *_paths("data.exclusions data.flow data.expectations data.characteristics fairness.joined"),
+        *_paths("data.columns.quartiles data.columns.histogram data.columns.commonest"),
         *_paths("versus periods alternatives ranking.ks ranking.decision_curve"),
         *(f"findings.*.{code}" for code in codes_after(1)),
     ]

@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 
 from auditor.analyses.groups.gaps import SMALL_SHARE
-from auditor.population.groups import POOL, is_unknown
+from auditor.population.groups import is_unknown
 from auditor.results import Result
+from auditor.results.groups import POOL
 
 _LEARNING = ("numpy", "scipy", "scikit-learn", "imbalanced-learn", "xgboost", "xgboost-cpu")
 _ENGINES = ("duckdb", "pyspark")
@@ -27,8 +28,9 @@ class RunPair:
     @property
     def other_software(self) -> list[str]:
         """The packages that the report was made with, where this machine has another version or none."""
-        now = self.again.provenance.versions
-        return [name for name, version in self.stated.provenance.versions.items() if now.get(name) != version]
+        now = {name.removesuffix("-cpu"): version for name, version in self.again.provenance.versions.items()}
+        stated = self.stated.provenance.versions
+        return [name for name, version in stated.items() if now.get(name.removesuffix("-cpu")) != version]
 
     @property
     def other_learner(self) -> bool:
@@ -95,7 +97,15 @@ class RunPair:
         """Small groups were pooled, or numbers banded, over other rows."""
         stated, now = ([g.name for a in result.fairness for g in a.groups] for result in (self.stated, self.again))
         is_banded = any(c.kind in ("number", "date") and c.name in self._group_columns for c in self.again.data.columns)
-        return (self.has_partial_rows or self.is_large) and stated != now and (is_banded or POOL in stated + now)
+        is_pooled = POOL in stated + now or len(self.stated.fairness) != len(self.again.fairness)
+        return self.has_regrouped_rows or (stated != now and (is_pooled or is_banded))
+
+    @property
+    def has_regrouped_rows(self) -> bool:
+        """A group's size changed, since others joined it: too few for a pool, or the same with a final .0."""
+        stated, now = ({g.name for a in result.fairness for g in a.groups} for result in (self.stated, self.again))
+        merged = any(name.endswith(".0") or name + ".0" in now for name in stated - now)
+        return merged or any(attribute.joined for attribute in self.again.fairness)
 
     @property
     def has_unknown_group(self) -> bool:
@@ -110,12 +120,26 @@ class RunPair:
         )
 
     @property
-    def has_unused_weights(self) -> bool:
-        return any(f.code == "unused-weights" and f.columns for f in self.again.findings)
+    def has_other_features(self) -> bool:
+        """A column has another role, another type, or other categories."""
+        stated, now = ([(c.kind, c.distinct) for c in r.data.columns] for r in (self.stated, self.again))
+        return self.stated.data.features != self.again.data.features or (stated != now and not self.is_large)
 
     @property
-    def has_other_features(self) -> bool:
-        return self.has_unused_weights and self.stated.data.features != self.again.data.features
+    def has_other_copies(self) -> bool:
+        """Like rows were taken for copies, or a column now marks people."""
+        stated, now = (
+            [(f.code, f.status) for f in result.findings if f.code in ("duplicate-rows", "repeated-subjects")]
+            for result in (self.stated, self.again)
+        )
+        return sorted(stated) != sorted(now)
+
+    @property
+    def has_other_text(self) -> bool:
+        """A value such as "not flood" was the positive one, or bytes were read with their b and quotes."""
+        stated = self.stated.data.positive_values + [g.name for a in self.stated.fairness for g in a.groups]
+        denied = self.stated.data.positive_values != self.again.data.positive_values and not self.option("positive")
+        return any(name.startswith("b'") for name in stated) or (denied and "".join(stated).lower().startswith("no"))
 
     @property
     def blanked_columns(self) -> set[str]:
@@ -134,7 +158,8 @@ class RunPair:
         """Other rows are audited, or they are in other groups."""
         fewer = self.again.data.rows_audited < self.stated.data.rows_audited
         regrouped = not self.is_large and bool(self.blanked_columns & self._group_columns)
-        return regrouped or (fewer and (self._misses_a_number or self.has_large_furniture))
+        headers = [result.data.rows_left_out.get("repeats the header", 0) for result in (self.stated, self.again)]
+        return regrouped or headers[0] > headers[1] or (fewer and (self._misses_a_number or self.has_large_furniture))
 
     @property
     def has_other_findings(self) -> bool:

@@ -11,6 +11,7 @@ from pydantic_core import ErrorDetails
 from auditor import words
 from auditor.errors import InputError
 from auditor.files import decode, read_file
+from auditor.spec.expectations import Expectation
 from auditor.spec.options import RULE_OPTIONS, Spec, flag_name
 from auditor.spec.policy import Accepted, Policy
 
@@ -68,7 +69,7 @@ def _explain(error: ErrorDetails) -> str:
     if not error["loc"]:
         return reason
     field, *inner = map(str, error["loc"])
-    keys = [key for key in inner if key.isidentifier()]
+    keys = [key for at, key in enumerate(inner) if key.isidentifier() or (field, at) == ("expect", 0)]
     if error["type"] == "extra_forbidden":
         return _unknown([field, *keys])
     name = ".".join([flag_name(field), *keys])
@@ -79,9 +80,10 @@ def _explain(error: ErrorDetails) -> str:
 
 def _unknown(path: list[str]) -> str:
     key, known = path[-1], (Spec, Policy, Accepted)[min(len(path), 3) - 1].model_fields
+    known = Expectation.model_fields if path[0] == "expect" else known
     hint = words.nearest(key, known)
     if len(path) > 1 and key in Spec.model_fields:
-        hint = " Move it above the first [policy] table: in TOML, every later key belongs to that table."
+        hint = f" Move it above the first [{path[0]}] table: in TOML, every later key belongs to that table."
     elif len(path) == 1 and key in Policy.model_fields:
         hint = " It belongs under [policy]."
     return f"Unknown option {words.quoted('.'.join(path))}.{hint}"

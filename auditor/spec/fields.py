@@ -1,6 +1,7 @@
 """Field types that take a value however it was typed: as a flag, in TOML or in Python."""
 
 import base64
+import csv
 import io
 import math
 import re
@@ -35,7 +36,16 @@ def _as_choices(value: Any) -> Any:
     return list(dict.fromkeys(word for word in words if word))
 
 
-def _as_share(value: Any) -> Any:
+def comma_separated(text: str) -> list[str]:
+    """An item that holds a comma is in double quotes."""
+    return [item.strip() for item in next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True))]
+
+
+def _as_names(value: Any) -> Any:
+    return comma_separated(value) if isinstance(value, str) else _as_list(value)
+
+
+def as_share(value: Any) -> Any:
     if isinstance(value, str) and value.strip().endswith("%"):
         return float(value.strip()[:-1]) / 100
     return value
@@ -84,7 +94,8 @@ def _as_data_url(value: Any) -> str:
 Logo = Annotated[str, BeforeValidator(_as_data_url)]
 Text = Annotated[str, BeforeValidator(str)]
 Many = Annotated[list[Item], BeforeValidator(_as_list)]
+Names = Annotated[list[Text], BeforeValidator(_as_names)]
 Choices = Annotated[list[Item], BeforeValidator(_as_choices)]
-Share = Annotated[float, Field(gt=0, le=1), BeforeValidator(_as_share)]
+Share = Annotated[float, Field(gt=0, le=1), BeforeValidator(as_share)]
 Cost = Annotated[float | str, BeforeValidator(_as_cost)]
 Bins = Annotated[dict[str, list[float]], BeforeValidator(_as_bins)]

@@ -10,7 +10,8 @@ from auditor.results.basics import Metric
 from auditor.results.groups import Side
 from auditor.results.model import Rule
 from auditor.results.review import Review
-from auditor.spec.fields import Bins, Choices, Cost, Flag, Logo, Many, Share, Text
+from auditor.spec.expectations import Expectation
+from auditor.spec.fields import Bins, Choices, Cost, Flag, Logo, Many, Names, Share, Text
 from auditor.spec.policy import DEFAULT_TOLERANCE, Policy
 
 Format = Literal["pdf", "html", "json", "md"]
@@ -41,6 +42,9 @@ class Spec(Review):
     time: Annotated[Text | None, Flag(COLUMNS, "COL", "Train on the past and judge on the future.")] = None
     weight: Annotated[Text | None, Flag(COLUMNS, "COL", "A sampling weight for each row.")] = None
     count: Annotated[Text | None, Flag(COLUMNS, "COL", "Each row stands for this many identical cases.")] = None
+    exclude: Annotated[
+        Many[Text], Flag(COLUMNS, "RULE", "Leave rows out, as in 'status=died,hospice' or 'age<18'.", repeatable=True)
+    ] = []
     ignore: Annotated[Many[Text], Flag(COLUMNS, "COL", "Leave a column out of the model.", repeatable=True)] = []
     keep: Annotated[Many[Text], Flag(COLUMNS, "COL", "Put back a column that was left out.", repeatable=True)] = []
 
@@ -101,6 +105,7 @@ class Spec(Review):
     encoding: Annotated[str | None, Flag(READING, "NAME", "Text encoding, if not UTF-8, UTF-16 or Windows-1252.")] = (
         None
     )
+    columns: Annotated[Names, Flag(READING, "A,B,C", "Names for a file with no header, in order.")] = []
     missing: Annotated[
         Many[Text], Flag(READING, "TOKEN", "A value that means missing, in any column.", repeatable=True)
     ] = []
@@ -132,6 +137,7 @@ class Spec(Review):
             repeatable=True,
         ),
     ] = []
+    expect: dict[str, Expectation] = {}
     policy: Policy = Policy()
     _config_path: Path | None = PrivateAttr(None)
 

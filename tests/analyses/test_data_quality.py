@@ -1,3 +1,5 @@
+import shlex
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -34,7 +36,7 @@ def test_every_check_stays_quiet_on_a_clean_table(rate):
         .rename(columns={"region": "g"})
         .assign(day=pd.date_range("2000-01-01", periods=8_000))
     )
-    result = check(table, time="day")
+    result = check(table, time="day", expect={"years": {"min": 0}})
     assert {(f.code, f.status) for f in result.findings} == {(check.code, "pass") for check in CHECKS}
 
 
@@ -51,6 +53,75 @@ def test_the_pure_top_of_an_honest_scale_is_no_leak(rate):
     grade = pd.cut(2.6 * table.y + np.random.default_rng(0).normal(size=len(table)), 10, labels=False)
     assert table.y[grade == 8].mean() >= 0.99
     assert "grade" in check(table.assign(grade=grade)).data.features
+
+
+@pytest.mark.parametrize("rates", [[0.05, 0.07, 0.1, 0.35, 0.97, 1], [0.02, 0.1, 0.2, 0.3, 0.5, 1]])
+@pytest.mark.parametrize(
+    "grades",
+    [
+        ["<20%", "20%-<30%", "30%-<40%", "40%-<50%", "50%-60%", ">60%"],
+        ["F", "E", "D", "C", "B", "A"],
+        ["none", "mild", "moderate", "high", "severe", "critical"],
+        ["home", "rehab", "transfer", "ward", "hospice", "died"],
+    ],
+)
+def test_a_graded_scale_is_no_leak_as_text_but_a_status_is(grades, rates):
+    random = np.random.default_rng(0)
+    band = random.choice(6, 3_000, p=[0.2, 0.3, 0.2, 0.1, 0.1, 0.1])
+    table = clean().assign(burden=np.array(grades)[band], y=1 * (random.random(3_000) < np.array(rates)[band]))
+    assert ("burden" in check(table).data.features) == ("died" not in grades)
+
+
+def test_the_rule_in_a_finding_can_be_pasted(run):
+    table = clean().assign(state=lambda t: np.where((t.y == 0) & (t.index % 5 == 0), "died, at home", "well"))
+    table.to_csv("a.csv", index=False)
+    pasted = shlex.split(raised(check(table), "outcome-ruled-out")[0].action.partition(" with ")[2])
+    assert run("check", "a.csv", "--target", "y", "--format", "json", *pasted).returncode == 0
+    assert auditor.load("a-check.json").data.rows_audited == (table.state == "well").sum()
+
+
+def test_the_safe_end_of_a_scale_rules_nothing_out():
+    table = clean().assign(age=lambda t: 18 + t.index % 12 + 12 * t.y + 10 * (t.index % 7 == 0))
+    assert raised(check(table), "outcome-ruled-out") == []
+
+
+@pytest.mark.parametrize("values", [range(-3, 4), range(90, 100), [-2, -1, *range(4)], [0] * 50 + [*range(30, 200)]])
+def test_an_honest_scale_has_no_stand_in(values):
+    assert raised(check(clean().assign(x=np.resize(values, 3_000))), "hidden-missing") == []
+
+
+def test_signs_that_grade_are_no_stray_marks():
+    grades = ["AAA", "AAA+", "AAA-", "<low", "low", "C", "C++", "C#"]
+    assert raised(check(clean().assign(grade=np.resize(grades, 3_000))), "category-spellings") == []
+
+
+def answers(rows, random):
+    """Independent people, of forty kinds."""
+    kinds = random.integers(0, 6, (40, 10))[random.integers(0, 40, rows)]
+    table = pd.DataFrame(np.where(random.random(kinds.shape) < 0.08, random.integers(0, 6, kinds.shape), kinds))
+    return table.add_prefix("q").assign(y=1 * (random.random(rows) < 0.25))
+
+
+@pytest.mark.parametrize("target", ["y", None])
+def test_like_people_are_no_copies(target):
+    result = auditor.check(answers(8_000, np.random.default_rng(0)), target)
+    assert (result.verdict, raised(result, "duplicate-rows"), raised(result, "repeated-subjects")) == ("pass", [], [])
+
+
+def test_copies_among_accounts_by_month_are_found():
+    accounts = pd.DataFrame(np.random.default_rng(0).integers(0, 9, (300, 12))).add_prefix("q")
+    table = accounts.merge(pd.DataFrame({"month": range(12)}), how="cross")
+    assert raised(auditor.check(pd.concat([table, table[:400]])), "duplicate-rows")[0].title.startswith("400 rows")
+
+
+def test_names_that_only_sound_like_an_identifier_or_a_score():
+    table = loans(9_000).assign(
+        clinic_name=lambda t: "St " + (t.index % 88).astype(str),
+        credit_score_type=lambda t: 1 + t.index % 4 + t.y * (t.index % 4 < 3),
+        created=1_700_000_000 + np.random.default_rng(0).choice(10**7, 9_000, replace=False),
+    )
+    result = auditor.check(table, "y")
+    assert (result.data.left_out, raised(result, "model-output")) == ({}, [])
 
 
 def test_amounts_and_counts_are_not_identifiers():

@@ -80,7 +80,7 @@ def test_later_labels_choose_nothing(dated):
 
 
 def test_a_split_outside_the_data_is_refused(dated):
-    with pytest.raises(auditor.InputError, match="runs from 2020-01-01 to 2021-08-22"):
+    with pytest.raises(auditor.InputError, match="Choose an earlier point in “day”"):
         quick(dated, time="day", test_from="2030-01-01")
 
 

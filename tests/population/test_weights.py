@@ -186,7 +186,7 @@ def test_the_scale_of_the_weights_changes_no_rate_and_no_threshold(survey, scale
     first, second = (
         auditor.audit(t, "y", score="p", weight="w", groups="g") for t in (survey, survey.assign(w=survey.w * scale))
     )
-    moved = differences(first, second, ("data.weighting.total", "validation.weight_judged"))
+    moved = differences(first, second, ("data.weighting.total", "validation.weight_judged", "data.columns[3]"))
     assert [path for path in moved if "cost" not in path] == []
 
 
@@ -223,11 +223,8 @@ def test_a_learner_without_weights_is_refused():
 def test_floors_count_rows_and_not_weight():
     table = scored().assign(g=lambda t: t.g.mask(t.index < 5, "few"), w=lambda t: np.where(t.g == "few", 1e4, 0.01))
     result = auditor.audit(table, "y", score="p", weight="w", groups="g")
-    assert [(g.name, g.recall is None) for g in result.fairness[0].groups][-2:] == [
-        ("c", False),
-        ("(small groups)", True),
-    ]
-    assert result.fairness[0].gap("recall").verdict != "pass"  # nearly all of the weight was not assessed
+    assert ([g.name for g in result.fairness[0].groups], result.fairness[0].joined[0].rows) == (["a", "b", "c"], 5)
+    assert result.fairness[0].gap("recall").verdict != "pass"  # five rows hold nearly all of the weight
 
 
 def test_checks_go_by_weight():
@@ -249,10 +246,10 @@ def test_checks_go_by_weight():
         ("-1", "--weight", "“-1” on line 4 is no weight"),
         ("", "--weight", "the empty cell on line 4 is no weight"),
         ("NA", "--weight", "“NA” on line 4 is no weight"),
-        ("heavy", "--weight", "“heavy” on line 4 is not a finite number"),
+        ("heavy", "--weight", "like “xxxxx” on line 4 is not a finite number"),
         ("inf", "--weight", "“inf” on line 4 is not a finite number"),
-        ("2.5", "--count", "“2.5” on line 4 is no count"),
-        ("-2", "--count", "“-2” on line 4 is no count"),
+        ("2.5", "--count", "like “#.#” on line 4 is no count"),
+        ("-2", "--count", "like “-#” on line 4 is no count"),
         ("1", "--weight w --count", "cannot be given together"),
         ("1", "--weight s --weight", "--weight was given more than once"),
         ("1", "--score", "--score was given more than once"),

@@ -114,6 +114,12 @@ MODELS = [
     {"check": True, "target": "y", "score": "s"},
     {"check": True},
 ]
+RULES = [
+    {},
+    {"exclude": ["site=north,unknown", "age<30"]},
+    {"exclude": ["day<=2024-01-20", "who=", "income>=60000"], "expect": {"who": {"unique": True}}},
+    {"expect": {"age": {"min": 25, "max": 70}, "site": {"values": ["north"], "max_missing": 0.05}}},
+]
 EXTRAS = [{}, {"weight": "design"}, {"count": "times"}, {"id": "who"}, {"id": "who", "weight": "design"}]
 
 
@@ -146,5 +152,10 @@ def messy_tables(draw):
     faults = draw(st.lists(st.sampled_from(list(HARMLESS)), min_size=2, max_size=6, unique=True))
     faults += draw(st.sampled_from([[]] * 12 + [[name] for name in FATAL]))
     groups = draw(st.sampled_from([["site"], ["income"], ["site", "age"], []]))
-    options = draw(st.sampled_from(MODELS)) | draw(st.sampled_from(EXTRAS)) | {"groups": groups}
+    options = (
+        draw(st.sampled_from(MODELS))
+        | draw(st.sampled_from(EXTRAS))
+        | draw(st.sampled_from(RULES))
+        | {"groups": groups}
+    )
     return Messy(draw(st.integers(0, 999)), faults, options)

@@ -263,7 +263,9 @@ def test_check_counts_the_whole_table(lowered):
     assert auditor.check(table(), "y", groups="g").data.rows_left_out == {"no label": (table().y == "NA").sum()}
 
 
-@pytest.mark.parametrize(("line", "message"), [("0.5,a,1,extra", "Line 20002 has 4 fields"), ("high,a,1", "“high”")])
+@pytest.mark.parametrize(
+    ("line", "message"), [("0.5,a,1,extra", "Line 20002 has 4 fields"), ("high,a,1", "“xxxx” on line 20002")]
+)
 def test_a_broken_row_far_down_is_refused(line, message, lowered):
     Path("a.csv").write_text(scored(20_000).to_csv(index=False) + line + "\n")
     with pytest.raises(auditor.InputError, match=message):

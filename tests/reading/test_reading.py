@@ -140,7 +140,7 @@ def test_codes_stay_as_written(codes):
 
 
 def test_what_is_ambiguous_names_the_option_that_settles_it():
-    with pytest.raises(auditor.InputError, match=r"“1\.234” in “x” \(line 3\).*--decimal"):
+    with pytest.raises(auditor.InputError, match=r"“x” on line 3, written like “#\.###”.*--decimal"):
         column(["12", "1.234"], ";")
     assert column(["12", "1.234"], ";", decimal=",").numbers.tolist() == [12, 1234]
     with pytest.raises(auditor.InputError, match="--dayfirst"):
@@ -154,10 +154,10 @@ def test_what_is_ambiguous_names_the_option_that_settles_it():
         (b"a,y\n1,0\n\n2,1,9\n", {}, "Line 4 has 3 fields"),
         (b'title\na,y\n"x\nx",0\n2\n', {}, "Line 5 has 1 field"),
         (b'y,a\n0,"open\n1,b\n0,c\n', {}, "Line 2 has a quote"),
-        (b"s,y\n0.5,0\n\nhigh,1\n", {"score": "s"}, "“high” on line 4"),
+        (b"s,y\n0.5,0\n\nhigh,1\n", {"score": "s"}, "“xxxx” on line 4"),
         (b"s,y\n0.5,0\ninf,1\n", {"score": "s"}, "“inf” on line 3"),
-        (b"s,y\n0,0\n0.7,1\n", {"prediction": "s"}, "“0.7” on line 3.*--score"),
-        (b"c,y\n5,0\n-2,1\n", {"cost_fn": "c", "cost_fp": 1}, "“-2” on line 3"),
+        (b"s,y\n0,0\n0.7,1\n", {"prediction": "s"}, "“#.#” on line 3.*--score"),
+        (b"c,y\n5,0\n-2,1\n", {"cost_fn": "c", "cost_fp": 1}, "“-#” on line 3"),
         (b"y,y\n1,0\n0,1\n", {}, "two different columns"),
         (b'{"y": 1}\n{"y": \n', {}, "Line 2 is not valid JSON"),
         (b"", {}, "empty"),
@@ -263,7 +263,7 @@ def test_two_digit_years(years, expected):
 
 def test_a_stand_in_for_missing_is_a_group_apart_from_the_bands():
     table = pd.DataFrame({"age": [*range(20, 80)] * 10 + [999] * 200, "unit": np.arange(800) % 20})
-    age, unit, _ = auditor.check(table, groups=["age", "unit"], bins="unit=none").fairness
+    age, unit = auditor.check(table, groups=["age", "unit"], bins="unit=none").fairness
     assert (len(age.groups), age.groups[-1].name, age.groups[-1].n, len(unit.groups)) == (5, "999", 200, 20)
 
 

@@ -98,7 +98,7 @@ def test_only_the_last_row_can_hold_totals():
 
 def test_a_date_that_does_not_exist():
     days = np.resize(pd.date_range("2023-01-01", periods=500).astype(str), ROWS)
-    with pytest.raises(auditor.InputError, match="“2024-13-45” on line 9002"):
+    with pytest.raises(auditor.InputError, match="“####-##-##” on line 9002"):
         audit(table().assign(day=lambda t: np.where(t.index == 9_000, "2024-13-45", days)), time="day")
 
 

@@ -90,8 +90,9 @@ def test_missing_outcomes_show_both_denominators():
     text = read(auditor.audit(table, "y", score="p", groups="g", **COSTS))
     assert "They still count in selection rates." in text["summary"]
     assert "of them right" not in text["summary"]
-    assert re.search(r"c 5 of 400 \d+%", text["groups"])
-    assert "| c | 5 of 400 | – |" in text["markdown"]
+    assert re.search(r"c 0 of 400 \d+%", text["groups"])
+    assert "| c | 0 of 400 | – |" in text["markdown"]
+    assert "count 5 rows of other groups in “a”" in text["groups"]
     assert "Costs over 805 rows with an outcome" in text["cost"]
 
 

@@ -49,7 +49,7 @@ def holds(whole, part):
     """Every value of `part` is in its place, and all else is empty."""
     if isinstance(part, dict):
         added = [value for key, value in whole.items() if key not in part]
-        return all(holds(whole[key], value) for key, value in part.items()) and all(v in (None, []) for v in added)
+        return all(holds(whole[key], value) for key, value in part.items()) and all(v in (None, [], {}) for v in added)
     if isinstance(part, list):
         return len(whole) == len(part) and all(map(holds, whole, part))
     return whole == part

@@ -8,7 +8,6 @@ from auditor.counting.curve import Curve
 from auditor.metrics.rates import rates
 from auditor.metrics.thresholded import ThresholdedScores
 from auditor.metrics.thresholds import LOWEST_COST, threshold_at
-from auditor.results.basics import SMALLEST_SHOWN
 from auditor.results.model import CostRatio, Costs, Explorer, Stop
 from auditor.stats.intervals import wilson
 
@@ -73,14 +72,21 @@ def _flagged_rows(counts: Counts, curve: Curve, cells: Array) -> Array:
 
 
 def _spread(counts: Counts, curve: Curve) -> list[float]:
-    """Round thresholds, evenly over the positives and over all rows, and never just a few rows apart."""
+    """Round thresholds, evenly over the positives and over all rows, and never just a few people apart."""
     shares = np.arange(1, _STEPS) / _STEPS
     cuts = np.unique([np.searchsorted(total, shares * total[-1]) for total in (curve.caught, curve.selected)])
     kept, rows = [0], _flagged_rows(counts, curve, counts.labelled)
     for cut in cuts.tolist():
-        if rows[cut] - rows[kept[-1]] >= SMALLEST_SHOWN:
+        between = rows[cut] - rows[kept[-1]]
+        if between >= counts.people.surely_enough or (
+            between and _has_enough_people(counts, curve.scores[kept[-1] : cut])
+        ):
             kept.append(cut)
     return [threshold_at(curve, cut, min(cut, len(curve.scores) - cut) // 30) for cut in [*kept, len(curve.scores)]]
+
+
+def _has_enough_people(counts: Counts, scores: Array) -> bool:
+    return counts.people.are_enough(counts.labelled & (counts.score <= scores[0]) & (counts.score >= scores[-1]))
 
 
 def _group_recalls(
@@ -91,11 +97,11 @@ def _group_recalls(
     passed = np.searchsorted(rising, counts.score, side="right")
     names: list[tuple[str, str]] = []
     recalls: list[list[tuple[float, float, float] | None]] = []
-    for grouping in counts.pooled_groups:
+    for grouping in counts.outcome_groups:
         rows = grouping.sum(counts.rows * counts.labelled)
         effective = rates(counts, "recall", audited, grouping.codes, len(rows)).effective
         for group in sorted(np.argsort(-rows, kind="stable")[:_MOST_GROUPS]):
-            if rows[group] < SMALLEST_SHOWN:
+            if grouping.withheld[group]:
                 continue
             names.append((grouping.attribute, grouping.names[group]))
             at_least = np.cumsum(

@@ -2,6 +2,7 @@
 
 from auditor.analyses.data_quality import (
     banded_groups,
+    broken_expectations,
     conflicting_labels,
     constants,
     duplicate_rows,
@@ -39,6 +40,7 @@ from auditor.results.facts import RawFinding
 # Among findings of one status, the report keeps this order.
 CHECKS = [
     target_leak.CHECK,
+    broken_expectations.CHECK,
     unused_weights.CHECK,
     near_perfect_predictor.CHECK,
     model_output.CHECK,

@@ -9,7 +9,6 @@ from auditor.analyses.evidence import Evidence
 from auditor.arrays import Array, ratio_of
 from auditor.metrics.rates import Rates
 from auditor.population.dataset import Dataset
-from auditor.population.definition import ByGroup
 from auditor.results.basics import SMALLEST_SHOWN
 from auditor.results.facts.data import GroupLoss, Period, Spread
 from auditor.stats.intervals import effective_size, wilson
@@ -67,13 +66,24 @@ def uneven_absence(data: Dataset, group: Array, names: list[str], level: float) 
     return dict(sorted(found.items(), key=lambda item: -item[1].width))
 
 
-def left_out_by_group(by_column: ByGroup) -> tuple[list[GroupLoss], bool]:
-    """The losses of each group column, and whether any group lost more rows than chance explains."""
+def left_out_by_group(data: Dataset, reasons: set[str], before: set[str]) -> tuple[list[GroupLoss], bool]:
+    """The losses of each group column, and whether any group lost more rows than chance explains.
+
+    They are out of the rows that the reasons `before` these had left.
+    """
     losses, uneven = [], False
-    for column, groups in by_column.items():
-        shown = {name: counts for name, counts in groups.items() if counts[1] >= SMALLEST_SHOWN}
+    for column in data.spec.groups:
+        counts = {
+            flow.name: (
+                sum(flow.left_out.get(why, 0) for why in reasons),
+                flow.rows - sum(flow.left_out.get(why, 0) for why in before),
+            )
+            for flow in data.flow
+            if flow.attribute == column
+        }
+        shown = {name: pair for name, pair in counts.items() if pair[1] >= SMALLEST_SHOWN}
         without, rows = np.array(list(shown.values()), int).reshape(-1, 2).T
-        differs = rates_differ(without, rows) < LEVEL / len(by_column)
+        differs = rates_differ(without, rows) < LEVEL / len(data.spec.groups)
         uneven |= differs
         worst_first = dict(
             sorted(((name, c) for name, c in shown.items() if c[0]), key=lambda item: -item[1][0] / item[1][1])

@@ -8,19 +8,18 @@ from auditor.analyses.data_quality.check import Check, Problem
 from auditor.analyses.evidence import Evidence
 from auditor.reading.column import Column
 from auditor.reading.sentinels import find_sentinels
-from auditor.results.basics import SMALLEST_SHOWN
-from auditor.results.facts.data import ValueRows
+from auditor.results.facts.data import StandIns
 
 
 def find(evidence: Evidence) -> Iterator[Problem]:
     data = evidence.data
-    found: dict[str, ValueRows] = {}
-    for column in data.features + data.columns_left_out("group", "score"):
-        codes = find_sentinels(column.values, column.counts) if column.kind == "number" else _placeholders(column)
+    found: dict[str, StandIns] = {}
+    for column in data.features + data.columns_left_out("group", "score", "time"):
+        codes = find_sentinels(column.values, column.counts) if column.is_ordered else _placeholders(column)
         if codes:
-            rows, commonest = (int(column.counts[codes].sum()), max(codes, key=lambda code: column.counts[code]))
-            named = len(codes) == 1 and rows >= SMALLEST_SHOWN
-            found[column.name] = ValueRows(column.spell(commonest) if named else None, rows)
+            rows = int(column.counts[codes].sum())
+            named = data.may_name(column)[codes].all() and len(codes) <= 3
+            found[column.name] = StandIns([column.spell(code) for code in codes] if named else [], rows)
     if found := dict(sorted(found.items(), key=lambda item: -item[1].rows)):
         yield Problem("review" if data.spec.score in found else "note", list(found), found)
 

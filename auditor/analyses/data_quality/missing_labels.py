@@ -15,10 +15,12 @@ def find(evidence: Evidence) -> Iterator[Problem]:
     summary = data.summary
     if not (missing := summary.rows_left_out.get("no label") if data.target else summary.rows_audited):
         return
-    share = missing / (summary.rows_audited + sum(summary.rows_left_out.values()))
+    share = missing / (
+        summary.rows_audited + sum(summary.rows_left_out.values()) - summary.rows_left_out.get("excluded", 0)
+    )
     selection = evidence.sections.get("selection")
     still_selected = bool(selection and (not data.target or selection.rows > evidence.audited.validation.rows_judged))
-    losses, uneven = left_out_by_group(summary.unlabelled)
+    losses, uneven = left_out_by_group(data, {"no label"}, before={"excluded", "zero weight"})
     yield Problem(
         "review" if uneven or share > MANY else "note",
         [str(data.spec.target)],

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from auditor.analyses.data_quality.check import Check, Problem, always
 from auditor.analyses.evidence import Evidence
-from auditor.results.basics import SMALLEST_SHOWN
+from auditor.population.target import label_key
 from auditor.results.facts.data import Negatives
 
 _UNRESOLVED = (
@@ -29,7 +31,13 @@ def find(evidence: Evidence) -> Iterator[Problem]:
     values = data.target.negative_rows
     if len(values) < 2:
         return
-    shown = {value: rows for value, rows in values.items() if rows >= SMALLEST_SHOWN}
+    column = next(column for column in data.columns if column.name == data.spec.target)
+    shared = {
+        label_key(part.spell(code))
+        for part in filter(None, (column, column.stray))
+        for code in np.flatnonzero(data.may_name(part))
+    }
+    shown = {value: rows for value, rows in values.items() if label_key(value) in shared}
     rare = sum(values.values()) - sum(shown.values())
     yield Problem(
         "review" if any(value.casefold() in _UNRESOLVED for value in values) else "note",

@@ -21,7 +21,9 @@ def find(evidence: Evidence) -> Iterator[Problem]:
             continue
         in_unit_range = column.kind == "number" and column.values[0] >= 0 and column.values[-1] <= 1
         predicts = names.names_a_prediction(column.name)
-        if (predicts or names.names_a_score(column.name)) and _follows_the_outcome(column, data):
+        if (predicts or (names.names_a_score(column.name) and column.kind == "number")) and _follows_the_outcome(
+            column, data
+        ):
             yield Problem(
                 "review" if predicts and (decides or in_unit_range) else "note",
                 [column.name],

@@ -1,7 +1,7 @@
 """Two columns that say the same thing."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import chain, combinations, islice
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from auditor.reading.column import Column
 ALIKE = 0.99
 _SAMPLE_ROWS = 2_000
 _MOST_PAIRS = 200
+_BLOCK = 500
 
 
 def find(evidence: Evidence) -> Iterator[Problem]:
@@ -30,9 +31,12 @@ def _correlated(columns: list[Column], rows: int) -> Iterator[tuple[str, str]]:
         return
     sample = np.arange(0, rows, max(1, rows // _SAMPLE_ROWS))
     ranks = np.array([_unit_ranks(column, sample) for column in ordered], np.float32)
-    candidates = np.argwhere(np.triu(np.abs(ranks @ ranks.T) >= ALIKE - 0.02, 1))
+    blocks = (  # of columns, as all pairs of a wide table would not fit in memory
+        start + np.argwhere(np.triu(np.abs(ranks[start : start + _BLOCK] @ ranks[start:].T) >= ALIKE - 0.02, 1))
+        for start in range(0, len(ranks), _BLOCK)
+    )
     everyone = np.arange(rows)
-    for first, second in ((ordered[a], ordered[b]) for a, b in candidates[:_MOST_PAIRS]):
+    for first, second in ((ordered[a], ordered[b]) for a, b in islice(chain.from_iterable(blocks), _MOST_PAIRS)):
         if abs(_unit_ranks(first, everyone) @ _unit_ranks(second, everyone)) >= ALIKE:
             yield first.name, second.name
 

@@ -22,7 +22,9 @@ def find(evidence: Evidence) -> Iterator[Problem]:
     rate = data.share(data.labels)
     for column in timelines:
         period = column.bands(PERIODS)
-        spans = [_span(column, period == at) for at in range(period.max() + 1)]
+        if not (inner := data.people.inner_codes(column.codes)):
+            continue
+        spans = [_span(column, column.codes[period == at].clip(*inner)) for at in range(period.max() + 1)]
         spread = extremes(sample_rates(data, data.labels, period, len(spans)), spans)
         if (
             not spread
@@ -46,12 +48,9 @@ def _looks_like_time(column: Column, data: Dataset) -> bool:
     )
 
 
-def _span(column: Column, rows: Array) -> Period:
+def _span(column: Column, codes: Array) -> Period:
     """To the month at most, so that no single row's date is shown."""
-    first, last = (
-        column.spell(code)[: 7 if column.kind == "date" else None]
-        for code in (column.codes[rows].min(), column.codes[rows].max())
-    )
+    first, last = (column.spell(code)[: 7 if column.kind == "date" else None] for code in (codes.min(), codes.max()))
     return Period(first, last)
 
 

@@ -18,7 +18,7 @@ from auditor.stats.tests import rates_differ, rates_vary
 def find(evidence: Evidence) -> Iterator[Problem]:
     data = evidence.data
     counts = evidence.rows
-    for grouping in counts.pooled_groups:
+    for grouping in counts.outcome_groups:
         found = rates(counts, "outcome", group=grouping.codes, groups=len(grouping.names))
         by_chance = min(test(found.hits, found.effective) for test in (rates_differ, rates_vary))
         if by_chance >= 0.01 / len(counts.groups) or not (spread := extremes(found, grouping.names)):

@@ -12,9 +12,15 @@ MANY = 0.01
 
 def find(evidence: Evidence) -> Iterator[Problem]:
     data = evidence.data
-    reasons = {str(reason): rows for reason, rows in data.summary.rows_left_out.items() if reason != "no label"}
+    reasons = {
+        str(reason): rows
+        for reason, rows in data.summary.rows_left_out.items()
+        if reason not in ("excluded", "no label")
+    }
     if rows := sum(reasons.values()):
-        losses, uneven = left_out_by_group(data.summary.unscored)
+        losses, uneven = left_out_by_group(
+            data, {"no score", "no prediction", "no time"}, before={"excluded", "zero weight", "no label"}
+        )
         yield Problem(
             "review" if uneven or rows - reasons.get("zero weight", 0) > MANY * data.summary.rows_audited else "note",
             [],

@@ -6,9 +6,11 @@ import numpy as np
 
 from auditor.analyses.data_quality.check import Check, Problem, always
 from auditor.analyses.evidence import Evidence
-from auditor.population.groups import POOL
+from auditor.population.people import People
+from auditor.population.pooling import pooled
 from auditor.population.population import UNKNOWN
 from auditor.results.facts.data import SmallGroups, ValueRows
+from auditor.results.groups import POOL
 
 FEWEST = 30
 
@@ -18,15 +20,19 @@ def find(evidence: Evidence) -> Iterator[Problem]:
     population = data.population
     # A model's tables name a group by its rows with a decision, whether or not they have an outcome.
     shown = population.rows * ((population.outcome != UNKNOWN) | (data.target is None) | (evidence.model is not None))
-    for grouping in (grouping.pooled(shown) for grouping in population.groups):
+    people = People.of(shown, population.clusters)
+    for grouping in (pooled(grouping, people) for grouping in population.groups):
         fewest = rows = grouping.sum(shown)
         if data.target:
             fewest = np.minimum(*(grouping.sum(shown * (population.outcome == label)) for label in (0, 1)))
         small = [name for name, count in zip(grouping.names, fewest, strict=True) if count < FEWEST and name != POOL]
         pool = ValueRows(POOL, int(rows[-1])) if POOL in grouping.names else None
-        if small or pool:
+        joined = ValueRows(*grouping.join) if grouping.join else None
+        if small or pool or joined:
             yield Problem(
-                "note", [grouping.attribute], SmallGroups(grouping.attribute, small, FEWEST, bool(data.target), pool)
+                "note",
+                [grouping.attribute],
+                SmallGroups(grouping.attribute, small, FEWEST, bool(data.target), pool, joined),
             )
 
 

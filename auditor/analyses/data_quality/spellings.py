@@ -9,6 +9,8 @@ from auditor.reading.column import Column
 from auditor.results.facts.data import Spellings
 
 _JOINER = re.compile(r"(?<=[^\W\d_])[\s_./'-]+(?=[^\W\d_])|\.$")
+# Around a word. Signs that grade or compare, as in AAA+ or <low, mean something.
+_STRAY_MARKS = re.compile(r"^[^\w<>=≤≥+-]+(?=[^\W\d_]{3})|(?<=[^\W\d_]{3})[^\w<>=≤≥+%-]+$")
 
 
 def find(evidence: Evidence) -> Iterator[Problem]:
@@ -26,7 +28,7 @@ def find(evidence: Evidence) -> Iterator[Problem]:
 
 def _variants(column: Column) -> int:
     values = column.values[~column.placeholders][:5_000]
-    return len(values) - len({_JOINER.sub("", value).casefold() for value in values})
+    return len(values) - len({_STRAY_MARKS.sub("", _JOINER.sub("", value).strip("_")).casefold() for value in values})
 
 
 CHECK = Check("category-spellings", find)

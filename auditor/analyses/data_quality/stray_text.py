@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from auditor.analyses.data_quality.check import Check, Problem
 from auditor.analyses.evidence import Evidence
+from auditor.arrays import Array
 from auditor.reading.column import Column
-from auditor.results.basics import SMALLEST_SHOWN
 from auditor.results.facts.data import ValueRows
 
 MANY = 0.01
@@ -17,13 +17,13 @@ def find(evidence: Evidence) -> Iterator[Problem]:
         yield Problem(
             "review" if max(data.share(~stray.missing) for stray in strays.values()) > MANY else "note",
             list(strays),
-            {name: _with_example(stray) for name, stray in strays.items()},
+            {name: _with_example(stray, data.may_name(stray)) for name, stray in strays.items()},
         )
 
 
-def _with_example(stray: Column) -> ValueRows:
+def _with_example(stray: Column, may_name: Array) -> ValueRows:
     commonest = int(stray.counts.argmax())
-    return ValueRows(stray.spell(commonest) if stray.counts[commonest] >= SMALLEST_SHOWN else None, stray.present)
+    return ValueRows(stray.spell(commonest) if may_name[commonest] else None, stray.present)
 
 
 CHECK = Check("stray-text", find)

@@ -37,7 +37,7 @@ def _shifts(evidence: Evidence, factor: Array, kind: WeightKind, unit: float) ->
     data = evidence.data
     rows, flags = data.sample, evidence.model.sample_flags if evidence.model else np.full(len(data), UNKNOWN)
     names: list[RateName] = ["outcome", "recall", "fpr", "precision"] if data.target else []
-    groupings = [Grouping((), [""], np.zeros(len(data), np.intp)), *rows.groups]
+    groupings = [Grouping((), [""], np.zeros(len(data), np.intp)), *data.pooled_groups]
     for name in [*names, "selection"]:
         judged = (flags != UNKNOWN) | (name == "outcome")
         among, hit = judged & RATES[name].among(rows.outcome, flags == 1), RATES[name].counted(rows.outcome, flags == 1)

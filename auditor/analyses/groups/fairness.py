@@ -14,10 +14,10 @@ from auditor.arrays import Array, ratio_of
 from auditor.counting.counts import Counts
 from auditor.metrics.points import is_degenerate
 from auditor.population.dataset import Dataset
-from auditor.population.groups import Grouping
+from auditor.population.pooling import Shown, crossed
 from auditor.results.basics import Metric
 from auditor.results.facts.reasons import Obstacle
-from auditor.results.groups import Attribute, Gap, Group
+from auditor.results.groups import Attribute, Gap, Group, Joined
 
 _MOST_INTERSECTIONS = 2_000
 
@@ -28,8 +28,8 @@ def describe_outcomes(evidence: Evidence) -> list[Attribute]:
         return []
     counts, missing = evidence.rows, _missing_shares(evidence.data)
     return [
-        _attribute(evidence, grouping, outcome_groups(counts, grouping), missing)
-        for grouping in counts.pooled_groups + _intersections(counts)
+        _attribute(evidence, shown, outcome_groups(counts, shown.outcomes), missing)
+        for shown in counts.shown_groups + _intersections(counts)
     ]
 
 
@@ -46,14 +46,14 @@ def describe_fairness(evidence: Evidence) -> list[Attribute]:
     counts, judged, missing = scored.judged, _judged_metrics(evidence), _missing_shares(evidence.data)
     attributes = []
     # Intersections are a family of their own, so they cost the single columns no power.
-    for family in (counts.pooled_groups, _intersections(counts)):
+    for family in (counts.shown_groups, _intersections(counts)):
         tables = [rate_groups(counts, g, scored.flagged, spec.has_scores, scored.probabilities) for g in family]
         comparisons = sum(table.rates[metric].pairs for table in tables for metric in judged)
-        for column, (grouping, table) in enumerate(zip(family, tables, strict=True)):
-            attribute = _attribute(evidence, grouping, table.groups, missing)
+        for column, (shown, table) in enumerate(zip(family, tables, strict=True)):
+            attribute = _attribute(evidence, shown, table.groups, missing)
             gaps = [_explained(gap, attribute) for gap in _gaps(evidence, table, comparisons)]
             detected = {gap.metric for gap in gaps if gap.is_detected}
-            priced = detected and family is counts.pooled_groups and _can_price(evidence)
+            priced = detected and family is counts.shown_groups and _can_price(evidence)
             update = {
                 "gaps": gaps,
                 "demographic_parity_difference": table.demographic_parity_difference,
@@ -69,9 +69,9 @@ def _can_price(evidence: Evidence) -> bool:
     return not lacking and evidence.sections["ranking"].skill
 
 
-def _intersections(counts: Counts) -> list[Grouping]:
-    crossed = (first.crossed(second).pooled(counts.rows) for first, second in combinations(counts.pooled_groups, 2))
-    return [grouping for grouping in crossed if len(grouping.names) <= _MOST_INTERSECTIONS]
+def _intersections(counts: Counts) -> list[Shown]:
+    pairs = (crossed(*pair, counts.people, counts.labelled) for pair in combinations(counts.shown_groups, 2))
+    return [shown for shown in pairs if shown and len(shown.decisions.names) <= _MOST_INTERSECTIONS]
 
 
 def _missing_shares(data: Dataset) -> dict[tuple[str, str], float]:
@@ -91,9 +91,13 @@ def _missing_shares(data: Dataset) -> dict[tuple[str, str], float]:
 
 
 def _attribute(
-    evidence: Evidence, grouping: Grouping, groups: list[Group], missing: dict[tuple[str, str], float]
+    evidence: Evidence, shown: Shown, groups: list[Group], missing: dict[tuple[str, str], float]
 ) -> Attribute:
-    data, name = evidence.data, grouping.attribute
+    data, name = evidence.data, shown.decisions.attribute
+    joins = {
+        "rows": shown.decisions.join,
+        "outcomes": shown.outcomes.join if shown.outcomes is not shown.decisions else None,
+    }
     groups = [
         g.model_copy(update={"missing_share": missing.get((name, g.name))}) if g.outcome_rate else g for g in groups
     ]
@@ -101,9 +105,14 @@ def _attribute(
     above_median = evidence.model is not None and evidence.model.scored.rule.name == "above_median"
     return Attribute(
         attribute=name,
-        columns=list(grouping.columns),
+        columns=list(shown.decisions.columns),
         screened=False,
         groups=groups,
+        joined=[
+            Joined(group=join.group, rows=join.rows, only_outcomes=kind == "outcomes")
+            for kind, join in joins.items()
+            if join
+        ],
         four_fifths=four_fifths(groups, data.spec.favourable, "above_median" if above_median else "decisions"),
         proxies=[proxy for proxy in data.proxies.get(name, []) if proxy.group in named],
     )

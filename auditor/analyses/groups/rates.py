@@ -14,8 +14,9 @@ from auditor.metrics.calibration import score_bands
 from auditor.metrics.points import confusion
 from auditor.metrics.rates import METRICS, RATES, Rate, Rates, rates
 from auditor.population.groups import Grouping
+from auditor.population.pooling import Pooled, Shown
 from auditor.population.population import UNKNOWN
-from auditor.results.basics import SMALLEST_SHOWN, Metric
+from auditor.results.basics import Metric
 from auditor.results.groups import Group
 
 _MOST_GROUPS_RANKED = 30
@@ -30,7 +31,7 @@ class GroupTable:
     equalized_odds_difference: float | None
 
 
-def outcome_groups(counts: Counts, grouping: Grouping) -> list[Group]:
+def outcome_groups(counts: Counts, grouping: Pooled) -> list[Group]:
     """What can be said without a model."""
     outcomes = rates(counts, "outcome", group=grouping.codes, groups=len(grouping.names))
     sizes = grouping.sum(counts.table_rows * (counts.labelled | ~counts.labelled.any()))
@@ -40,7 +41,7 @@ def outcome_groups(counts: Counts, grouping: Grouping) -> list[Group]:
     ratios = ratio_of(np.maximum(positives, negatives), np.minimum(positives, negatives), 0)
     return [
         Group(name=name, n=round(sizes[at]))
-        if outcomes.rows[at] < SMALLEST_SHOWN
+        if grouping.withheld[at] or not outcomes.rows[at]
         else Group(
             name=name,
             n=round(sizes[at]),
@@ -52,17 +53,25 @@ def outcome_groups(counts: Counts, grouping: Grouping) -> list[Group]:
     ]
 
 
-def rate_groups(counts: Counts, grouping: Grouping, flagged: Array, ranked: bool, probabilities: bool) -> GroupTable:
-    groups, rows = outcome_groups(counts, grouping), grouping.sum(counts.rows)
-    shown = np.flatnonzero(rows >= SMALLEST_SHOWN)
+def rate_groups(counts: Counts, groupings: Shown, flagged: Array, ranked: bool, probabilities: bool) -> GroupTable:
+    grouping, by_outcome = groupings
+    groups, rows = outcome_groups(counts, by_outcome), grouping.sum(counts.rows)
+    shown = np.flatnonzero(~grouping.withheld)
     has_outcomes = np.array([group.outcome_rate is not None for group in groups])
     metrics: tuple[Metric, ...] = METRICS if counts.labelled.any() else ("selection",)
-    by_group, differences = _fairlearn_rates(_weights_by_kind(counts, grouping, flagged, has_outcomes)[shown], metrics)
+    over = {metric: grouping if metric == "selection" else by_outcome for metric in metrics}
+    weights_by_kind = {
+        metric: _weights_by_kind(counts, over[metric], flagged, has_outcomes)[shown] for metric in metrics
+    }
+    by_group, differences = _fairlearn_rates(weights_by_kind)
     names, weights = [grouping.names[at] for at in shown], grouping.sum(counts.weight)
     shares = (rows / rows.sum())[shown], (weights / weights.sum())[shown]
-    tables, details = {}, _error_details(counts, grouping, flagged, ranked, probabilities, has_outcomes)
+    tables, details = {}, _error_details(counts, by_outcome, flagged, ranked, probabilities, has_outcomes)
     for metric in metrics:
-        own, known = rates(counts, metric, flagged, grouping.codes, len(rows)), has_outcomes | (metric == "selection")
+        own, known = (
+            rates(counts, metric, flagged, over[metric].codes, len(rows)),
+            has_outcomes | (metric == "selection"),
+        )
         found = Rates(by_group[metric], (own.rows * known)[shown], (own.effective * known)[shown])
         tables[metric] = GroupRates(metric, names, *shares, found.values, found.rows, found.effective)
         for position, at in enumerate(shown):
@@ -115,19 +124,20 @@ def _weights_by_kind(counts: Counts, grouping: Grouping, flagged: Array, has_out
     return np.bincount(cells, counts.weight, len(grouping.names) * len(_KINDS)).reshape(-1, len(_KINDS))
 
 
-def _fairlearn_rates(weights: Array, metrics: tuple[Metric, ...]) -> tuple[dict[Metric, Array], dict[str, float]]:
+def _fairlearn_rates(weights: dict[Metric, Array]) -> tuple[dict[Metric, Array], dict[str, float]]:
     """fairlearn gets each group as six weighted rows, and our own rates: its give 0 without a denominator."""
     from fairlearn.metrics import MetricFrame
 
-    if not len(weights):
+    metrics, groups = list(weights), len(weights["selection"])
+    if not groups:
         return {metric: np.zeros(0) for metric in metrics}, {}
-    outcomes, flags = np.tile(_KINDS.T, len(weights))
+    outcomes, flags = np.tile(_KINDS.T, groups)
     frame = MetricFrame(
         metrics={metric: partial(_rate, RATES[metric]) for metric in metrics},
         y_true=outcomes,
         y_pred=flags,
-        sensitive_features=np.repeat(np.arange(len(weights)), len(_KINDS)),
-        sample_params={metric: {"weight": weights.ravel()} for metric in metrics},
+        sensitive_features=np.repeat(np.arange(groups), len(_KINDS)),
+        sample_params={metric: {"weight": weights[metric].ravel()} for metric in metrics},
     )
     by_group = {metric: frame.by_group[metric].to_numpy(float) for metric in metrics}
     comparable = [metric for metric, found in by_group.items() if np.isfinite(found).sum() > 1]

@@ -44,7 +44,7 @@ def what_ifs(model: Model, column: int, metrics: set[Metric]) -> list[WhatIf]:
 
     found: dict[tuple[float, float], WhatIf] = {}
     for kind, name, counts, flagged in options:
-        grouping = counts.pooled_groups[column]
+        grouping = counts.outcome_groups[column]
         recall, fpr = rate(counts, "recall", flagged), rate(counts, "fpr", flagged)
         recall_gap = widest_gap(counts, grouping, counts.positive, flagged)
         if recall_gap is not None and (kind == "audited" or not is_degenerate(recall, fpr)):

@@ -17,6 +17,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet
 
+from auditor import words
 from auditor.arrays import Array
 from auditor.errors import InputError
 from auditor.reading import frames
@@ -28,6 +29,7 @@ from auditor.reading.raw import RawTable
 from auditor.runtime import scratch_folder
 
 _BLOCK_ROWS = 500_000
+_AS_TEXT = "coalesce(try(decode({0})), {0}::VARCHAR)"
 _NUMBERING = "row_number() OVER () - 1"
 
 
@@ -145,7 +147,7 @@ class OnRelation(OnDuckDB):
     def frame(self, columns: Iterable[str], scales: Mapping[str, tuple[str, ColumnType]] = {}) -> Any:
         columns, types = list(dict.fromkeys(columns)), nw.from_native(self.relation).collect_schema()
         numbers = [_as_number(name, self.alias(column), types) for name, (column, _) in scales.items()]
-        if None in numbers or self.added:
+        if None in numbers or self.added or any(scale.kind == "text" for _, scale in scales.values()):
             return super().frame(columns, scales)
         selected = [POSITION, *map(self.alias, columns), *filter(None, numbers)]
         return nw.from_native(self.relation.project(", ".join(selected)))
@@ -164,6 +166,9 @@ def _as_number(name: str, alias: str, types: nw.Schema) -> str | None:
 
 
 def from_arrow(table: pa.Table, cores: int) -> tuple[OnRelation, str]:
+    for at, kind in enumerate(table.schema.types):
+        if pa.types.is_duration(kind):
+            table = table.set_column(at, table.column_names[at], frames.plain(table[at]))
     numbered = table.append_column(POSITION, pa.array(np.arange(len(table))))
     return from_relation(connect(cores).from_arrow(numbered), table.column_names, cores, f"#{numbered.num_columns}")
 
@@ -188,12 +193,15 @@ def from_parquet(path: Path, files: list[Path], cores: int) -> OnRelation:
     connection = connect(cores)
     with _refusing_damage():
         # DuckDB takes AGE and age for one name, and renames the second.
-        stored = pyarrow.parquet.read_schema(files[0]).names
+        schemas = list(map(pyarrow.parquet.read_schema, files))
+        stored = schemas[0].names
         names = stored + connection.sql(f"FROM {source}").columns[len(stored) :]
         shadowed = {"file_row_number", "file_index"} & {name.lower() for name in names}
         start = f"{starts}[file_index::BIGINT + 1]" if len(files) > 1 else "0"
         position = _NUMBERING if shadowed else f"file_row_number + {start}"
-        relation = connection.sql(f"SELECT *, {position} AS __position FROM {source}")
+        types = [dict(zip(schema.names, schema.types, strict=True)) for schema in schemas]
+        values = [f"{_as_in_memory(at, [each.get(name) for each in types])} AS v{at}" for at, name in enumerate(names)]
+        relation = connection.sql(f"SELECT {', '.join(values)}, {position} AS __position FROM {source}")
     kept = [at for at, name in enumerate(names) if name not in above - set(stored)]
     note = "Read as Parquet." if path.is_file() else f"Read as a folder of {len(files):,} Parquet files."
     blank = RawTable([], [note], "pd.read_parquet({path})")
@@ -202,8 +210,22 @@ def from_parquet(path: Path, files: list[Path], cores: int) -> OnRelation:
     )
 
 
+def _as_in_memory(at: int, types: list[pa.DataType | None]) -> str:
+    """SQL for a Parquet column, from its type in each part. See `frames.plain`."""
+    value = f"#{at + 1}"
+    if any(kind and pa.types.is_duration(kind) for kind in types):  # DuckDB sees only a whole number
+        units = [frames.units_in_a_day(kind) if kind and pa.types.is_duration(kind) else 1.0 for kind in types]
+        return f"{value} / {units}[file_index::BIGINT + 1]::DOUBLE"
+    if {"float", "double"} <= set(map(str, types)):  # and would widen 0.7 to 0.69999999
+        single = [str(kind) == "float" for kind in types]
+        return f"if({single}[file_index::BIGINT + 1], {value}::FLOAT::VARCHAR::DOUBLE, {value})"
+    return value
+
+
 def _aliased(relation: Any, kept: Iterable[int], position: str) -> Any:
-    aliases = ", ".join(f"#{column + 1} AS c{at}" for at, column in enumerate(kept))
+    types = list(map(str, relation.types))
+    values = (_AS_TEXT.format(f"#{at + 1}") if types[at] == "BLOB" else f"#{at + 1}" for at in kept)
+    aliases = ", ".join(f"{value} AS c{at}" for at, value in enumerate(values))
     return relation.project(f"{aliases}, {position} AS {POSITION}")
 
 
@@ -212,7 +234,7 @@ def _refusing_damage() -> Iterator[None]:
     try:
         yield
     except (duckdb.InvalidInputException, duckdb.IOException, duckdb.ConversionException) as error:
-        raise InputError(f"The data cannot be read: {str(error).splitlines()[0][:300]}") from None
+        raise InputError(f"The data cannot be read: {words.without_values(str(error))}.") from None
     except RuntimeError as error:
         if str(error) == "Query interrupted":  # how DuckDB passes on Ctrl-C
             raise KeyboardInterrupt from None

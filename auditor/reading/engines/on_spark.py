@@ -28,7 +28,7 @@ _ROWS_IN_A_PARTITION = 2**33  # what monotonically_increasing_id allows for
 @dataclass
 class OnSpark(Engine):
     table: Any  # with the aliases, and `POSITION`
-    _lookups: dict[tuple[str, str], Any] = field(default_factory=dict, init=False)
+    _lookups: dict[tuple[str, ...], Any] = field(default_factory=dict, init=False)
 
     def fits(self, sample_rows: int) -> bool:
         return self.rows <= sample_rows
@@ -44,7 +44,7 @@ class OnSpark(Engine):
 
     def _with_numbers(self, table: Any, name: str, column: str, scale: ColumnType) -> Any:
         alias = self.alias(column)
-        value, kind = sql.col(alias), table.schema[alias].dataType
+        value, kind = sql.col(alias), None if scale.kind == "text" else table.schema[alias].dataType
         if isinstance(kind, types.NumericType):
             return table.withColumn(name, value.cast("double"))
         if isinstance(kind, types.TimestampType):
@@ -55,9 +55,9 @@ class OnSpark(Engine):
         # The executors need no Python, so the driver reads each spelling that is no plain number, and sends it back.
         text = value.cast("string")
         is_plain = text.rlike(numbers.PLAIN) if scale.kind == "number" and scale.decimal is None else sql.lit(False)
-        if (column, scale.kind) not in self._lookups:
-            self._lookups[column, scale.kind] = self._lookup(column, self.table.where(~is_plain).select(text), scale)
-        joined = table.join(sql.broadcast(self._lookups[column, scale.kind]), text == sql.col("spelling"), "left")
+        if (key := (column, scale.kind, *scale.singled_out)) not in self._lookups:
+            self._lookups[key] = self._lookup(column, self.table.where(~is_plain).select(text), scale)
+        joined = table.join(sql.broadcast(self._lookups[key]), text == sql.col("spelling"), "left")
         number = sql.when(is_plain, text.cast("double")).otherwise(sql.col("number"))
         return joined.withColumn(name, number).drop("spelling", "number")
 
@@ -114,6 +114,8 @@ def from_spark(frame: Any) -> tuple[OnSpark, list[str]]:
     shifts = {part[0]: start - part[0] * _ROWS_IN_A_PARTITION for part, start in zip(partitions, starts, strict=True)}
     by_partition = [shifts.get(at, 0) for at in range(max(shifts, default=0) + 1)]
     shift = sql.get(sql.lit(by_partition).cast("array<bigint>"), sql.spark_partition_id())
+    binary = [entry.name for entry in table.schema if isinstance(entry.dataType, types.BinaryType)]
+    table = table.withColumns({name: sql.col(name).cast("string") for name in binary})
     positioned = table.withColumn(POSITION, sql.monotonically_increasing_id() + sql.coalesce(shift, sql.lit(0)))
     engine = OnSpark(columns, rows, RawTable([], [f"Passed as a Spark table. {CHECKSUM_NOTE}"]), positioned)
     return engine, [checksum_hash(columns, rows, sum(int(part[at]) for part in partitions)) for at in (2, 3)]

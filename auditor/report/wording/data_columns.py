@@ -4,9 +4,22 @@ from auditor import words
 from auditor.report import phrases
 from auditor.report.wording.evidence import each
 from auditor.report.wording.family import Family, Text, titled
-from auditor.results.facts.data import Extremes, FeatureDrift, Spellings, ValueRows
+from auditor.results.data import CheckedRule
+from auditor.results.facts.data import Extremes, FeatureDrift, Spellings, StandIns, ValueRows
 
 FAMILY = Family()
+
+
+@FAMILY.check("broken-expectation", "your own rules for the values", "Every rule under [expect] holds.")
+def broken_expectation(broken: list[CheckedRule]) -> Text:
+    column = words.quoted(broken[0].column)
+    return titled(
+        f"{column} breaks your rule in {words.counted(broken[0].breaking, 'row')}."
+        if len(broken) == 1 and broken[0].rule != "max_missing"
+        else f"{column} breaks {len(broken):,} of your rules.",
+        " ".join(f"It should be {phrases.expectation(rule)}, and {phrases.breach(rule)}." for rule in broken),
+        "Mend those rows at the source, or change the rule if it is wrong.",
+    )
 
 
 @FAMILY.check("feature-drift", "drift in the features", "No feature drifts over time.")
@@ -21,9 +34,9 @@ def feature_drift(drift: FeatureDrift) -> Text:
 
 
 @FAMILY.check("hidden-missing", "hidden missing values", "No value looks like a stand-in for “missing”.")
-def hidden_missing(found: dict[str, ValueRows]) -> Text:
-    def described(stand_in: ValueRows) -> str:
-        value = "a placeholder" if stand_in.value is None else words.quoted(stand_in.value)
+def hidden_missing(found: dict[str, StandIns]) -> Text:
+    def described(stand_in: StandIns) -> str:
+        value = words.listing(map(words.quoted, stand_in.values), last="or") or "a placeholder"
         return f"{value} in {words.counted(stand_in.rows, 'row')}"
 
     have = words.agree(len(found), "has a value that probably stands", "have values that probably stand")
@@ -62,7 +75,7 @@ def spellings(facts: Spellings) -> Text:
     columns, counts = words.names(facts.counts, 3), each(facts.counts, words.count)
     if facts.merged:
         return titled(
-            f"Categories in {columns} are written with different case or spacing.",
+            f"Categories in {columns} are written in several ways, such as in case or spacing.",
             f"They were read as one. Rows affected: {counts}.",
             "Tidy them at the source: another program may take each spelling for a category of its own.",
         )

@@ -51,8 +51,13 @@ def small_groups(facts: SmallGroups) -> Text:
     evidence = [f"Fewer than {facts.fewest} {what}: {words.names(facts.names, 6)}."] if facts.names else []
     if pool := facts.pool:
         evidence.append(
-            f"Groups under {SMALLEST_SHOWN} rows are pooled, unnamed, as {pool.value}: "
+            f"Groups under {SMALLEST_SHOWN} people are pooled, unnamed, as {pool.value}: "
             f"{words.counted(pool.rows, 'row')}."
+        )
+    if joined := facts.joined:
+        evidence.append(
+            f"Groups under {SMALLEST_SHOWN} people are not named, and too few to pool: their "
+            f"{words.counted(joined.rows, 'row counts', 'rows count')} in {words.quoted(str(joined.value))}."
         )
     return titled(
         f"Some groups of {words.short(facts.attribute)} are too small to say much about.",

@@ -1,5 +1,7 @@
 """Data checks of the outcome: what gives it away, how it is labelled, and how it moves."""
 
+import shlex
+
 from auditor import words
 from auditor.report import phrases
 from auditor.report.wording.evidence import each, high_against_low
@@ -32,7 +34,12 @@ def _giveaway(name: str, leak: Leak) -> str:
     if leak.kind == "copy":
         return f"{column} matches the target in {phrases.percent(leak.agreeing / leak.rows)} of rows."
     side = "positive" if leak.label else "negative"
-    states = {"value": words.quoted(leak.value or ""), "filled": "filled in", "empty": "empty", "nonzero": "not zero"}
+    states = {
+        "value": words.quoted(leak.value) if leak.value else "one value",
+        "filled": "filled in",
+        "empty": "empty",
+        "nonzero": "not zero",
+    }
     return f"Where {column} is {states[leak.kind]}, {leak.agreeing:,} of {leak.rows:,} rows are {side}."
 
 
@@ -90,11 +97,15 @@ def outcome_drift(drift: OutcomeDrift) -> Text:
 
 @FAMILY.check("outcome-ruled-out", "values that rule the outcome out", "No common value rules the outcome out.")
 def outcome_ruled_out(facts: RuledOut) -> Text:
-    values = each(facts.values, lambda found: f"{words.quoted(str(found.value))}, in {found.rows:,} rows")
+    values = each(
+        facts.values, lambda rows: f"{words.listing(map(words.quoted, rows), 4, 'or')}, in {sum(rows.values()):,} rows"
+    )
+    rules = (f"{column}={words.comma_joined(rows)}" for column, rows in list(facts.values.items())[:3])
     return titled(
         f"Some rows are never {facts.side}, going by {words.names(facts.values, 3)}.",
         f"No row is {facts.side} with the value of {values}.",
-        "If the outcome cannot happen for such rows, remove them: they make any model look better than it is.",
+        "If the outcome cannot happen for such rows, they make any model look better than it is. Leave them out with "
+        + " ".join(f"--exclude {shlex.quote(rule)}" for rule in rules),
     )
 
 

@@ -15,6 +15,7 @@ _LACKS = {
     "target": "needs --target",
     "groups": "needs --group",
     "time": "needs --time",
+    "expectations": "needs [expect] in audit.toml",
     "outcomes": "no row has an outcome",
     "model": "needs a model",
     "scores": "needs --score",

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from auditor.results.basics import Acceptance, Status, Unworded, Verdict
 
 # "target" is the option, and "outcomes" that some row has one.
-Need = Literal["target", "outcomes", "groups", "time", "model", "scores", "training"]
+Need = Literal["target", "outcomes", "groups", "time", "expectations", "model", "scores", "training"]
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,11 @@ class ValueRows(NamedTuple):
     rows: int
 
 
+class StandIns(NamedTuple):
+    values: list[str]  # none where they may not be named
+    rows: int
+
+
 class Leak(NamedTuple):
     """`agreeing` of `rows` rows bear a leak out, by being of the class `label`."""
 
@@ -119,7 +124,7 @@ class Subjects(NamedTuple):
 
 class RuledOut(NamedTuple):
     side: Side
-    values: dict[str, ValueRows]
+    values: dict[str, dict[str, int]]  # rows by value
 
 
 class GroupAbsence(NamedTuple):
@@ -154,6 +159,7 @@ class SmallGroups(NamedTuple):
     fewest: int
     of_a_class: bool  # otherwise `fewest` is of rows
     pool: ValueRows | None
+    joined: ValueRows | None  # the largest group, and the rows that joined it
 
 
 class Banded(NamedTuple):

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from auditor.analyses.profile.characteristics import characteristics
+from auditor.analyses.profile.columns import describe_column
 from auditor.population.dataset import Dataset
 from auditor.population.in_engine import coarse_bins
-from auditor.reading.column import Column
 from auditor.results.basics import Unworded
-from auditor.results.data import ColumnSummary, DataSummary, Weighting
+from auditor.results.data import DataSummary, Weighting
 from auditor.results.facts.reasons import Notation, NotationKind, ReadAsMissing, ReadingNote, SkippedEmpty
 
 
@@ -19,6 +20,10 @@ def describe_data(data: Dataset) -> DataSummary:
         rows=source.rows_audited + sum(source.rows_left_out.values()),
         rows_audited=source.rows_audited,
         rows_left_out={str(reason): rows for reason, rows in source.rows_left_out.items()},
+        exclusions=source.exclusions,
+        flow=data.flow,
+        expectations=data.expectations,
+        characteristics=characteristics(data),
         sample_rows=len(data) if data.is_sample else None,
         weighting=_weighting(data),
         target=data.spec.target,
@@ -26,7 +31,7 @@ def describe_data(data: Dataset) -> DataSummary:
         positive_values=data.target.positive_values if data.target else [],
         features=[column.name for column in data.features],
         left_out=data.left_out,
-        columns=[_column(data, column) for column in data.columns],
+        columns=[describe_column(data, column) for column in data.columns],
         reading=[*source.notes, *_reading_notes(data)],
     )
 
@@ -42,16 +47,6 @@ def _weighting(data: Dataset) -> Weighting | None:
         lines=data.summary.lines,
         total=total,
         effective_rows=total**2 / squares,
-    )
-
-
-def _column(data: Dataset, column: Column) -> ColumnSummary:
-    return ColumnSummary(
-        name=column.name,
-        kind=column.kind,
-        distinct=len(column.values),
-        missing_share=data.share(column.missing) if column.present < len(data) else 0.0,
-        placeholder_share=data.share(column.absent & ~column.missing) if column.placeholders.any() else None,
     )
 
 

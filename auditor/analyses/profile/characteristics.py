@@ -1,0 +1,108 @@
+"""Who is in the data: each feature by outcome and by group, with standardised differences."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from auditor.analyses.profile.columns import MOST_VALUES, is_scale, quartiles
+from auditor.arrays import Array, ratio_of, total_by_code
+from auditor.population.dataset import Dataset
+from auditor.population.groups import MISSING_GROUP
+from auditor.reading.column import Column
+from auditor.results.basics import SMALLEST_SHOWN
+from auditor.results.data import Characteristic, Characteristics, InStratum, Stratum
+from auditor.results.groups import POOL
+from auditor.stats.differences import between_categories, between_means
+
+_MOST_GROUPS = 4
+_MOST_COLUMNS = 30
+_MOST_CATEGORIES = 32  # with more, chance alone makes a large difference
+
+
+class _Compared(NamedTuple):
+    column: Column
+    smds: Array  # one a stratum
+    values: list[str]
+    shares: Array  # a row for each stratum and a column for each value
+
+
+def characteristics(data: Dataset) -> list[Characteristics]:
+    """Outcomes by group have a table of their own, which knows what it may show. So neither is a line here."""
+    spec = data.spec
+    features = [c for c in data.features if c.name not in data.private_columns and c.name not in spec.groups]
+    tables = [_table(data, str(spec.target), ["negative", "positive"], data.labels, features)] if data.target else []
+    groups = [c for c in data.columns if c.name in spec.groups and c.name not in data.private_columns]
+    for grouping in data.pooled_groups:
+        sizes = grouping.sum() * (np.array(grouping.names) != POOL)
+        largest = [at for at in np.argsort(-sizes, kind="stable")[:_MOST_GROUPS] if sizes[at]]
+        stratum = np.full(len(sizes), -1)
+        stratum[largest] = np.arange(len(largest))
+        others = [column for column in groups if column.name != grouping.attribute]
+        names = [grouping.names[at] for at in largest]
+        tables.append(_table(data, grouping.attribute, names, stratum[grouping.codes], features + others))
+    return [table for table in tables if table]
+
+
+def _table(data: Dataset, by: str, names: list[str], stratum: Array, columns: list[Column]) -> Characteristics | None:
+    if len(names) < 2 or data.people.by(stratum, len(names)).min() < SMALLEST_SHOWN:
+        return None
+    stratum = stratum.astype(np.intp)
+    found = [(_scale if is_scale(column) else _category)(data, column, stratum, len(names)) for column in columns]
+    if not (compared := sorted(filter(None, found), key=lambda each: -np.abs(each.smds).max())):
+        return None
+    strata = [stratum == at for at in range(len(names))]
+    return Characteristics(
+        by=by,
+        strata=[Stratum(name=name, rows=int(rows.sum())) for name, rows in zip(names, strata, strict=True)],
+        columns=[_line(data, each, strata) for each in compared[:_MOST_COLUMNS]],
+        compared=len(compared),
+    )
+
+
+def _scale(data: Dataset, column: Column, stratum: Array, strata: int) -> _Compared | None:
+    stratum = np.where(column.missing, -1, stratum) if column.present < len(data) else stratum
+    if (people := data.people.by(stratum, strata)).min() < SMALLEST_SHOWN:
+        return None
+    values = column.values / np.abs(column.values[[0, -1]]).max()  # so that no square overflows
+    x, weight = (values - values[len(values) // 2])[column.codes], data.sample.weight
+    total, squared = (total_by_code(stratum, len(people), part) for part in (weight, weight**2))
+    mean = total_by_code(stratum, strata, weight * x) / total
+    squares = total_by_code(stratum, strata, weight * (x - mean[stratum]) ** 2)
+    smds = between_means(mean, ratio_of(squares, total - squared / total, 0))
+    return _Compared(column, smds, [], np.zeros((strata, 0)))
+
+
+def _category(data: Dataset, column: Column, stratum: Array, strata: int) -> _Compared | None:
+    """Rare values are one remainder, which takes in more until it holds enough people."""
+    if (size := len(column.values) + 1) > _MOST_CATEGORIES + 1:
+        return None
+    codes = np.where(column.missing, size - 1, column.codes)
+    people = data.people.by(codes, size)
+    named = [
+        at for at in np.argsort(-np.bincount(codes, minlength=size), kind="stable") if people[at] >= SMALLEST_SHOWN
+    ]
+    rare = (people > 0) & (people < SMALLEST_SHOWN)
+    if rare.any() and not data.people.are_enough(rare[codes]):
+        named = named[:-1]
+    if not named:
+        return None
+    cells = total_by_code(np.where(stratum < 0, -1, stratum * size + codes), strata * size, data.weights).reshape(
+        -1, size
+    )
+    shares = cells[:, named] / cells.sum(axis=1, keepdims=True)
+    smds = between_categories(np.column_stack([shares, (1 - shares.sum(axis=1)).clip(0)]))
+    values = [MISSING_GROUP if at == size - 1 else column.spell(at) for at in named[:MOST_VALUES]]
+    return _Compared(column, smds, values, shares[:, :MOST_VALUES])
+
+
+def _line(data: Dataset, compared: _Compared, strata: list[Array]) -> Characteristic:
+    column = compared.column
+    cells = [
+        InStratum(
+            quartiles=quartiles(data, column, rows) if is_scale(column) else None,
+            shares=shares.tolist(),
+            smd=smd if np.isfinite(smd) else None,
+        )
+        for rows, shares, smd in zip(strata, compared.shares, compared.smds, strict=True)
+    ]
+    return Characteristic(column=column.name, values=compared.values, strata=cells)

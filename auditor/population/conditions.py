@@ -1,0 +1,100 @@
+"""The user's conditions on a column's values, such as age<18 or status=died,hospice."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, cast
+
+import numpy as np
+import pyarrow as pa
+
+from auditor import words
+from auditor.arrays import Array
+from auditor.errors import InputError
+from auditor.population.data_rows import DataRows
+from auditor.population.groups import MISSING_GROUP
+from auditor.reading import dates, numbers
+from auditor.reading.categories import text_key
+from auditor.reading.column import PLACEHOLDERS, Column
+from auditor.reading.header import match_column, name_key
+from auditor.spec.fields import comma_separated
+
+Operator = Literal["=", "!=", "<", "<=", ">", ">="]
+_OPERATOR = re.compile("==|!=|<=|>=|=|<|>")
+
+
+@dataclass(frozen=True)
+class Condition:
+    column: str
+    operator: Operator
+    values: tuple[str, ...]
+    option: str  # as the user gave it, for errors
+
+    @classmethod
+    def parse(cls, rule: str, columns: Sequence[str], option: str) -> "Condition":
+        """A column's name and a value may hold such signs too, so the table's names tell where the operator is."""
+        signs, keys = list(_OPERATOR.finditer(rule)), set(map(name_key, columns))
+        if not signs:
+            raise InputError(f"{option} {words.quoted(rule)} is no rule. Write one as status=died,hospice or age<18.")
+        sign = next((sign for sign in signs if name_key(rule[: sign.start()]) in keys), signs[0])
+        column = match_column(rule[: sign.start()].strip(), columns, option)
+        operator, rest = cast(Operator, sign[0].replace("==", "=")), rule[sign.end() :].strip()
+        values = (comma_separated(rest) or [""]) if operator in ("=", "!=") else [rest]
+        return cls(column, operator, tuple(dict.fromkeys(values)), f"{option} {words.quoted(rule)}")
+
+    @property
+    def is_limit(self) -> bool:
+        return self.operator not in ("=", "!=")
+
+    def holds(self, rows: DataRows) -> Array:
+        """A missing value is beyond no limit."""
+        if not self.is_limit:
+            return np.asarray((self.matched(rows) >= 0) == (self.operator == "="))
+        column = rows.read(self.column, "time")
+        if not len(column.values):
+            return np.zeros(len(rows), bool)
+        (start,), (end,) = self.spans(column)
+        if np.isnan(start):
+            example = "a date, written as 2024-12-31" if column.kind == "date" else "a plain number"
+            raise InputError(f"{self.option} needs {example}, as {words.quoted(self.column)} holds {column.kind}s.")
+        edge = start if self.operator in ("<", ">=") else end
+        return np.asarray(column.numbers < edge if "<" in self.operator else column.numbers >= edge)
+
+    def matched(self, rows: DataRows) -> Array:
+        """For each row, which of the values it has, or -1."""
+        column, raw = rows.read(self.column), rows.raw(self.column)
+        keys = {text_key(value): at for at, value in enumerate(self.values)}
+        found, text = np.full(len(rows), -1), column.stray if column.is_ordered else column
+        if column.is_ordered:
+            of_value = np.full(len(column.values) + 1, -1)
+            for at, (first, after) in enumerate(np.searchsorted(column.values, self.spans(column)).T):
+                of_value[first:after] = at
+            found = of_value[column.codes]
+        if raw.stored is not None:
+            found = raw.spread(_positions(raw.stored.to_pylist(), keys), -1)
+        if text:
+            found = np.where((by_text := np.append(_positions(text.values, keys), -1)[text.codes]) >= 0, by_text, found)
+        no_value = {
+            "",
+            MISSING_GROUP,
+            *map(text_key, rows.schema.spec.missing),
+            *(PLACEHOLDERS if column.is_ordered else ()),
+        }
+        if gaps := [at for key, at in keys.items() if key in no_value]:
+            found[column.missing & (text.missing if text else True)] = gaps[0]
+        return found
+
+    def spans(self, column: Column) -> Array:
+        """Where each value starts on the column's scale, and where the next does: a date is a whole day. Or NaN."""
+        texts = pa.array(self.values, pa.string())
+        if column.kind == "date":
+            starts = dates.parse_dates(texts, dayfirst=False)[0]
+            starts[~numbers.matches(texts, r"^\d{4}-\d\d?-\d\d?")] = np.nan
+            days = ~numbers.matches(texts, ":")
+        else:
+            starts, days = numbers.parse_numbers(texts, ".")[0], np.zeros(len(texts), bool)
+        return np.array([starts, np.where(days, starts + 1, np.nextafter(starts, np.inf))])
+
+
+def _positions(texts: Sequence[str] | Array, keys: dict[str, int]) -> Array:
+    return np.array([keys.get(text_key(text), -1) for text in texts], np.intp)

@@ -1,0 +1,98 @@
+"""Groups as a report may show them: nothing about too few people is stated, or follows by subtraction."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from auditor.arrays import Array
+from auditor.population.groups import Grouping
+from auditor.population.people import People
+from auditor.population.suppression import hidden_cells
+from auditor.results.basics import SMALLEST_SHOWN
+from auditor.results.groups import POOL
+
+
+class Join(NamedTuple):
+    """Rows that are too few even for a pool, and count in the largest group."""
+
+    group: str
+    rows: int
+
+
+@dataclass(frozen=True)
+class Pooled(Grouping):
+    withheld: Array  # for each group, whether only its size may be shown
+    join: Join | None = None
+
+
+class Shown(NamedTuple):
+    """With the same names. They differ only where some rows have a decision and no outcome."""
+
+    decisions: Pooled
+    outcomes: Pooled
+
+
+def pooled(grouping: Grouping, people: People) -> Pooled:
+    """Without empty groups, and with those too small to name in one pool."""
+    named = (people.by(grouping.codes, len(grouping.names)) >= SMALLEST_SHOWN) & (np.array(grouping.names) != POOL)
+    joined = _joined(grouping, people, named)
+    return replace(_with_pool(joined, people, named), join=joined.join)
+
+
+def shown(grouping: Grouping, people: People, labelled: Array) -> Shown:
+    decisions = pooled(grouping, people)
+    if labelled.all() or not labelled.any():
+        return Shown(decisions, decisions)
+    known = people.among(labelled)
+    outcomes = _joined(decisions, known, known.by(decisions.codes, len(decisions.names)) >= SMALLEST_SHOWN)
+    return Shown(decisions, outcomes)
+
+
+def crossed(first: Shown, second: Shown, people: People, labelled: Array) -> Shown | None:
+    """An intersection, or None if too little of it can be shown."""
+    decisions = _crossed(first.decisions, second.decisions, people)
+    if len(decisions.names) < 2 or decisions.withheld.any():
+        return None
+    if first.outcomes is first.decisions:
+        return Shown(decisions, decisions)
+    known = _crossed(first.outcomes, second.outcomes, people.among(labelled), set(decisions.names))
+    place = {name: at for at, name in enumerate(decisions.names)}
+    moved = np.array([-1 if name == POOL else place[name] for name in known.names])[known.codes]
+    withheld = ~np.isin(decisions.names, [name for name in known.names if name != POOL])
+    if known.names == decisions.names:  # then the pool is the same too
+        withheld = known.withheld
+    return Shown(decisions, replace(decisions, codes=np.where(moved < 0, decisions.codes, moved), withheld=withheld))
+
+
+def _crossed(first: Pooled, second: Pooled, people: People, allowed: set[str] | None = None) -> Pooled:
+    pairs, codes = np.unique(first.codes.astype(np.int64) * len(second.names) + second.codes, return_inverse=True)
+    row, column = np.divmod(pairs, len(second.names))
+    parts = [(first.names[a], second.names[b]) for a, b in zip(row, column, strict=True)]
+    names, heads = [POOL if POOL in part else " × ".join(part) for part in parts], people.by(codes, len(pairs))
+    unnamed = np.array([name == POOL or (allowed is not None and name not in allowed) for name in names])
+    # Of the margins that are withheld, only their sum is known.
+    row, column = (
+        np.where(side.withheld[at], side.withheld.argmax(), at) for side, at in ((first, row), (second, column))
+    )
+    hidden = hidden_cells(row, column, heads, unnamed | (heads < SMALLEST_SHOWN))
+    return _with_pool(Grouping(first.columns + second.columns, names, codes), people, ~hidden)
+
+
+def _joined(grouping: Grouping, people: People, large: Array) -> Pooled:
+    """If the other groups have too few people even together, their rows go to the largest."""
+    codes, join, others = grouping.codes, None, ~large[grouping.codes]
+    if large.any() and 0 < people.count(others) < SMALLEST_SHOWN:
+        largest = int((grouping.sum(people.rows) * large).argmax())
+        join = Join(grouping.names[largest], round(people.rows[others].sum()))
+        codes = np.where(others, largest, codes)
+    return Pooled(grouping.columns, grouping.names, codes, ~large, join)
+
+
+def _with_pool(grouping: Grouping, people: People, named: Array) -> Pooled:
+    names = [name for name, is_named in zip(grouping.names, named, strict=True) if is_named]
+    withheld, in_pool = [False] * len(names), people.count(~named[grouping.codes])
+    renumbered = np.where(named, np.cumsum(named) - 1, len(names))
+    if in_pool or not names:
+        names, withheld = [*names, POOL], [*withheld, in_pool < SMALLEST_SHOWN]
+    return Pooled(grouping.columns, names, np.minimum(renumbered, len(names) - 1)[grouping.codes], np.array(withheld))
