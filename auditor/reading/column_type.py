@@ -36,6 +36,8 @@ class ColumnType:
     @property
     def missing_numbers(self) -> list[float]:
         """Among numbers, a token is missing however it is written."""
+        if not self.missing:
+            return []
         values = numbers.parse_numbers(pa.array([token.strip() for token in self.missing], pa.string()), ".")[0]
         return values[np.isfinite(values)].tolist() if self.kind == "number" else []
 

@@ -4,6 +4,8 @@ import codecs
 import csv
 import io
 import re
+import zipfile
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -150,7 +152,8 @@ class TextRows:
     def _refusing(self) -> Iterator[None]:
         try:
             yield
-        except (OSError, UnicodeError) as error:  # only a stream can be cut short, or change its encoding on the way
+        except (OSError, EOFError, UnicodeError, zlib.error, zipfile.BadZipFile) as error:
+            # Only a stream can be cut short, or change its encoding on the way.
             raise InputError(
                 f"The file cannot be read to its end ({error}). Copy it again, or check --encoding."
             ) from None

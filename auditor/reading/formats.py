@@ -50,7 +50,7 @@ def refuse_columns(spec: Spec) -> None:
 def unpacking() -> Iterator[None]:
     try:
         yield
-    except (OSError, EOFError, RuntimeError, zlib.error, zipfile.BadZipFile) as error:
+    except (OSError, EOFError, RuntimeError, UnicodeError, zlib.error, zipfile.BadZipFile) as error:
         raise InputError(f"The file cannot be unpacked ({error}). Download or compress it again.") from None
 
 
@@ -64,14 +64,18 @@ def _unpack(content: bytes, spec: Spec) -> bytes:
         if kind == "zip":
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
                 limits.check_unpacked(sum(member.file_size for member in archive.infolist()))
-                if any(name.startswith(("word/", "ppt/", "Index/")) for name in archive.namelist()):
-                    raise InputError("The file is a Word, PowerPoint or Numbers document. Export the table as CSV.")
-                if not {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):  # those mark a workbook
-                    return archive.read(_data_member(archive.namelist(), spec.sheet))
+                if member := data_member(archive, spec.sheet):
+                    return archive.read(member)
     return content
 
 
-def _data_member(names: list[str], chosen: str | None) -> str:
+def data_member(archive: zipfile.ZipFile, chosen: str | None) -> str | None:
+    """None for a workbook."""
+    names = archive.namelist()
+    if any(name.startswith(("word/", "ppt/", "Index/")) for name in names):
+        raise InputError("The file is a Word, PowerPoint or Numbers document. Export the table as CSV.")
+    if {"[Content_Types].xml", "mimetype"} & set(names):
+        return None
     files = [
         name
         for name in names

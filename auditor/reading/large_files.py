@@ -4,8 +4,12 @@ import codecs
 import csv
 import hashlib
 import io
+import tempfile
+import weakref
+import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +21,7 @@ from auditor.reading import delimited, formats, frames, json_lines, limits
 from auditor.reading.engines.engine import Engine
 from auditor.reading.raw import RawTable
 from auditor.reading.signatures import format_of
+from auditor.runtime import scratch_folder
 from auditor.spec import Spec
 
 _TABLE_LOGS = {"a Delta": "**/_delta_log", "an Iceberg": "**/metadata/*.metadata.json", "a Hudi": "**/.hoodie"}
@@ -69,25 +74,36 @@ def _parquet_files(folder: Path) -> list[Path]:
     return files
 
 
+def _unpacked(path: Path, start: bytes, sheet: str | None) -> tuple[Callable[[], Any], float]:
+    """What opens a file's content, and about how long that is."""
+    kind, size = format_of(start), path.stat().st_size
+    if kind == "zip":
+        with zipfile.ZipFile(path) as archive:
+            if member := formats.data_member(archive, sheet):
+                return lambda: pa.input_stream(zipfile.ZipFile(path).open(member)), archive.getinfo(member).file_size
+    if kind != "gzip":
+        return lambda: pa.input_stream(str(path), compression=None), size
+    unpacker = zlib.decompressobj(wbits=31)
+    ratio = len(unpacker.decompress(start, _MEASURED_BYTES)) / (len(start) - len(unpacker.unconsumed_tail))
+    return lambda: pa.input_stream(str(path), compression="gzip"), size * ratio
+
+
 def _text(path: Path, start: bytes, spec: Spec) -> Engine | None:
-    compression, size = "gzip" if format_of(start) == "gzip" else None, float(path.stat().st_size)
-    if compression:
-        unpacker, packed = zlib.decompressobj(wbits=31), len(start)
-        with formats.unpacking():
-            start = unpacker.decompress(start, _MEASURED_BYTES)
-        size *= len(start) / (packed - len(unpacker.unconsumed_tail))
-    if not limits.is_large(size / 2, 1) or format_of(start) != "text":
-        return None
-
-    def unpacked() -> Any:
-        return pa.input_stream(str(path), compression=compression)
-
     with formats.unpacking():
+        unpacked, size = _unpacked(path, start, spec.sheet)
+        if not limits.is_large(size / 2, 1):
+            return None
         head = unpacked().read(delimited.HEAD_BYTES)
+    if format_of(head) != "text":
+        return None
     encoding = spec.encoding or _encoding([head])
     head = formats.as_utf8(head, encoding, is_whole=False)
     if json_lines.looks_like_json(head):
-        return None
+        lines = size * head.count(b"\n") / len(head)
+        if json_lines.is_array(head) or not (limits.is_large(lines, 1) or size > limits.MOST_TEXT_BYTES):
+            return None
+        formats.refuse_columns(spec)
+        return _json_lines(json_lines.Records(_as_utf8(unpacked, encoding, spec)[0]), spec.cores)
     layout = delimited.find_layout(head, spec.named_columns, spec.columns)
     measured = head[:_MEASURED_BYTES].decode(errors="ignore")
     with delimited.long_cells():
@@ -95,13 +111,10 @@ def _text(path: Path, start: bytes, spec: Spec) -> Engine | None:
     rows = round(size * records / len(measured.encode(encoding, "replace")))
     if not limits.is_large(rows, len(layout.names)) and size <= limits.MOST_TEXT_BYTES:
         return None
-    if encoding == "ascii" and not spec.encoding:  # so far
-        with formats.unpacking():
-            encoding = _encoding(_blocks(unpacked()))
+    as_utf8, encoding = _as_utf8(unpacked, encoding, spec)
 
     def data_rows() -> Any:
-        stream, is_utf8 = unpacked(), codecs.lookup(encoding).name in ("ascii", "utf-8")
-        stream = stream if is_utf8 else pa.transcoding_input_stream(stream, encoding, "utf-8")
+        stream = as_utf8()
         skipped = stream.read(layout.data_offset)
         stream.read(len(codecs.BOM_UTF8) * skipped.startswith(codecs.BOM_UTF8))
         return stream
@@ -111,6 +124,32 @@ def _text(path: Path, start: bytes, spec: Spec) -> Engine | None:
     text = delimited.TextRows(layout, data_rows)
     blank = RawTable([], layout.notes(encoding), layout.loader(encoding), layout.separator, text.locate)
     return OnText(layout.names, rows, blank, spec.cores, text)
+
+
+def _as_utf8(unpacked: Callable[[], Any], encoding: str, spec: Spec) -> tuple[Callable[[], Any], str]:
+    """With the encoding of the whole, of which `encoding` is that of the start."""
+    if encoding == "ascii" and not spec.encoding:
+        with formats.unpacking():
+            encoding = _encoding(_blocks(unpacked()))
+    if codecs.lookup(encoding).name in ("ascii", "utf-8"):
+        return unpacked, encoding
+    return lambda: pa.transcoding_input_stream(unpacked(), encoding, "utf-8"), encoding
+
+
+def _json_lines(records: json_lines.Records, cores: int) -> Engine:
+    """Parsing is slow, so it is done once, into temporary Parquet files."""
+    import pyarrow.parquet
+
+    from auditor.reading.engines.on_duckdb import from_parquet
+
+    folder, parts = tempfile.TemporaryDirectory(dir=scratch_folder().name), list[Path]()
+    with formats.unpacking():
+        for block in records.blocks():
+            parts.append(Path(folder.name, f"{len(parts)}.parquet"))
+            pyarrow.parquet.write_table(block, parts[-1])
+    engine = replace(from_parquet(Path(folder.name), parts, cores), columns=records.names, blank=records.blank)
+    weakref.finalize(engine, folder.cleanup)
+    return engine
 
 
 def _blocks(stream: Any) -> Iterator[bytes]:

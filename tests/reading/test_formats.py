@@ -19,7 +19,7 @@ import pyreadstat
 import pytest
 
 import auditor
-from auditor.reading import limits
+from auditor.reading import formats, json_lines, limits
 from tests.figures import differences
 from tests.tables import confusion, loans, scored
 
@@ -248,3 +248,18 @@ def test_a_code_with_a_final_zero_is_the_same_group():
         ("2", 100),
         ("P", 50),
     ]
+
+
+@pytest.mark.parametrize("name", ["a.zip", "a.jsonl", "a.jsonl.gz"])
+def test_archives_and_json_lines_stream(name, monkeypatch):
+    table = loans(900).assign(late=lambda t: t.kind.mask(t.index < 700))
+    if name == "a.zip":
+        table.to_csv(name, index=False)
+    else:  # a key that only later records have
+        lines = "".join(row.dropna().to_json() + "\n" for _, row in table.iterrows()).encode()
+        Path(name).write_bytes(gzip.compress(lines) if name.endswith(".gz") else lines)
+    monkeypatch.setattr(json_lines, "_BLOCK_CELLS", 1_000)
+    assert_as_clean(name, table)
+    monkeypatch.setattr(limits, "MOST_ROWS", 100)
+    monkeypatch.setattr(formats, "read_content", None)
+    assert_as_clean(name, table)
