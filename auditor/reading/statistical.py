@@ -33,13 +33,16 @@ def read_statistical(content: bytes, kind: Format, encoding: str | None, path: P
     options = {"encoding": encoding} if encoding and kind != "portable" else {}
     limits.check_width(_read(name, reader, content, **options, metadataonly=True)[1].number_columns)
     frame, described = _read(name, reader, content, **options)
-    label_sets, notes = described.value_labels, []
+    labels = {column: described.value_labels.get(name, {}) for column, name in described.variable_to_label.items()}
+    notes = []
     if kind in ("sas", "transport") and (catalog := _catalog(path)):
         stored = read_file(catalog)
-        label_sets = _read("SAS catalog", "read_sas7bcat", stored, **options)[1].value_labels
+        formats = _read("SAS catalog", "read_sas7bcat", stored, **options)[1].value_labels
+        by_name = {_format_name(name): found for name, found in formats.items()}
+        labels = {column: by_name.get(_format_name(name), {}) for column, name in described.variable_to_label.items()}
         notes = [f"Its labels are those of {catalog.name} (SHA-256 {hashlib.sha256(stored).hexdigest()[:12]})."]
     columns = [
-        _labelled(raw, label_sets.get(described.variable_to_label.get(stored_name), {}))
+        _labelled(raw, labels.get(stored_name, {}))
         for raw, stored_name in zip(frames.read_frame(frame).columns, frame.columns, strict=True)
     ]
     labelled = [raw.name for raw in columns if raw.stored is not None]
@@ -65,6 +68,11 @@ def _catalog(path: Path | None) -> Path | None:
     """SAS keeps value labels in a file of their own."""
     beside = (path.with_name(f"{stem}.sas7bcat") for stem in (path.name.partition(".")[0], "formats")) if path else ()
     return next((file for file in beside if file.is_file()), None)
+
+
+def _format_name(name: str) -> str:
+    """Without the width that may follow it, as in SEXF8."""
+    return name.rstrip("0123456789.").upper()
 
 
 def _labelled(raw: RawColumn, labels: dict[Any, str]) -> RawColumn:

@@ -12,6 +12,7 @@ from auditor.results.followups import Change
 from auditor.results.groups import Attribute, FourFifths, Group, WhatIf, leading_gap
 
 FIRST_PAGE_GROUPS = 7
+FIRST_PAGE_COLUMNS = 12
 _SELECTION_CODES = ("four-fifths", GAP_CODES["selection"])
 _SECTIONS = {
     "data": "Data",
@@ -127,6 +128,7 @@ def attention(result: Result, most: int = 5) -> list[Finding]:
 def first_page_has_room(result: Result) -> bool:
     chart = leading_chart(result)
     lines = min(len(chart[0].groups), FIRST_PAGE_GROUPS) if chart else 0
+    lines += 14 * (result.subject == "data_only" and not chart)  # the table of columns is set close
     lines += sum(1 + len(finding.title + (finding.action or "")) // 95 for finding in attention(result))
     lines += 2 * sum(map(bool, (result.data.weighting, basis.sampled_checks(result), basis.partly_labelled(result))))
     lines += 2 * bool(result.data.exclusions)

@@ -120,16 +120,10 @@ def breach(rule: CheckedRule) -> str:
 
 
 def on_a_scale(value: float | str | None) -> str:
-    """A column's own number, to three digits or a whole number; or its date."""
+    """A column's own number, to three digits or more; or its date. A year gets no comma."""
     if value is None or isinstance(value, str):
         return value or UNDEFINED
     if value and not 1e-4 <= abs(value) < 1e12:
         return f"{value:.3g}".replace("-", "−")
-    text = (
-        f"{value:.0f}"
-        if 1_900 <= value < 2_100
-        else count(value)
-        if abs(value) >= 999.5
-        else f"{value:.{3 + (abs(value) >= 100)}g}"
-    )
+    text = count(value) if abs(value) >= 10_000 else f"{value:.{3 + (abs(value) >= 100) + (abs(value) >= 9_999)}g}"
     return text.replace("-", "−")

@@ -9,7 +9,6 @@ from auditor.results import Result
 from auditor.results.basics import WORST_FIRST, Status, worst
 from auditor.results.data import Characteristic, Characteristics, ColumnSummary, GroupFlow, Quartiles
 
-NOTABLE_SMD = 0.1
 _WIDTH, _HEIGHT = 100, 14
 _INK, _PALE = ("#1b4f8a", "#6f93bd"), "#dde3ea"
 
@@ -96,12 +95,8 @@ def smd(line: Characteristic) -> str:
 def differences(result: Result, table: Characteristics) -> str:
     by_outcome = table.by == result.data.target
     who = "Positive and negative rows" if by_outcome else f"The groups of {words.short(table.by)}"
-    notable = [
-        line.column for line in table.columns if line.largest_smd is None or abs(line.largest_smd) >= NOTABLE_SMD
-    ]
-    return (
-        f"{who} differ most in {words.names(notable[:3])}" if notable else f"{who} are alike in every column compared"
-    )
+    notable = [line.column for line in table.columns if line.stands_out][:3]
+    return f"{who} differ most in {words.names(notable)}" if notable else f"{who} differ clearly in no column"
 
 
 def flow(result: Result) -> list[tuple[str, int]]:

@@ -108,6 +108,15 @@ def data(result: Result) -> str:
     return f"The checks on {size} found {need}{', and ' + words.counted(notes, 'point') + ' to note' if notes else ''}."
 
 
+def not_checked(findings: list[Finding]) -> str:
+    """The checks that did not run, by what they lack."""
+    by_lack: dict[str, list[str]] = {}
+    for finding in (finding for finding in findings if finding.status == "skipped"):
+        subject, _, lack = finding.message.removeprefix("Not checked: ").removesuffix(").").rpartition(" (")
+        by_lack.setdefault(lack, []).append(subject)
+    return " ".join(f"Not checked ({lack}): {'; '.join(subjects)}." for lack, subjects in by_lack.items())
+
+
 def no_skill(result: Result) -> str:
     point, ranked = result.operating_point, result.ranking
     assert point and ranked

@@ -73,6 +73,7 @@ class Characteristic(Record):
     column: str
     values: list[str] = Field(default=[], description="Of a category, commonest first.")
     strata: list[InStratum]
+    stands_out: bool = Field(description="Some difference is 0.1 or more, and beyond chance.")
 
     @property
     def largest_smd(self) -> float | None:

@@ -1,6 +1,7 @@
 """Standardised differences of each stratum from the first. One is infinite where the two have nothing in common."""
 
 import numpy as np
+from scipy.special import chdtrc
 
 from auditor.arrays import Array, ratio_of
 
@@ -17,3 +18,8 @@ def between_categories(shares: Array) -> Array:
     """
     distance = ratio_of((shares - shares[0]) ** 2, (shares + shares[0]) / 2, 0).sum(axis=1)
     return np.asarray(np.sqrt(ratio_of(distance, (1 - distance / 4).round(12), np.inf)))
+
+
+def by_chance(smds: Array, sizes: Array, freedom: int) -> Array:
+    """The p-value of each, in large samples."""
+    return np.asarray(chdtrc(freedom, smds**2 / (1 / sizes + 1 / sizes[0])))

@@ -72,6 +72,10 @@ def test_figures_match_pandas_and_tableone():
     result = auditor.check(table, "y", groups="region")
     assert [who.by for who in result.data.characteristics] == ["y", "region"]
     assert result.data.characteristics[0].columns[0].column == "income"
+    assert [[c.column for c in who.columns if c.stands_out] for who in result.data.characteristics] == [
+        ["income", "kind"],
+        [],
+    ]
     assert_like_pandas(table, result)
     assert_like_tableone(table, result)
 

@@ -263,3 +263,14 @@ def test_archives_and_json_lines_stream(name, monkeypatch):
     monkeypatch.setattr(limits, "MOST_ROWS", 100)
     monkeypatch.setattr(formats, "read_content", None)
     assert_as_clean(name, table)
+
+
+def test_sas_labels_come_from_the_catalog_beside_the_data():
+    """The files were written with ReadStat: 60 rows, every third a woman, and the first six ages missing as .R."""
+    folder = Path(__file__).with_name("sas")
+    result = auditor.check(folder / "visits.sas7bdat", groups="sex")
+    assert [(g.name, g.n) for g in result.fairness[0].groups] == [("Female", 20), ("Male", 40)]
+    assert (result.data.columns[1].missing_share, "formats.sas7bcat" in result.data.reading[1]) == (0.1, True)
+    pyreadstat.write_xport(pd.DataFrame({"sex": [1, 2] * 20}), "a.xpt", variable_format={"sex": "SEXF8"})
+    Path("a.sas7bcat").write_bytes((folder / "formats.sas7bcat").read_bytes())
+    assert [each.value for each in auditor.check("a.xpt").data.columns[0].commonest] == ["Female", "Male"]

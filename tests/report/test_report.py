@@ -73,9 +73,7 @@ def test_assumed_costs_are_called_so():
 
 def test_the_provenance_leaves_the_signed_page_only_to_fill_a_nearly_empty_one(filed):
     assert "Result SHA-256" in pages(filed / "loans-audit.pdf")[-1]
-    result = auditor.check(
-        loans().assign(g=lambda t: (t.index % 20).astype(str) + "x"), "y", groups="g", signers=list("abcde")
-    )
+    result = auditor.check(loans().join(pd.DataFrame(columns=[f"e{at}" for at in range(24)])), signers=list("abcde"))
     *_, before_last, last = pages(result.save("a.pdf"))
     assert ("Result SHA-256" in before_last, "Approve with conditions" in last) == (True, True)
 

@@ -12,8 +12,10 @@ from auditor.reading.column import Column
 from auditor.results.basics import SMALLEST_SHOWN
 from auditor.results.data import Characteristic, Characteristics, InStratum, Stratum
 from auditor.results.groups import POOL
-from auditor.stats.differences import between_categories, between_means
+from auditor.stats.differences import between_categories, between_means, by_chance
 
+NOTABLE = 0.1
+_LEVEL = 0.05  # for a whole table
 _MOST_GROUPS = 4
 _MOST_COLUMNS = 30
 _MOST_CATEGORIES = 32  # with more, chance alone makes a large difference
@@ -24,6 +26,7 @@ class _Compared(NamedTuple):
     smds: Array  # one a stratum
     values: list[str]
     shares: Array  # a row for each stratum and a column for each value
+    freedom: int = 1
 
 
 def characteristics(data: Dataset) -> list[Characteristics]:
@@ -51,10 +54,17 @@ def _table(data: Dataset, by: str, names: list[str], stratum: Array, columns: li
     if not (compared := sorted(filter(None, found), key=lambda each: -np.abs(each.smds).max())):
         return None
     strata = [stratum == at for at in range(len(names))]
+    weights = data.sample.weight * data.independent_rows
+    sizes = ratio_of(
+        total_by_code(stratum, len(names), weights) ** 2, total_by_code(stratum, len(names), weights**2), 1
+    )
     return Characteristics(
         by=by,
         strata=[Stratum(name=name, rows=int(rows.sum())) for name, rows in zip(names, strata, strict=True)],
-        columns=[_line(data, each, strata) for each in compared[:_MOST_COLUMNS]],
+        columns=[
+            _line(data, each, strata, sizes, _LEVEL / len(compared) / (len(names) - 1))
+            for each in compared[:_MOST_COLUMNS]
+        ],
         compared=len(compared),
     )
 
@@ -92,10 +102,11 @@ def _category(data: Dataset, column: Column, stratum: Array, strata: int) -> _Co
     shares = cells[:, named] / cells.sum(axis=1, keepdims=True)
     smds = between_categories(np.column_stack([shares, (1 - shares.sum(axis=1)).clip(0)]))
     values = [MISSING_GROUP if at == size - 1 else column.spell(at) for at in named[:MOST_VALUES]]
-    return _Compared(column, smds, values, shares[:, :MOST_VALUES])
+    return _Compared(column, smds, values, shares[:, :MOST_VALUES], max(len(named) - 1 + int(rare.any()), 1))
 
 
-def _line(data: Dataset, compared: _Compared, strata: list[Array]) -> Characteristic:
+def _line(data: Dataset, compared: _Compared, strata: list[Array], sizes: Array, level: float) -> Characteristic:
+    """`sizes` are each stratum's effective number of people."""
     column = compared.column
     cells = [
         InStratum(
@@ -105,4 +116,5 @@ def _line(data: Dataset, compared: _Compared, strata: list[Array]) -> Characteri
         )
         for rows, shares, smd in zip(strata, compared.shares, compared.smds, strict=True)
     ]
-    return Characteristic(column=column.name, values=compared.values, strata=cells)
+    clear = (np.abs(compared.smds) >= NOTABLE) & (by_chance(compared.smds, sizes, compared.freedom) < level)
+    return Characteristic(column=column.name, values=compared.values, strata=cells, stands_out=bool(clear.any()))
