@@ -91,7 +91,7 @@ FEATURES = [
 ]
 
 
-def measure(command, folder):
+def measure(command, folder, exit_code=0):
     """Seconds, the peak memory of the process and its children together in MiB, and what it printed."""
     with tempfile.TemporaryFile("w+") as output:
         started, peak = time.perf_counter(), 0
@@ -101,7 +101,7 @@ def measure(command, folder):
             time.sleep(0.05)
         seconds = time.perf_counter() - started
         output.seek(0)
-        if process.returncode:
+        if process.returncode != exit_code:
             sys.exit(f"{command} failed:\n{output.read()}")
         return seconds, peak / 2**20, output.read()
 

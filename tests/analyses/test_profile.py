@@ -107,10 +107,10 @@ def test_public_data(real, name, target, positive, group, weight):
         assert_like_tableone(table, result, positive)
 
 
-def test_a_histogram_holds_every_row_and_ignores_a_stand_in():
+def test_a_histogram_leaves_out_a_stand_in():
     table = pd.DataFrame({"x": [*range(40)] * 20 + [9_999] * 200, "z": np.arange(1_000) % 7})
     histogram = auditor.check(table).data.columns[0].histogram
-    assert (histogram.low, histogram.high, histogram.shares) == (0, 39, [0.1] * 7 + [0.3])
+    assert (histogram.low, histogram.high, histogram.shares) == (0, 39, [0.1] * 8)
 
 
 def test_the_report_draws_each_column_but_identifiers_and_free_text():

@@ -86,10 +86,12 @@ def as_point(column: Column, value: float, rough: bool = False) -> Point:
 
 
 def _histogram(data: Dataset, column: Column, shares: Array) -> Histogram | None:
-    if not (inner := data.people.inner_codes(column.codes)):
+    """Without stand-ins such as 999, which would be the whole picture."""
+    codes, real = column.codes, shares.copy()
+    if stand_ins := find_sentinels(column.values, column.counts):
+        codes, real[stand_ins] = np.where(np.isin(codes, stand_ins), -1, codes), 0
+    if not (inner := data.people.inner_codes(codes)):
         return None
-    real = shares.copy()
-    real[find_sentinels(column.values, column.counts)] = 0
     bulk = np.searchsorted(np.cumsum(real), np.array([_TAIL, 1 - _TAIL]) * real.sum()).clip(*inner)
     low, high = column.values[bulk if bulk[0] < bulk[1] else list(inner)].tolist()
     if not 1e-12 * max(abs(low), abs(high), 1e-200) < high - low < 1e300:
@@ -99,9 +101,9 @@ def _histogram(data: Dataset, column: Column, shares: Array) -> Histogram | None
     step = max(1, step) if is_whole else step
     edges = np.arange(math.floor(low / step + 1e-9), math.floor(high / step + 1e-9) + 2) * step
     bar = np.searchsorted(edges[1:-1] - step * 1e-9, column.values, "right")
-    people = data.people.by(np.append(bar, -1)[column.codes], len(edges) - 1)
+    people = data.people.by(np.append(bar, -1)[codes], len(edges) - 1)
     ends = (as_point(column, float(f"{end:.12g}")) for end in (edges[0], edges[-1] - is_whole))
-    heights = _levelled(np.bincount(bar, shares, len(people)), people)
+    heights = _levelled(np.bincount(bar, real, len(people)), people)
     return Histogram(**dict(zip(("low", "high"), ends, strict=True)), shares=heights.round(6).tolist())
 
 
