@@ -75,7 +75,7 @@ def test_diabetes(real):
     hidden = raised(result, "hidden-missing")[0]
     assert "98,569" in hidden.message
     assert "A1Cresult" not in hidden.columns
-    assert "“11”, in 1,642 rows" in raised(result, "outcome-ruled-out")[0].message
+    assert "1,642 rows where “discharge_disposition_id” is “11”" in raised(result, "outcome-ruled-out")[0].message
 
 
 def test_compas_gives_the_published_tables(real):

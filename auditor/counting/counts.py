@@ -34,6 +34,7 @@ class Counts:
     groups: list[Grouping]
     decisions: dict[str, Array] = field(default_factory=dict)  # by model
     clusters: Array | None = None
+    clusters_are_people: bool = True
     # Where the rows are a sample: how many of the table's a negative one stands for, and a positive one.
     expansion: tuple[float, float] = (1.0, 1.0)
 
@@ -120,7 +121,7 @@ class Counts:
 
     @cached_property
     def people(self) -> People:
-        return People.of(self.rows, self.clusters)
+        return People.of(self.rows, self.clusters if self.clusters_are_people else None)
 
     @cached_property
     def shown_groups(self) -> list[Shown]:
@@ -165,6 +166,7 @@ def count(population: Population, folds: Array | None = None) -> Counts:
         groups=[grouping.take(first) for grouping in population.groups],
         decisions={name: flags[first] for name, flags in decisions.items()},
         clusters=None if population.clusters is None else population.clusters[first],
+        clusters_are_people=population.clusters_are_people,
         **{name: np.bincount(cell, getattr(population, name)) for name in AMOUNTS},  # type: ignore[arg-type]
     )
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from auditor.errors import InputError
 from auditor.population.conditions import Condition
 from auditor.population.data_rows import DataRows
 from auditor.reading.raw import RawTable
@@ -39,6 +40,10 @@ def exclusions(rows: DataRows) -> list[Exclusion]:
     for at, (text, rule) in enumerate(zip(rows.schema.spec.exclude, exclusion_rules(rows.schema), strict=True)):
         seen = {0} if rule.is_limit else set(np.unique(rule.matched(rows.everyone)).tolist())
         unmatched = [value for position, value in enumerate(rule.values) if position not in seen]
+        if unmatched and unmatched[0][:1] in ("<", ">") and rows.everyone.read(rule.column).is_ordered:
+            raise InputError(
+                f"{rule.option} matches no row. For a limit, write {unmatched[0][0]}= with the sign first."
+            )
         found.append(
             Exclusion(rule=text, rows=round(rows.everyone.sizes[rows.excluded_by == at].sum()), unmatched=unmatched)
         )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, cast
 
 import numpy as np
@@ -15,8 +15,9 @@ from auditor.population.data_rows import DataRows
 from auditor.population.groups import MISSING_GROUP
 from auditor.reading import dates, numbers
 from auditor.reading.categories import text_key
-from auditor.reading.column import PLACEHOLDERS, Column
+from auditor.reading.column import OPPOSITES, PLACEHOLDERS, Column
 from auditor.reading.header import match_column, name_key
+from auditor.reading.raw import RawColumn
 from auditor.spec.fields import comma_separated
 
 Operator = Literal["=", "!=", "<", "<=", ">", ">="]
@@ -63,15 +64,18 @@ class Condition:
     def matched(self, rows: DataRows) -> Array:
         """For each row, which of the values it has, or -1."""
         column, raw = rows.read(self.column), rows.raw(self.column)
-        keys = {text_key(value): at for at, value in enumerate(self.values)}
+        meant = replace(self, values=tuple(_as_stored(value, column, raw) for value in self.values))
+        keys = {text_key(value): at for at, value in enumerate(meant.values)}
         found, text = np.full(len(rows), -1), column.stray if column.is_ordered else column
         if column.is_ordered:
             of_value = np.full(len(column.values) + 1, -1)
-            for at, (first, after) in enumerate(np.searchsorted(column.values, self.spans(column)).T):
+            for at, (first, after) in enumerate(np.searchsorted(column.values, meant.spans(column)).T):
                 of_value[first:after] = at
             found = of_value[column.codes]
-        if raw.stored is not None:
-            found = raw.spread(_positions(raw.stored.to_pylist(), keys), -1)
+        if raw.stored is not None:  # what is a label is not also a code
+            labels = set(map(text_key, raw.texts.to_pylist()))
+            codes = {key: at for key, at in keys.items() if key not in labels}
+            found = raw.spread(_positions(raw.stored.to_pylist(), codes), -1)
         if text:
             found = np.where((by_text := np.append(_positions(text.values, keys), -1)[text.codes]) >= 0, by_text, found)
         no_value = {
@@ -94,6 +98,17 @@ class Condition:
         else:
             starts, days = numbers.parse_numbers(texts, ".")[0], np.zeros(len(texts), bool)
         return np.array([starts, np.where(days, starts + 1, np.nextafter(starts, np.inf))])
+
+
+def _as_stored(value: str, column: Column, raw: RawColumn) -> str:
+    """A label on a scale as its code, and 1 or "true" as the column's own word for yes."""
+    if column.kind == "boolean" or (
+        column.kind == "number" and len(column.values) == 2 and set(column.values) == {0, 1}
+    ):
+        for same in (OPPOSITES.keys(), OPPOSITES.values()):
+            if text_key(value) in same and raw.stored is None:
+                return next(own for own in map(column.spell, (0, 1)) if text_key(own) in same)
+    return raw.marks.get(value.lower(), value)
 
 
 def _positions(texts: Sequence[str] | Array, keys: dict[str, int]) -> Array:

@@ -1,5 +1,6 @@
 """Rows that repeat: which are copies, and which only match because the table has few distinct rows."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,11 +42,18 @@ class Matches:
         patterns = self.stands_for.sum()
         if patterns >= 30 and np.gcd.reduce(self.size) > 1:  # the whole table was repeated
             return np.ones(len(self.size), bool)
-        if self.is_crowded:
-            return np.zeros(len(self.size), bool)
         # Columns that restate each other make any pattern look unlikely, so a common one is never a copy.
         rare = self.size <= max(20, 0.02 * self.rows)
-        return np.asarray((self.size > 1) & rare & (self.by_chance < most_by_chance) & (patterns >= _FEWEST_PATTERNS))
+        unlikely = (self.size > 1) & rare & (self.by_chance < most_by_chance) & (patterns >= _FEWEST_PATTERNS)
+        return np.asarray((unlikely & (not self.is_crowded)) | ((self.size == 2) & self._has_too_many_pairs))
+
+    @property
+    def _has_too_many_pairs(self) -> bool:
+        """However columns go together, independent rows give pairs² ≤ 1.5 × singles × triples (Cauchy-Schwarz)."""
+        singles, pairs, triples = (self.stands_for[self.size == size].sum() for size in (1, 2, 3))
+        unit = self.stands_for[self.size == 2].max(initial=1)  # an engine may have passed on only some
+        most = math.sqrt(1.5 * singles * (triples + 3 * math.sqrt(unit * triples) + 4 * unit))
+        return bool(pairs - 4 * math.sqrt(unit * pairs) - most > MANY_COPIES * self.rows / 2)
 
     @property
     def copied_share(self) -> float:
@@ -108,7 +116,7 @@ def expected_rows(counts: list[Array], rows: float, patterns: int) -> Array:
 
 def could_hold_copies(columns: list[Column], sample: Matches, rows: float, most_by_chance: float) -> bool:
     """Whether a sample leaves it open that the whole table has copies which can be told from chance."""
-    if len(sample.size) < _FEWEST_PATTERNS or sample.is_crowded:
+    if len(sample.size) < _FEWEST_PATTERNS:
         return False
     if most_by_chance <= UNLIKELY:  # these matter only when there are many, and then the sample has some
         return bool((sample.size > 1).any())

@@ -102,7 +102,8 @@ class DataRows:
             text = raw.texts[code].as_py()
             is_shared = self.shared(name, {text: self.sizes[raw.codes[self.at] == code].sum()})
             value = words.quoted(text) if is_shared else f"the value like {words.shape(text)}"
-        more = f" ({words.counted(rows, 'row')} in all)" if rows > 1 else ""
+        is_whole = self.table.merged or len(self.table) > self.table.positions[-1]  # and no sample
+        more = f" ({words.counted(rows, 'row')} in all)" if rows > 1 and is_whole else ""
         place = self.table.locate(int(self.table.positions[at[0]]))
         raise InputError(f"{option} {words.quoted(name)}: {value} on {place}{more} {fix}.")
 
@@ -123,7 +124,9 @@ class DataRows:
         table, spec = self.schema.table, self.schema.spec
         raw, too_few = table[name], set()
         for key in table.columns:
-            is_key = names.names_a_key(key.name) or names.names_a_full_name(key.name)
+            is_key = (names.names_a_key(key.name) and not names.names_a_place(key.name)) or names.names_a_full_name(
+                key.name
+            )
             if key.name == spec.id or (is_key and repeats_a_subject(self.schema.read(key, "text"), None)):
                 people = People.of(table.rows, key.codes).by(raw.codes, len(raw.values))
                 enough = set(map(text_key, raw.texts.filter(pa.array(people >= SMALLEST_SHOWN)).to_pylist()))

@@ -89,7 +89,7 @@ class Dataset:
 
     @cached_property
     def people(self) -> People:
-        return People.of(self.sample.rows, self.clusters)
+        return People.of(self.sample.rows, self.clusters if self.sample.clusters_are_people else None)
 
     @cached_property
     def private_columns(self) -> set[str]:

@@ -90,8 +90,9 @@ def _subject_column(
 ) -> Column | None:
     if spec.id:
         return next(column for column in columns if column.name == spec.id)
-    # Also among ignored columns: dropping patient_id does not make a patient's visits independent.
+    # Also among ignored and kept columns: what is done with patient_id does not make a patient's visits independent.
     candidates = [c for c in columns if left_out.get(c.name) in ("identifier", "ignored")]
+    candidates += [c for c in columns if c.name in spec.keep and names.names_a_subject(c.name)]
     lines = np.unique(positions, return_index=True)[1] if spec.count else None
     candidates = [c for c in candidates if roles.repeats_a_subject(c if lines is None else c.take(lines), labels)]
     return max(

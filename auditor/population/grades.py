@@ -7,32 +7,23 @@ import numpy as np
 from auditor.arrays import Array
 from auditor.reading.column import Column
 
-_NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")
-_LETTER = re.compile(r"(?:(?i:grade|stage|class|level|tier|band) )?([A-H]{1,3}|[IVX]{1,4})([+-]?)")
-_DEGREE = re.compile(
-    r"(?i)\b(no(ne)?|never|minimal|low(est)?|mild|slight(ly)?|rarely|medium|middle|moderate(ly)?|sometimes|average|"
-    r"normal|high(est)?|often|severe|extreme(ly)?|critical|always|poor|fair|good|excellent|(dis)?agree|neutral)\b"
+_GRADE = re.compile(
+    r"\d\D{0,2}(-|–|to|, ?)\W{0,3}\d|[<>≤≥]=? ?\D?\d|\d ?(\+|%)"  # a range
+    r"|\b[IVX]{1,4}[A-Ca-c]?\b|^(\w+ )?([A-H][A-Ca-c]{0,2}[1-3+-]?|[A-Z]?\d{1,2})$"  # a stage, a rating or a level
+    r"|(?i:\b(no(ne)?|never|minimal|low(est)?|mild|slight(ly)?|rarely|medium|middle|moderate(ly)?|sometimes|average"
+    r"|normal|high(est)?|often|severe|extreme(ly)?|critical|always|poor|fair|good|excellent|(dis)?agree|neutral"
+    r"|under|over|more|less)\b)"
 )
 
 
 def grade_order(column: Column, rates: Array) -> Array | None:
     """The codes of a scale from one end to the other, or None for categories without an order.
 
-    Words of degree are taken to run as the `rates` do.
+    Grades in text are taken to run as the `rates` do.
     """
     if column.is_ordered:
         return np.arange(len(column.values))
     graded = np.flatnonzero(~column.placeholders)
-    values = column.values[graded]
-    if all(found := [_NUMBER.search(value) for value in values]):
-        keys: list[tuple[object, ...]] = [
-            (float(match[0].replace(",", "")), not re.match("(?i)<|≤|under|less|below|up to", value))
-            for match, value in zip(filter(None, found), values, strict=True)
-        ]
-    elif all(found := [_LETTER.fullmatch(value) for value in values]):
-        keys = [(match[1], ("+", "", "-").index(match[2])) for match in filter(None, found)]
-    elif sum(bool(_DEGREE.search(value)) for value in values) >= 0.8 * len(values):
-        keys = [(rate,) for rate in rates[graded]]
-    else:
+    if sum(bool(_GRADE.search(value)) for value in column.values[graded]) < 0.8 * len(graded):
         return None
-    return graded[sorted(range(len(keys)), key=keys.__getitem__)]
+    return graded[np.argsort(rates[graded], kind="stable")]

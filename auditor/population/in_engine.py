@@ -208,8 +208,11 @@ def count_copies(engine: Engine, gathered: Gathered, data: Dataset) -> dict[Alik
         columns = read_columns(table, None, gathered.rows.schema, [column.name for column in data.columns])
     typed = {column.name: column for column in columns}
     return {
-        alike: _matches(repeats[alike], audited, typed, data.alike_in[alike], rows)
-        for alike in data.alike_in
+        alike: replace(
+            _matches(repeats[alike], audited, typed, compared, rows),
+            is_crowded=data.sample_matches(compared).is_crowded,
+        )
+        for alike, compared in data.alike_in.items()
         if alike in sets
     }
 

@@ -103,23 +103,26 @@ def _tops_a_scale(column: Column, purity: Array, pure: Array, share: float) -> b
 
 
 def _one_sided(column: Column, labels: Array, weights: Array | None, level: float) -> Leak | None:
-    """Filled in, or not zero, for one class only; or empty only for the rarer one."""
-    tests: list[tuple[Literal["filled", "empty", "nonzero"], Array, int]] = []
+    """Filled in, or not at its usual value, for one class only; or empty only for the rarer one."""
+    tests: list[tuple[Literal["filled", "empty", "unusual"], Array, int, str | None]] = []
     rarer = [label for label, _ in _classes_to_test(labels, weights)]
     if column.absent.any():
-        tests += [("filled", ~column.absent, label) for label in (1, 0)]
-        tests += [("empty", column.absent, label) for label in rarer]
-    if column.kind == "number" and not column.is_discrete and (column.values == 0).any():
-        nonzero = np.append(column.values != 0, False)[column.codes]
-        # A few rows that are all of the commoner class only rule the outcome out.
-        tests += [("nonzero", nonzero, at) for at in (1, 0) if at in rarer or nonzero[labels == at].mean() > 0.5]
-    for kind, where, label in tests:
+        tests += [("filled", ~column.absent, label, None) for label in (1, 0)]
+        tests += [("empty", column.absent, label, None) for label in rarer]
+    # "Does not apply" may be written as 0, -1, "none" or 9999-12-31. Whichever it is, it is the commonest value.
+    if len(column.values) > 2 and column.counts[usual := column.counts.argmax()] >= FEWEST_ROWS:
+        other = (column.codes != usual) & ~column.absent
+        for label in (1, 0):
+            # Categories, or a few rows, that are all of the commoner class only rule the outcome out.
+            if label in rarer or (column.is_ordered and not column.is_discrete and other[labels == label].mean() > 0.5):
+                tests.append(("unusual", other, label, column.spell(usual)))
+    for kind, where, label, value in tests:
         rows, others = int(where.sum()), int((labels[where] != label).sum())
         if not rows or binomial_at_most(others, rows, (labels != label).mean()) >= level / 10:
             continue
         agrees = labels == label
         if _is_pure(*(np.average(part, weights=weights) for part in (where & agrees, where & ~agrees, agrees))):
-            return Leak(kind, rows, rows - others, label)
+            return Leak(kind, rows, rows - others, label, value)
     return None
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -44,6 +45,7 @@ class Population:
     time: Column | None = None
     period: Array | None = None
     clusters: Array | None = None  # entries that share a number are one person's, or copies
+    clusters_are_people: bool = True  # and not places, such as branches
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -68,9 +70,10 @@ class Population:
 
     def take(self, chosen: Array) -> "Population":
         parts = {field.name: getattr(self, field.name) for field in fields(self)}
+        taken: dict[str, Any] = {name: part[chosen] for name, part in parts.items() if isinstance(part, np.ndarray)}
         return replace(
             self,
-            **{name: part[chosen] for name, part in parts.items() if isinstance(part, np.ndarray)},
+            **taken,
             groups=[grouping.take(chosen) for grouping in self.groups],
             outputs={name: output.take(chosen) for name, output in self.outputs.items()},
             time=self.time and replace(self.time.take(chosen), cases=None),

@@ -18,7 +18,7 @@ from auditor.population.named_columns import spelled_as_in
 from auditor.population.population import UNKNOWN, Population
 from auditor.population.requirements import require_auditable, require_no_margins, require_split
 from auditor.population.sampling import draw_cases, sampling_chances
-from auditor.reading import furniture, limits
+from auditor.reading import furniture, limits, names
 from auditor.reading.raw import RawTable
 from auditor.reading.schema import Schema
 from auditor.reading.source import Source
@@ -47,7 +47,9 @@ def prepare(source: Source, spec: Spec, with_model: bool) -> tuple[Dataset, RowB
     if engine is None:
         people = _people(data, gathered)
         population = replace(data.population, clusters=_clusters(data, gathered, people))
-        flow = group_flows(gathered.rows, gathered.definition, gathered.selection, people)
+        flow = group_flows(
+            gathered.rows, gathered.definition, gathered.selection, people if data.sample.clusters_are_people else None
+        )
         return replace(data, population=population, flow=flow), lambda: iter([population])
     if spec.expect:
         every_row = in_engine.row_blocks(engine, gathered, expected_columns(spec))
@@ -55,13 +57,13 @@ def prepare(source: Source, spec: Spec, with_model: bool) -> tuple[Dataset, RowB
     data = replace(data, engine_matches=in_engine.count_copies(engine, gathered, data))
     if own_model or spec.groups:
         gathered = in_engine.with_clusters(engine, gathered, data)
-    people = gathered.rows.table.clusters if data.clustered_by == "person" else None
+    people = gathered.rows.table.clusters if data.clustered_by == "person" and data.sample.clusters_are_people else None
     data = replace(data, flow=group_flows(gathered.rows, gathered.definition, gathered.selection, people))
 
     def row_by_row() -> Iterator[Population]:
         return (gathered.definition.apply(rows).population for rows in in_engine.row_blocks(engine, gathered))
 
-    population = gathered.selection.population
+    population = replace(gathered.selection.population, clusters_are_people=data.population.clusters_are_people)
     if population.clusters is not None and data.clustered_by != "person":  # copies are sought among audited rows only
         audited = (population.outcome != UNKNOWN) | (data.target is None)
         population = replace(population, clusters=np.where(audited, population.clusters, UNKNOWN))
@@ -94,6 +96,8 @@ def _dataset(source: Source, gathered: Gathered, trains: bool) -> Dataset:
     )
     types = {name: kind for (name, must_be), kind in schema.types.items() if must_be is None}
     flagged = definition.decided.positive_values if definition.decided else []
+    if roles.subject_column and not spec.id and names.names_a_place(roles.subject_column.name):
+        population, sample = (replace(rows, clusters_are_people=False) for rows in (population, sample))
     return Dataset(spec, summary, definition.target, flagged, population, sample, weights, types=types, **vars(roles))
 
 

@@ -59,7 +59,7 @@ def _is_unique_identifier(column: Column, sampled_share: float) -> bool:
         return True
     if names.names_a_moment(column.name):
         return False
-    if _are_account_numbers(column):
+    if _are_account_numbers(column) and not names.names_an_amount(column.name):
         return True
     # Without a telling name, an amount that never repeats is still an amount. A row counter has few gaps or rises.
     # A sample has more gaps and fewer repeats than its table.
@@ -84,7 +84,8 @@ def _is_personal(column: Column) -> bool:
         return True
     if not names.names_personal_detail(column.name) or len(column.values) < 10:
         return False
-    if names.tokens(column.name)[-1] == "name" and column.present > _ROWS_OF_A_PERSON * len(column.values):
+    rows_each = _ROWS_OF_A_PERSON if names.names_a_full_name(column.name) else 10
+    if names.tokens(column.name)[-1] == "name" and column.present > rows_each * len(column.values):
         return False  # that of a clinic or a product
     return column.kind == "text" or (column.is_integer and column.values[0] > 1e6)
 

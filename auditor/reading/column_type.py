@@ -17,6 +17,7 @@ from auditor.reading.raw import RawColumn
 
 
 def without_missing(raw: RawColumn, missing: tuple[str, ...]) -> RawColumn:
+    missing = tuple(raw.marks.get(token.strip().lower(), token) for token in missing)
     tokens = frozenset(token.strip().lower() + zeros for token in missing for zeros in ("", ".0", ".00"))
     return raw.without(raw.among(tokens)) if tokens else raw
 

@@ -80,8 +80,8 @@ def read_feather(content: bytes) -> RawTable:
 
     try:
         table = pyarrow.feather.read_table(pa.BufferReader(content))
-    except (pa.ArrowException, OSError) as error:
-        raise InputError(f"The Feather file is damaged ({error}). Export it again.") from None
+    except (pa.ArrowException, OSError, TypeError) as error:  # the last from a pandas type that pandas cannot read back
+        raise InputError(f"The Feather file cannot be read ({error}). Export it again, or as Parquet.") from None
     return RawTable(arrow_cells(table), ["Read as Feather."], "pd.read_feather({path})")
 
 
@@ -111,9 +111,8 @@ def plain(array: Any) -> Any:
     """An array as float64, or as a type whose text can be parsed like a file's."""
     kind = array.type
     if pa.types.is_dictionary(kind):
-        return plain(
-            pa.chunked_array([chunk.dictionary.take(chunk.indices) for chunk in array.chunks], kind.value_type)
-        )
+        chunks = array.chunks or [array.combine_chunks()]
+        return pa.chunked_array([plain(chunk.dictionary).take(chunk.indices) for chunk in chunks])
     if pa.types.is_float64(kind):
         return array
     if pa.types.is_floating(kind) or pa.types.is_decimal(kind):

@@ -9,11 +9,13 @@ from typing import NamedTuple
 
 from auditor import words
 from auditor.errors import InputError
-from auditor.reading.column import PLACEHOLDERS
+from auditor.reading.column import NOT_TOLD, OPPOSITES, PLACEHOLDERS
 
 ROWS_SEARCHED = 100
+_NO_VALUE = NOT_TOLD | PLACEHOLDERS | {""}
+_YES_OR_NO = {*OPPOSITES, *OPPOSITES.values()}
 _NUMBER = re.compile(r"[-+]?[\d.,]*\d")
-_NUMBER_OR_DATE = re.compile(r"[-+$€£]?[\d.,]*\d\.?([eE][-+]?\d+|%)?|\d+[-/.]\d+[-/.]\d+([ T]\d+:.*)?")
+_NUMBER_OR_DATE = re.compile(r"[-+$€£<>≤≥~]{0,2} ?[\d.,]*\d\.?([eE][-+]?\d+|[%+])?|\d+[-/.]\d+[-/.]\d+([ T]\d+:.*)?")
 
 
 class Header(NamedTuple):
@@ -77,6 +79,8 @@ def names_and_start(
                 f"{words.counted(len(rows[header.row]), 'column')} in order, as in --columns age,sex,outcome."
             )
         return unique_names(rows[header.row]), header.row + 1
+    if not any(cell.strip() for row in rows for cell in row[len(given) :]):  # each line ends in a separator
+        given = [*given, *[""] * (len(rows[header.row]) - len(given))]
     if len(given) != len(rows[header.row]):
         raise InputError(
             f"--columns gives {words.counted(len(given), 'name')}, but the rows have "
@@ -100,30 +104,35 @@ def _filled_columns(rows: Sequence[Sequence[str]]) -> list[list[str]]:
 
 
 def _is_filled(cell: str) -> bool:
-    return cell.strip().lower() not in PLACEHOLDERS and bool(cell.strip())
+    return cell.strip().lower() not in _NO_VALUE
 
 
 def _holds_data(rows: Sequence[Sequence[str]], wanted: Sequence[str]) -> bool:
     """Whether the first row is a case like those under it."""
-    numbers, familiar, strange, keys = [], 0, 0, set(map(name_key, wanted))
+    numbers, familiar, strange, named, keys = [], 0, 0, 0, set(map(name_key, wanted)) - _YES_OR_NO
     for first, *below in _filled_columns(rows):
-        if (first not in below and name_key(first) in keys) or (not _is_value(first) and all(map(_is_value, below))):
+        if name_key(first) in map(name_key, wanted) and first not in below:
             return False
         if _is_value(first):
             numbers.append(first)
+        elif all(map(_is_value, below)):
+            named += 1
         elif 1 < len(set(below)) <= len(below) / 3:  # a tick box holds only its own name
             familiar, strange = familiar + (first in below), strange + (first not in below)
-    return familiar + len(numbers) * (not _is_a_series(numbers)) > strange
-
-
-def _is_a_series(cells: list[str]) -> bool:
-    """Columns can be headed 0, 1, 2, or by years, months or wavelengths."""
-    if not all(re.fullmatch(r"[\d.-]*\d", cell) for cell in cells):
+    unlike_names = len(numbers) * (not _is_a_series(numbers, fewest=3 if named else 6))
+    if keys & set(map(name_key, rows[0])) and (named or not unlike_names):
         return False
-    if all(map(str.isdecimal, cells)) and {int(after) - int(before) for before, after in pairwise(cells)} == {1}:
-        return len(cells) > 2
+    return familiar + unlike_names > strange + 2 * named
+
+
+def _is_a_series(cells: list[str], fewest: int) -> bool:
+    """Columns can be headed 0, 1, 2, or by years, months or wavelengths."""
     ranks = [(len(cell.partition(".")[0]), cell) for cell in cells]
-    return len(cells) > 5 and all(before < after for before, after in pairwise(ranks))
+    if not all(re.fullmatch(r"[\d.-]*\d", cell) for cell in cells) or any(a >= b for a, b in pairwise(ranks)):
+        return False
+    are_years = len(cells) > 1 and all(re.fullmatch(r"(19|20)\d\d", cell) for cell in cells)
+    in_a_row = len(cells) > 2 and all(map(str.isdecimal, cells)) and int(cells[-1]) - int(cells[0]) < len(cells)
+    return are_years or in_a_row or len(cells) >= fewest
 
 
 def unique_names(header: Sequence[str]) -> list[str]:

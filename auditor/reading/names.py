@@ -23,7 +23,8 @@ _SUBJECTS = {
     "employee", "student", "borrower", "participant", "respondent", "account", "household", "machine", "device",
     "unit", "engine", "asset", "vehicle", "mrn", "ssn", "pid", "serial",
 }  # fmt: skip
-_GLUED_KEY = re.compile(f"({'|'.join(_SUBJECTS)})({'|'.join(_IDENTIFYING)})")  # such as CLIENTNUM
+_RECORDS = {"acct", "case", "claim", "encounter", "loan", "order", "policy", "record", "row", "transaction", "visit"}
+_GLUED_KEY = re.compile(f"({'|'.join(_SUBJECTS | _RECORDS)})({'|'.join(_IDENTIFYING)})")  # such as CLIENTNUM
 _PERSONAL = {
     "name",
     "surname",
@@ -38,6 +39,9 @@ _PERSONAL = {
     "address",
     "iban",
 }
+_PLACES = {
+    "region", "state", "county", "district", "country", "branch", "site", "store", "ward", "hospital", "clinic",
+}  # fmt: skip
 _PROSE = {"note", "notes", "comment", "comments", "remark", "remarks", "narrative", "feedback", "memo"}
 _CODED = {"id", "code", "zip", "zipcode", "postcode", "cd"}
 _PREDICTED = {
@@ -117,22 +121,20 @@ def names_a_moment(name: str) -> bool:
     return tokens(name)[-1] in ("year", "yr", "date", "timestamp", "ts", "period", "yyyymm", "vintage", "cohort")
 
 
+def names_a_place(name: str) -> bool:
+    """Such as branch_id, whose rows belong together but are many people's."""
+    units = {"psu", "cluster", "stratum", "school", "facility", "provider", "team", "office", "household", "dealer"}
+    return bool(set(tokens(name)) & (_PLACES | units)) and not (set(tokens(name)) & _SUBJECTS) - units
+
+
+def names_an_amount(name: str) -> bool:
+    amounts = {"amount", "amt", "price", "cost", "value", "balance", "income", "salary", "revenue", "turnover", "sales"}
+    return bool(set(tokens(name)) & (amounts | {"total", "sum", "assets", "limit", "population", "bytes"}))
+
+
 def names_a_category(name: str) -> bool:
-    places = (
-        "region",
-        "state",
-        "county",
-        "district",
-        "country",
-        "branch",
-        "site",
-        "store",
-        "ward",
-        "hospital",
-        "clinic",
-    )
     return tokens(name)[-1] in (
-        *places,
+        *_PLACES,
         "race",
         "ethnicity",
         "language",

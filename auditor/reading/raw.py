@@ -1,6 +1,6 @@
 """A table as its source spells it, before any value has a type."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
@@ -23,6 +23,7 @@ class RawColumn:
     values: pa.Array  # trimmed text, or float64 where the source had numbers already
     cases: Array | None = None  # how many each row stands for, if not one
     stored: pa.Array | None = None  # where `values` are a file's value labels: the codes behind them, as text
+    marks: Mapping[str, str] = field(default_factory=dict)  # on a scale with a few labels: their codes, by lower case
 
     @classmethod
     def of(cls, name: str, array: pa.Array | pa.ChunkedArray) -> "RawColumn":
@@ -92,6 +93,8 @@ def as_texts(values: list[object]) -> pa.Array:
 
 
 def as_text(value: object) -> str:
+    if isinstance(value, dict) and list(value) == ["left", "right"]:  # how Arrow holds a band from pandas.cut
+        return f"{value['left']} to {value['right']}"
     return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
 
 

@@ -26,13 +26,22 @@ READERS: dict[Format, tuple[str, str]] = {
     "sas": ("SAS", "read_sas7bdat"),
     "transport": ("SAS transport", "read_xport"),
 }
+_TRANSPORT_RECORD = 80  # bytes
+_STATA_MONTHS = {"%tm": 1, "%tq": 3, "%th": 6}  # in each period, which count from 1960
 
 
 def read_statistical(content: bytes, kind: Format, encoding: str | None, path: Path | None) -> RawTable:
     name, reader = READERS[kind]
+    if kind == "transport" and len(content) % _TRANSPORT_RECORD:
+        raise InputError("The SAS transport file cannot be read: it was cut short. Copy it again.")
     options = {"encoding": encoding} if encoding and kind != "portable" else {}
     limits.check_width(_read(name, reader, content, **options, metadataonly=True)[1].number_columns)
     frame, described = _read(name, reader, content, **options)
+    for column, written in described.original_variable_types.items():
+        if kind == "stata" and (months := _STATA_MONTHS.get(str(written)[:3])):
+            frame[column] = (
+                np.datetime64("1960-01") + (frame[column].to_numpy(float) * months).astype("m8[M]")
+            ).astype("M8[s]")
     labels = {column: described.value_labels.get(name, {}) for column, name in described.variable_to_label.items()}
     notes = []
     if kind in ("sas", "transport") and (catalog := _catalog(path)):
@@ -49,9 +58,7 @@ def read_statistical(content: bytes, kind: Format, encoding: str | None, path: P
     shown = f", with the value labels of {words.names(labelled, 3)}" if labelled else ""
     applied = ", apply_value_formats=True, formats_as_category=False" * (bool(labelled) and not notes)
     loader = f"pyreadstat.{reader}({{path}}{applied})[0]"
-    return RawTable(
-        columns, [f"Read as a {name} file{shown}. Its declared missing values are missing.", *notes], loader
-    )
+    return RawTable(columns, [f"Read as {name} data{shown}. Its declared missing values are missing.", *notes], loader)
 
 
 def _read(name: str, reader: str, content: bytes, **options: Any) -> Any:
@@ -84,7 +91,7 @@ def _labelled(raw: RawColumn, labels: dict[Any, str]) -> RawColumn:
     found = [by_code.get(code, "") for code in codes]
     no_answer = np.array([text_key(label) in NOT_TOLD for label in found], bool)
     if 2 * sum(bool(label) for label, gap in zip(found, no_answer, strict=True) if not gap) <= (~no_answer).sum():
-        return raw.without(no_answer)
+        return replace(raw.without(no_answer), marks={label.lower(): code for code, label in by_code.items()})
     texts = [label or code for label, code in zip(found, codes, strict=True)]
     return replace(raw, values=pa.array(texts, pa.string()), stored=pa.array(codes, pa.string()))
 

@@ -103,7 +103,7 @@ def expectation(rule: CheckedRule) -> str:
         return "one of " + listing(map(quoted, rule.limit), 6, "or")
     if isinstance(rule.limit, float):
         return f"missing in at most {100 * rule.limit:g}% of rows" if rule.limit else "never missing"
-    after = f"no earlier than {quoted(str(rule.limit))}"
+    after = f"at or after {quoted(str(rule.limit))}"
     return {"min": f"at least {rule.limit}", "max": f"at most {rule.limit}", "not_before": after}.get(
         rule.rule, "unique"
     )

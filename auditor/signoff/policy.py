@@ -10,6 +10,7 @@ from auditor.results.facts import RawFinding, Ruling
 from auditor.results.facts.model import Measure, Minimum
 from auditor.results.facts.reasons import AcceptedFindings, LoweredStatus, UnjudgedMetric, WiderTolerance
 from auditor.spec import Spec
+from auditor.spec.options import DEFAULT_METRICS
 from auditor.spec.policy import DEFAULT_TOLERANCE, Accepted, Policy
 
 _OPEN_VERDICTS: tuple[Verdict, ...] = ("fail", "review", "inconclusive")
@@ -82,7 +83,7 @@ def _looser(draft: Result, spec: Spec, findings: list[RawFinding]) -> list[Unwor
                 ways.append(WiderTolerance(metric, tolerance, DEFAULT_TOLERANCE))
         ways += [
             UnjudgedMetric(metric)
-            for metric in Spec().metric
+            for metric in DEFAULT_METRICS
             if draft.operating_point and metric not in spec.judged_metrics
         ]
     lowered = [

@@ -60,9 +60,12 @@ def test_the_pure_top_of_an_honest_scale_is_no_leak(rate):
     "grades",
     [
         ["<20%", "20%-<30%", "30%-<40%", "40%-<50%", "50%-60%", ">60%"],
+        ["Stage 0", "Stage I", "Stage IIa", "Stage IIb", "Stage III", "Stage IV"],
+        ["Aaa", "Aa2", "A1", "Baa3", "B2", "Caa1"],
+        ["none", "1-6 days", "1-4 weeks", "1-3 months", "4-12 months", "over a year"],
         ["F", "E", "D", "C", "B", "A"],
         ["none", "mild", "moderate", "high", "severe", "critical"],
-        ["home", "rehab", "transfer", "ward", "hospice", "died"],
+        ["1 home", "2 rehab", "3 transfer", "4 ward", "5 hospice", "died"],
     ],
 )
 def test_a_graded_scale_is_no_leak_as_text_but_a_status_is(grades, rates):
@@ -108,6 +111,34 @@ def test_like_people_are_no_copies(target):
     assert (result.verdict, raised(result, "duplicate-rows"), raised(result, "repeated-subjects")) == ("pass", [], [])
 
 
+@pytest.mark.parametrize("alike", [0, 0.6])
+def test_copies_in_a_short_survey_are_found_by_their_pairs(alike):
+    random = np.random.default_rng(0)
+    latent = alike**0.5 * random.normal(size=(3_000, 1)) + (1 - alike) ** 0.5 * random.normal(size=(3_000, 7))
+    table = pd.DataFrame(np.digitize(latent, [-0.84, -0.25, 0.25, 0.84])).add_prefix("q")
+    assert auditor.check(table).verdict == "pass"
+    (found,) = raised(auditor.check(pd.concat([table, table[:1_500]])), "duplicate-rows")
+    assert (found.status, 1_100 < int(found.title.split()[0].replace(",", "")) < 1_600) == ("review", True)
+
+
+@pytest.mark.parametrize("rate", [0.03, 0.3])
+@pytest.mark.parametrize("usual", ["none", -1, pd.Timestamp("9999-12-31")])
+def test_a_leak_may_write_does_not_apply_in_any_way(usual, rate):
+    table = clean(rate)
+    own = {"none": "agent " + (table.index % 12).astype(str), -1: 1 + table.index % 30}
+    values = pd.Series(own.get(usual, pd.date_range("2020", periods=3_000))).astype(object)
+    marked = (table.y == 1) ^ (table.index % 100 == 0)
+    assert check(table.assign(after=values.where(marked, usual).astype(str))).data.left_out["after"] == "leak"
+
+
+@pytest.mark.parametrize(
+    ("values", "found"),
+    [([1, 2, 3, 4, 5, 9], "“9”"), ([0, 0, *range(16, 50)], "“0”"), ([-9, -8, -7, -1, *range(40)], "“-7” or “-1”")],
+)
+def test_stand_ins_of_surveys_and_clinics(values, found):
+    assert found in raised(check(clean().assign(x=np.resize(values, 3_000))), "hidden-missing")[0].message
+
+
 def test_copies_among_accounts_by_month_are_found():
     accounts = pd.DataFrame(np.random.default_rng(0).integers(0, 9, (300, 12))).add_prefix("q")
     table = accounts.merge(pd.DataFrame({"month": range(12)}), how="cross")
@@ -118,6 +149,8 @@ def test_names_that_only_sound_like_an_identifier_or_a_score():
     table = loans(9_000).assign(
         clinic_name=lambda t: "St " + (t.index % 88).astype(str),
         credit_score_type=lambda t: 1 + t.index % 4 + t.y * (t.index % 4 < 3),
+        loan_amount=10**7 + np.random.default_rng(0).choice(8 * 10**7, 9_000, replace=False),
+        product_name=lambda t: "Item " + (t.index % 300).astype(str),
         created=1_700_000_000 + np.random.default_rng(0).choice(10**7, 9_000, replace=False),
     )
     result = auditor.check(table, "y")

@@ -23,6 +23,7 @@ def visits():
         state=random.choice(["home", "Died", "hospice, day", "<30", None], ROWS),
         code=np.char.add("d", random.integers(300, size=ROWS).astype(str)),
         came=came,
+        left_home=random.random(ROWS) < 0.3,
         left=came.normalize() + pd.to_timedelta(random.integers(-1, 9, ROWS), "D"),
         ticket=np.arange(ROWS).clip(7),
     )
@@ -52,6 +53,7 @@ RULES = {
     "code=D7,d8": lambda t: t.code.isin(["d7", "d8"]),
     "came>2024-02-29": lambda t: t.came >= "2024-03-01",
     "came=2024-02-01": lambda t: t.came.dt.normalize() == "2024-02-01",
+    "left_home=1": lambda t: t.left_home,
     "age>=9": lambda t: t.age >= 9,
 }
 
@@ -113,6 +115,7 @@ def test_page_one_and_the_command_state_the_rules(run):
         ({"exclude": "age<young"}, "needs a plain number"),
         ({"exclude": "came<01/02/2024"}, "needs a date"),
         ({"exclude": "state<3"}, "no number or date"),
+        ({"exclude": "age=>60"}, "write >="),
         ({"exclude": "y>=0"}, "leaves no row"),
         ({"expect": {"agee": {"min": 1}}}, "Did you mean “age”"),
         ({"expect": {"age": {"minimum": 1}}}, "expect.age.minimum"),

@@ -51,10 +51,10 @@ def test_a_format_reads_as_the_table_does(kind):
     assert_as_clean("a.gz")
 
 
-@pytest.mark.parametrize("kind", [kind for kind in WRITERS if kind not in ("spaces", "sas")])
+@pytest.mark.parametrize("kind", [kind for kind in WRITERS if kind != "spaces"])
 def test_a_cut_file_is_refused(kind):
     WRITERS[kind](loans(300), "a.data")
-    os.truncate("a.data", Path("a.data").stat().st_size // 2)
+    os.truncate("a.data", Path("a.data").stat().st_size // 2 + 1)
     with pytest.raises(auditor.InputError, match=r"cannot be read|damaged"):
         auditor.check("a.data")
 
@@ -121,7 +121,8 @@ def test_a_file_with_no_header_needs_names(columns, large, monkeypatch):
 def test_names_serve_a_workbook_and_take_the_place_of_a_header():
     loans(300).to_excel("a.xlsx", index=False, header=False)
     loans(300).add_prefix("old ").to_csv("a.csv", index=False)
-    for name in ("a.xlsx", "a.csv"):
+    loans(300).assign(more="").to_csv("b.csv", index=False, header=False)
+    for name in ("a.xlsx", "a.csv", "b.csv"):
         assert_as_clean(name, columns=list(loans(1)))
 
 
@@ -274,3 +275,38 @@ def test_sas_labels_come_from_the_catalog_beside_the_data():
     pyreadstat.write_xport(pd.DataFrame({"sex": [1, 2] * 20}), "a.xpt", variable_format={"sex": "SEXF8"})
     Path("a.sas7bcat").write_bytes((folder / "formats.sas7bcat").read_bytes())
     assert [each.value for each in auditor.check("a.xpt").data.columns[0].commonest] == ["Female", "Male"]
+
+
+@pytest.mark.parametrize("first", ["90+,20614.9", "refused,<5", "see note,3.5"])
+def test_an_odd_cell_does_not_make_a_row_a_header(first):
+    rest = loans(300)[["years", "debt", "income", "kind", "y"]].to_csv(index=False, header=False)
+    Path("a.csv").write_text(f"{first},51.2,car,0\n{rest}")
+    with pytest.raises(auditor.InputError, match="no header"):
+        auditor.check("a.csv", "y")
+    assert auditor.check("a.csv", columns="a,b,c,d,y").data.rows == 301
+
+
+def test_a_named_target_settles_that_a_row_is_the_header():
+    table = loans(300)
+    pd.DataFrame(
+        {"smoker": np.where(table.years > 9, "smoker", "not smoker"), "default": table.y.map({1: "default", 0: "paid"})}
+    ).to_csv("a.csv", index=False)
+    assert auditor.check("a.csv", "default").data.rows == 300
+
+
+def test_categories_from_polars_and_bands_from_pandas():
+    assert_as_clean(polars.from_pandas(loans(300)).cast({"region": polars.Categorical}))
+    pd.DataFrame({"age": pd.cut(range(100), [-1, 60, 100])}).astype({"age": "interval"}).to_feather("a.feather")
+    assert auditor.check("a.feather").data.columns[0].commonest[0].value == "-1 to 60"
+
+
+def test_a_label_on_a_scale_can_be_excluded(survey):
+    assert auditor.check("a.sav", exclude="age=89 or older").data.rows_excluded == (survey.age == 89).sum() > 0
+
+
+def test_stata_months_and_quarters_are_dates():
+    days = pd.Series(pd.date_range("2020-01-01", periods=41, freq="QS"))
+    pd.DataFrame({"m": days, "q": days.mask(days.index.isin([0, 40]))}).to_stata(
+        "a.dta", write_index=False, convert_dates={"m": "tm", "q": "tq"}
+    )
+    assert [column.quartiles.median for column in auditor.check("a.dta").data.columns] == ["2025-01-01"] * 2

@@ -49,7 +49,7 @@ def test_all_pairs_of_a_wide_table_are_never_held_at_once():
 
 
 def test_duckdb_gets_the_memory_that_its_threads_need():
-    (limit,) = connect(16).sql("SELECT current_setting('memory_limit')").fetchone()
+    ((limit,),) = connect(16).sql("SELECT current_setting('memory_limit')").fetchall()
     assert float(limit.removesuffix(" GiB")) * 2**30 > 16 * 125e6
 
 

@@ -43,7 +43,7 @@ def assert_none_in(text):
     "options",
     [
         "audit --target y --group diagnosis --group amount --strategy plain --format pdf,html,json,md",
-        "check --target y --group seen --group dose --keep patient_name --id patient_name --format html,json,md",
+        "check --target y --group seen --group dose --keep patient_name --format html,json,md",
         "check --target diagnosis --positive gout --exclude years<3 --group region --format html,json",
         "audit --target y --score p --time seen --group diagnosis --exclude kind=car --format html,json",
         "init",
@@ -140,3 +140,20 @@ def test_a_histogram_shows_no_bar_of_a_few():
     table = pd.DataFrame({"x": [*[0, 1, 2] * 30, 6, 6, *[8, 9] * 20], "z": np.arange(132) % 5})
     shares = np.array(auditor.check(table).data.columns[0].histogram.shares) * 132
     assert shares.round(2).tolist() == [30, 30, 30, 0, 0, 0, 7.33, 7.33, 7.33, 20]
+
+
+def test_a_feature_that_restates_a_group_gives_no_joined_person_away():
+    table = loans().assign(region=lambda t: t.region.mask(t.index == 7, "isles"), code=lambda t: t.region.str[0])
+    by_outcome, by_group = auditor.check(table, "y", groups="region").data.characteristics
+    assert ["code" in [line.column for line in who.columns] for who in (by_outcome, by_group)] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("key", "groups", "code"), [("branch_id", 2, "outcome-rates-differ"), ("engine_id", 1, "small-groups")]
+)
+def test_a_large_group_of_few_units_never_vanishes_into_a_pass(key, groups, code):
+    unit = np.arange(3_000) % 60
+    table = loans(3_000).assign(**{key: unit}, area=np.where(unit < 8, "rural", "urban"))
+    table["y"] = 1 * (np.random.default_rng(0).random(3_000) < np.where(unit < 8, 0.14, 0.6))
+    result = auditor.check(table, "y", groups="area", favourable="positive")
+    assert (len(result.fairness[0].groups), [f.code for f in result.open_findings]) == (groups, [code])

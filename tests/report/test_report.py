@@ -71,9 +71,11 @@ def test_assumed_costs_are_called_so():
     assert "saved" not in first
 
 
-def test_the_provenance_leaves_the_signed_page_only_to_fill_a_nearly_empty_one(filed):
+def test_the_provenance_leaves_the_signed_page_only_to_fill_a_nearly_empty_one(filed, monkeypatch):
     assert "Result SHA-256" in pages(filed / "loans-audit.pdf")[-1]
-    result = auditor.check(loans().join(pd.DataFrame(columns=[f"e{at}" for at in range(24)])), signers=list("abcde"))
+    result = auditor.check(loans().join(pd.DataFrame(columns=[f"e{at}" for at in range(36)])), signers=list("abcde"))
+    assert "Result SHA-256" in pages(result.save("a.pdf"))[-1]
+    monkeypatch.setattr("auditor.report.pdf._NEARLY_EMPTY", 0.7)
     *_, before_last, last = pages(result.save("a.pdf"))
     assert ("Result SHA-256" in before_last, "Approve with conditions" in last) == (True, True)
 

@@ -18,7 +18,7 @@ def find(evidence: Evidence) -> Iterator[Problem]:
         codes = find_sentinels(column.values, column.counts) if column.is_ordered else _placeholders(column)
         if codes:
             rows = int(column.counts[codes].sum())
-            named = data.may_name(column)[codes].all() and len(codes) <= 3
+            named = data.may_name(column)[codes].all() and len(codes) <= 4
             found[column.name] = StandIns([column.spell(code) for code in codes] if named else [], rows)
     if found := dict(sorted(found.items(), key=lambda item: -item[1].rows)):
         yield Problem("review" if data.spec.score in found else "note", list(found), found)

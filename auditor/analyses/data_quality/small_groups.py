@@ -6,9 +6,11 @@ import numpy as np
 
 from auditor.analyses.data_quality.check import Check, Problem, always
 from auditor.analyses.evidence import Evidence
+from auditor.analyses.groups.gaps import SMALL_SHARE
 from auditor.population.people import People
 from auditor.population.pooling import pooled
 from auditor.population.population import UNKNOWN
+from auditor.results.basics import SMALLEST_SHOWN
 from auditor.results.facts.data import SmallGroups, ValueRows
 from auditor.results.groups import POOL
 
@@ -20,7 +22,7 @@ def find(evidence: Evidence) -> Iterator[Problem]:
     population = data.population
     # A model's tables name a group by its rows with a decision, whether or not they have an outcome.
     shown = population.rows * ((population.outcome != UNKNOWN) | (data.target is None) | (evidence.model is not None))
-    people = People.of(shown, population.clusters)
+    people = People.of(shown, population.clusters if population.clusters_are_people else None)
     for grouping in (pooled(grouping, people) for grouping in population.groups):
         fewest = rows = grouping.sum(shown)
         if data.target:
@@ -28,9 +30,11 @@ def find(evidence: Evidence) -> Iterator[Problem]:
         small = [name for name, count in zip(grouping.names, fewest, strict=True) if count < FEWEST and name != POOL]
         pool = ValueRows(POOL, int(rows[-1])) if POOL in grouping.names else None
         joined = ValueRows(*grouping.join) if grouping.join else None
+        # A few people with many rows can hide much of the table in another group.
+        hides_much = joined is not None and joined.rows >= max(SMALLEST_SHOWN, SMALL_SHARE * shown.sum())
         if small or pool or joined:
             yield Problem(
-                "note",
+                "review" if hides_much else "note",
                 [grouping.attribute],
                 SmallGroups(grouping.attribute, small, FEWEST, bool(data.target), pool, joined),
             )

@@ -33,7 +33,8 @@ def characteristics(data: Dataset) -> list[Characteristics]:
     """Outcomes by group have a table of their own, which knows what it may show. So neither is a line here."""
     spec = data.spec
     features = [c for c in data.features if c.name not in data.private_columns and c.name not in spec.groups]
-    tables = [_table(data, str(spec.target), ["negative", "positive"], data.labels, features)] if data.target else []
+    apart = [column for column in features if not _nearly_restates_a_group(data, column)]
+    tables = [_table(data, str(spec.target), ["negative", "positive"], data.labels, apart)] if data.target else []
     groups = [c for c in data.columns if c.name in spec.groups and c.name not in data.private_columns]
     for grouping in data.pooled_groups:
         sizes = grouping.sum() * (np.array(grouping.names) != POOL)
@@ -44,6 +45,22 @@ def characteristics(data: Dataset) -> list[Characteristics]:
         names = [grouping.names[at] for at in largest]
         tables.append(_table(data, grouping.attribute, names, stratum[grouping.codes], features + others))
     return [table for table in tables if table]
+
+
+def _nearly_restates_a_group(data: Dataset, column: Column) -> bool:
+    """Its outcomes less the group's would be those of the few people in whom the two differ."""
+    if is_scale(column) or (size := len(column.values) + 1) > _MOST_CATEGORIES + 1:
+        return False
+    codes = column.codes + 1
+    for grouping in data.pooled_groups:
+        groups = len(grouping.names)
+        cells = np.bincount(codes * groups + grouping.codes, minlength=size * groups).reshape(size, groups)
+        its_own = (cells.argmax(axis=1)[:, None] == np.arange(groups)) & (cells.sum(axis=1)[:, None] >= SMALLEST_SHOWN)
+        differing = np.where(its_own, cells.sum(axis=1)[:, None] - cells, cells).sum(axis=0)
+        for at in np.flatnonzero(its_own.any(axis=0) & (differing > 0) & (differing < data.people.surely_enough)):
+            if not data.people.are_enough(its_own[codes, at] != (grouping.codes == at)):
+                return True
+    return False
 
 
 def _table(data: Dataset, by: str, names: list[str], stratum: Array, columns: list[Column]) -> Characteristics | None:

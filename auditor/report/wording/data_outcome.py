@@ -34,12 +34,8 @@ def _giveaway(name: str, leak: Leak) -> str:
     if leak.kind == "copy":
         return f"{column} matches the target in {phrases.percent(leak.agreeing / leak.rows)} of rows."
     side = "positive" if leak.label else "negative"
-    states = {
-        "value": words.quoted(leak.value) if leak.value else "one value",
-        "filled": "filled in",
-        "empty": "empty",
-        "nonzero": "not zero",
-    }
+    value = words.quoted(leak.value) if leak.value else "one value"
+    states = {"value": value, "filled": "filled in", "empty": "empty", "unusual": f"anything but {value}"}
     return f"Where {column} is {states[leak.kind]}, {leak.agreeing:,} of {leak.rows:,} rows are {side}."
 
 
@@ -97,13 +93,19 @@ def outcome_drift(drift: OutcomeDrift) -> Text:
 
 @FAMILY.check("outcome-ruled-out", "values that rule the outcome out", "No common value rules the outcome out.")
 def outcome_ruled_out(facts: RuledOut) -> Text:
-    values = each(
-        facts.values, lambda rows: f"{words.listing(map(words.quoted, rows), 4, 'or')}, in {sum(rows.values()):,} rows"
+    values = words.listing(
+        (
+            f"the {sum(rows.values()):,} rows where {words.quoted(column)} is "
+            f"{words.listing(map(words.quoted, rows), 4, 'or')}"
+            for column, rows in facts.values.items()
+        ),
+        3,
+        "or",
     )
     rules = (f"{column}={words.comma_joined(rows)}" for column, rows in list(facts.values.items())[:3])
     return titled(
         f"Some rows are never {facts.side}, going by {words.names(facts.values, 3)}.",
-        f"No row is {facts.side} with the value of {values}.",
+        f"None is {facts.side} among {values}.",
         "If the outcome cannot happen for such rows, they make any model look better than it is. Leave them out with "
         + " ".join(f"--exclude {shlex.quote(rule)}" for rule in rules),
     )

@@ -36,7 +36,7 @@ class StandIns(NamedTuple):
 class Leak(NamedTuple):
     """`agreeing` of `rows` rows bear a leak out, by being of the class `label`."""
 
-    kind: Literal["copy", "value", "filled", "empty", "nonzero"]
+    kind: Literal["copy", "value", "filled", "empty", "unusual"]
     rows: int
     agreeing: int
     label: int = 1
