@@ -1,3 +1,4 @@
+import gc
 import importlib.util
 import os
 import shutil
@@ -21,6 +22,7 @@ os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    gc.freeze()  # the libraries stay loaded, so no collection need look through them
     for item in items:
         if "spark" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("spark"))  # so that only one worker starts Java
