@@ -26,6 +26,7 @@ from auditor.spec import Spec
 
 # The population again, with one entry a row of the source, a block at a time.
 RowByRow = Callable[[], Iterator[Population]]
+_FEWEST_TO_LEARN_FROM = 50  # rows of a sample that --exclude leaves. With fewer, types are learned from all
 _FEWEST_AUDITED = 0.25  # of a large table's rows. Under that, its first sample holds too few of them
 
 
@@ -33,6 +34,8 @@ def prepare(source: Source, spec: Spec, with_model: bool) -> tuple[Dataset, RowB
     spec, engine = spelled_as_in(spec, source.table.columns), source.engine
     own_model = with_model and spec.supplied
     look = cohort_of(source.table, Schema(source.table, spec), furniture.totals_row(source.table))
+    if engine and look.everyone and len(look) < _FEWEST_TO_LEARN_FROM:
+        look = replace(look, at=look.everyone.at, cases=look.everyone.cases)
     cuts = Cuts.learn(look)
     gathered = in_engine.gather(engine, look, cuts, own_model) if engine else Gathered.of(source.table, look, cuts)
     require_auditable(gathered.selection, gathered.definition)
@@ -47,18 +50,14 @@ def prepare(source: Source, spec: Spec, with_model: bool) -> tuple[Dataset, RowB
     if engine is None:
         people = _people(data, gathered)
         population = replace(data.population, clusters=_clusters(data, gathered, people))
-        flow = group_flows(
-            gathered.rows, gathered.definition, gathered.selection, people if data.sample.clusters_are_people else None
-        )
-        return replace(data, population=population, flow=flow), lambda: iter([population])
+        return _with_flow(replace(data, population=population), gathered, people), lambda: iter([population])
     if spec.expect:
         every_row = in_engine.row_blocks(engine, gathered, expected_columns(spec))
         data = replace(data, expectations=check_expectations(every_row, spec))
     data = replace(data, engine_matches=in_engine.count_copies(engine, gathered, data))
     if own_model or spec.groups:
         gathered = in_engine.with_clusters(engine, gathered, data)
-    people = gathered.rows.table.clusters if data.clustered_by == "person" and data.sample.clusters_are_people else None
-    data = replace(data, flow=group_flows(gathered.rows, gathered.definition, gathered.selection, people))
+    data = _with_flow(data, gathered, gathered.rows.table.clusters)
 
     def row_by_row() -> Iterator[Population]:
         return (gathered.definition.apply(rows).population for rows in in_engine.row_blocks(engine, gathered))
@@ -68,6 +67,11 @@ def prepare(source: Source, spec: Spec, with_model: bool) -> tuple[Dataset, RowB
         audited = (population.outcome != UNKNOWN) | (data.target is None)
         population = replace(population, clusters=np.where(audited, population.clusters, UNKNOWN))
     return replace(data, population=population), row_by_row
+
+
+def _with_flow(data: Dataset, gathered: Gathered, clusters: Array | None) -> Dataset:
+    people = clusters if data.clustered_by == "person" and data.sample.clusters_are_people else None
+    return replace(data, flow=group_flows(gathered.rows, gathered.definition, gathered.selection, people))
 
 
 def _dataset(source: Source, gathered: Gathered, trains: bool) -> Dataset:

@@ -19,7 +19,8 @@ import pyarrow.csv
 from auditor import words
 from auditor.errors import InputError
 from auditor.reading import limits
-from auditor.reading.header import ROWS_SEARCHED, Header, find_header, names_and_start
+from auditor.reading.header import ROWS_SEARCHED, Header, find_header
+from auditor.reading.headerless import names_and_start
 from auditor.reading.raw import RawTable, encoded_columns
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "pipes"}

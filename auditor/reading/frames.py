@@ -134,6 +134,22 @@ def units_in_a_day(duration: pa.DataType) -> float:
     return float(np.timedelta64(1, "D") / np.timedelta64(1, duration.unit))
 
 
+def version_1_hash(frame: Any) -> str:
+    """Reports of that format hashed bytes as Python prints them, a duration in its own unit, and categories as text."""
+    if hasattr(frame, "iloc"):
+        frame = frame.apply(lambda series: series.map(str, na_action="ignore") if series.dtype == object else series)
+
+    def as_then(array: Any) -> Any:
+        if pa.types.is_dictionary(array.type) and pa.types.is_floating(array.type.value_type):
+            return array.cast(pa.string())
+        if "binary" in str(array.type):
+            return as_texts([None if value is None else str(value) for value in array.to_pylist()])
+        return array.cast(pa.int64()) if pa.types.is_duration(array.type) else array
+
+    table = as_arrow(frame)
+    return content_hash(arrow_cells(pa.table(list(map(as_then, table.columns)), names=table.column_names)))
+
+
 def content_hash(columns: list[RawColumn]) -> str:
     """A table in memory has no bytes of its own, so its names and values are hashed."""
     digest = hashlib.sha256()

@@ -61,6 +61,7 @@ def data_hashes(data: Any) -> Iterator[str]:
         yield from opened[1]
     if not _is_lazy(data):
         yield frames.content_hash(frames.read_frame(data).columns)
+        yield frames.version_1_hash(data)
 
 
 def _from_path(data: Any, spec: Spec, trains: bool) -> Source:

@@ -38,7 +38,7 @@ def read_statistical(content: bytes, kind: Format, encoding: str | None, path: P
     limits.check_width(_read(name, reader, content, **options, metadataonly=True)[1].number_columns)
     frame, described = _read(name, reader, content, **options)
     for column, written in described.original_variable_types.items():
-        if kind == "stata" and (months := _STATA_MONTHS.get(str(written)[:3])):
+        if kind == "stata" and frame[column].dtype.kind in "fi" and (months := _STATA_MONTHS.get(str(written)[:3])):
             frame[column] = (
                 np.datetime64("1960-01") + (frame[column].to_numpy(float) * months).astype("m8[M]")
             ).astype("M8[s]")

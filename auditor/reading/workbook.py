@@ -13,7 +13,8 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from auditor import words
 from auditor.errors import InputError
 from auditor.reading import limits
-from auditor.reading.header import ROWS_SEARCHED, Header, find_header, name_key, names_and_start
+from auditor.reading.header import ROWS_SEARCHED, Header, find_header, name_key
+from auditor.reading.headerless import names_and_start
 from auditor.reading.raw import RawColumn, RawTable
 
 _MOST_EMPTY_CELLS = 5_000_000

@@ -196,3 +196,11 @@ def test_what_init_suggests_holds(run):
         "not_before",
     }
     assert all(rule.holds for rule in rules)
+
+
+def test_a_cohort_that_the_first_sample_misses(monkeypatch):
+    monkeypatch.setattr(limits, "MOST_ROWS", 2_000)
+    monkeypatch.setattr(limits, "CHECKED_ROWS", 30)
+    visits().to_csv("a.csv", index=False)
+    result = auditor.check("a.csv", "y", time="came", groups="g", exclude="ticket>=40")
+    assert (result.data.rows_audited, result.data.positives) == (40, visits().y[:40].sum())

@@ -11,6 +11,7 @@ from auditor.scenarios.readmission import build
 
 import auditor
 from auditor import pipeline
+from auditor.reading.source import data_hashes
 from tests.signoff.forging import mismatches, resealed
 
 FIXTURES = Path(__file__).parent / "version_1"
@@ -164,3 +165,9 @@ def test_its_config_file_runs(data):
     old = stored("readmission-audit")
     assert holds(result.provenance.options, old["provenance"]["options"])
     assert result.review.model_dump() == old["review"]
+
+
+def test_its_hash_of_a_frame_with_bytes_and_durations_is_known():
+    seconds = pd.to_timedelta(range(20), "s").astype("timedelta64[s]")
+    frame = pd.DataFrame({"b": [b"north", b"south"] * 10, "d": seconds, "y": [0, 1, 1, 0] * 5})
+    assert "2025ecdd6b89ecb9b380b2579cda8693d55c4d289d4c44aa3c983491ea4a1f45" in data_hashes(frame)  # from 0.1.0

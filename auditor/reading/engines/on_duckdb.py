@@ -29,7 +29,8 @@ from auditor.reading.raw import RawTable
 from auditor.runtime import scratch_folder
 
 _BLOCK_ROWS = 500_000
-_AS_TEXT = "coalesce(try(decode({0})), {0}::VARCHAR)"
+# Bytes are text and a duration is days, as in `frames.plain`.
+_PLAIN = {"BLOB": "coalesce(try(decode({0})), {0}::VARCHAR)", "INTERVAL": "epoch({0}) / 86400"}
 _NUMBERING = "row_number() OVER () - 1"
 
 
@@ -166,9 +167,6 @@ def _as_number(name: str, alias: str, types: nw.Schema) -> str | None:
 
 
 def from_arrow(table: pa.Table, cores: int) -> tuple[OnRelation, str]:
-    for at, kind in enumerate(table.schema.types):
-        if pa.types.is_duration(kind):
-            table = table.set_column(at, table.column_names[at], frames.plain(table[at]))
     numbered = table.append_column(POSITION, pa.array(np.arange(len(table))))
     return from_relation(connect(cores).from_arrow(numbered), table.column_names, cores, f"#{numbered.num_columns}")
 
@@ -224,7 +222,7 @@ def _as_in_memory(at: int, types: list[pa.DataType | None]) -> str:
 
 def _aliased(relation: Any, kept: Iterable[int], position: str) -> Any:
     types = list(map(str, relation.types))
-    values = (_AS_TEXT.format(f"#{at + 1}") if types[at] == "BLOB" else f"#{at + 1}" for at in kept)
+    values = (_PLAIN.get(types[at], "{0}").format(f"#{at + 1}") for at in kept)
     aliases = ", ".join(f"{value} AS c{at}" for at, value in enumerate(values))
     return relation.project(f"{aliases}, {position} AS {POSITION}")
 
