@@ -102,12 +102,10 @@ class Condition:
 
 def _as_stored(value: str, column: Column, raw: RawColumn) -> str:
     """A label on a scale as its code, and 1 or "true" as the column's own word for yes."""
-    if column.kind == "boolean" or (
-        column.kind == "number" and len(column.values) == 2 and set(column.values) == {0, 1}
-    ):
-        for same in (OPPOSITES.keys(), OPPOSITES.values()):
-            if text_key(value) in same and raw.stored is None:
-                return next(own for own in map(column.spell, (0, 1)) if text_key(own) in same)
+    own = {text_key(column.spell(code)) for code in range(len(column.values))} if len(column.values) <= 2 else set()
+    for same in (OPPOSITES.keys(), OPPOSITES.values()):
+        if text_key(value) in same and text_key(value) not in own and own.intersection(same) and raw.stored is None:
+            return min(own.intersection(same))
     return raw.marks.get(value.lower(), value)
 
 

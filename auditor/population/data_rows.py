@@ -124,9 +124,8 @@ class DataRows:
         table, spec = self.schema.table, self.schema.spec
         raw, too_few = table[name], set()
         for key in table.columns:
-            is_key = (names.names_a_key(key.name) and not names.names_a_place(key.name)) or names.names_a_full_name(
-                key.name
-            )
+            is_key = names.names_a_key(key.name) or names.names_a_full_name(key.name)
+            is_key &= not names.names_a_place(key.name)
             if key.name == spec.id or (is_key and repeats_a_subject(self.schema.read(key, "text"), None)):
                 people = People.of(table.rows, key.codes).by(raw.codes, len(raw.values))
                 enough = set(map(text_key, raw.texts.filter(pa.array(people >= SMALLEST_SHOWN)).to_pylist()))
