@@ -2,7 +2,6 @@ import gc
 import importlib.util
 import os
 import shutil
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -18,7 +17,6 @@ settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
-signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background starts with Ctrl-C ignored
 os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
 
 

@@ -122,7 +122,8 @@ def test_temporary_files_are_private_and_go_when_the_run_is_stopped():
 
 def test_an_interrupted_query_is_an_interrupt():
     engine, _ = from_relation(duckdb.sql("FROM range(9)"), ["a"], 1)
-    endless = nw.from_native(duckdb.sql("SELECT sum(hash(range)) FROM range(1000000000000)"))
+    # DuckDB sometimes notices a signal only when its query ends, so this one does end.
+    slow = nw.from_native(duckdb.sql("SELECT sum(hash(range)) FROM range(2000000000)"))
     threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
-        engine.collect(endless)
+        engine.collect(slow)
