@@ -262,6 +262,7 @@ def with_clusters(engine: Engine, gathered: Gathered, data: Dataset) -> Gathered
     alike, person = data.clustered_by, data.subject_column
     if alike == "person" and person:
         no_values = {"", "nan", *NO_ANSWER, *(token.strip().lower() for token in data.spec.missing)}
+        no_values |= {text.lower() for text in (person.stray.values if person.stray else ())}  # read as missing
         clusters = Clusters(_compared(data, [person]), buckets, tuple(sorted(no_values)))
     elif alike and alike != "person" and (matches := data.engine_matches.get(alike)):
         by_chance = matches.pattern[~matches.copied()[: len(matches.pattern)]]

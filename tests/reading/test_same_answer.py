@@ -95,3 +95,9 @@ def test_memory_and_spark(spark):
             pa.schema([f.with_type(pa.string()) if pa.types.is_large_string(f.type) else f for f in table.schema])
         )
         assert_the_same(table, spark.createDataFrame(table), messy.options, OnSpark)
+
+
+def test_text_among_peoples_numbers_marks_nobody():
+    messy = Messy(0, ["no labels", "copies", "words among incomes"], {"target": "y", "score": "s", "groups": ["site"]})
+    Path("a.csv").write_text(messy.text())
+    assert assert_the_same("a.csv", "a.csv", messy.options) == "review"
