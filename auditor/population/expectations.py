@@ -64,7 +64,8 @@ def _tests(rows: DataRows, name: str, rules: Expectation) -> Iterator[tuple[Rule
         if limit is not None:
             scale = rows.read(name, "time")
             beyond = Condition(name, operator, (limit,), f"expect.{name}.{rule}").holds(rows)
-            yield rule, ~scale.missing | rows.unreadable(scale), beyond | rows.unreadable(scale)
+            unreadable = rows.unreadable(scale)
+            yield rule, ~scale.missing | unreadable, beyond | unreadable
     if rules.values or rules.max_missing is not None:
         column = rows.read(name)
         filled = ~column.missing | rows.unreadable(column)

@@ -102,9 +102,9 @@ def _histogram(data: Dataset, column: Column, shares: Array) -> Histogram | None
     edges = np.arange(math.floor(low / step + 1e-9), math.floor(high / step + 1e-9) + 2) * step
     bar = np.searchsorted(edges[1:-1] - step * 1e-9, column.values, "right")
     people = data.people.by(np.append(bar, -1)[codes], len(edges) - 1)
-    ends = (as_point(column, float(f"{end:.12g}")) for end in (edges[0], edges[-1] - is_whole))
+    first, last = (as_point(column, float(f"{end:.12g}")) for end in (edges[0], edges[-1] - is_whole))
     heights = _levelled(np.bincount(bar, real, len(people)), people)
-    return Histogram(**dict(zip(("low", "high"), ends, strict=True)), shares=heights.round(6).tolist())
+    return Histogram(low=first, high=last, shares=heights.round(6).tolist())
 
 
 def round_step(least: float) -> float:
