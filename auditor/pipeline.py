@@ -3,6 +3,7 @@
 import importlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from datetime import date
 from typing import Any
 
 import pyarrow as pa
@@ -38,7 +39,10 @@ class Outcome:
     by_period: bool  # the folds are periods
 
 
-def run(data: Any, spec: Spec, with_model: bool, progress: Progress, score_array: Any = None) -> Outcome:
+def run(
+    data: Any, spec: Spec, with_model: bool, progress: Progress, score_array: Any = None, today: date | None = None
+) -> Outcome:
+    """`today` is the day on which acceptances must hold, where that is not the audit's own."""
     if with_model and not (spec.target or spec.supplied):
         raise InputError(
             "Name the column that holds the outcome with --target, or as `target` in the config file. Where there is "
@@ -68,7 +72,8 @@ def run(data: Any, spec: Spec, with_model: bool, progress: Progress, score_array
         frameworks=frameworks,
         provenance=provenance(dataset.spec, dataset.summary.name, with_model),
     )
-    result = sealed(put_into_words(draft, apply_policy(findings, draft, dataset.spec)))
+    ruling = apply_policy(findings, draft, dataset.spec, today or draft.provenance.created.date())
+    result = sealed(put_into_words(draft, ruling))
     has_clusters = dataset.population.clusters is not None or dataset.clusters is not None
     return Outcome(result, scores_csv(model.rows() if model else []), has_clusters, bool(model and model.by_period))
 

@@ -1,6 +1,6 @@
 """One folder a question. Each returns sections of the result, and findings."""
 
-from auditor.analyses import costs, data_quality, groups, ranking, selection, strategies
+from auditor.analyses import costs, data_quality, groups, ranking, selection, strategies, subgroups
 from auditor.analyses.evidence import Answer, Evidence
 from auditor.results.facts import RawFinding
 
@@ -14,6 +14,7 @@ ANALYSES = [
     costs.EXPLORER,
     strategies.ANALYSIS,
     data_quality.ANALYSIS,
+    subgroups.ANALYSIS,
 ]
 
 

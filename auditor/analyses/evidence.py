@@ -22,6 +22,7 @@ from auditor.results.model import (
     StrategyResult,
     Validation,
 )
+from auditor.results.subgroups import SubgroupSearch
 
 
 class Sections(TypedDict, total=False):
@@ -38,6 +39,7 @@ class Sections(TypedDict, total=False):
     strategies: list[StrategyResult]
     recommendation: Recommendation
     fairness: list[Attribute]
+    subgroups: SubgroupSearch
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,18 @@ class Evidence:
     @property
     def selective_labels(self) -> bool:
         return "selection" in self.sections and self.sections["selection"].selective_labels
+
+    @property
+    def has_skilled_scores(self) -> bool:
+        """And outcomes that are a fair test of them."""
+        if self.lacks(("scores", "outcomes")) or self.selective_labels:
+            return False
+        return self.sections["ranking"].skill and self.sections["ranking"].unskilled != "scores"
+
+    @property
+    def screens_a_sample(self) -> bool:
+        rows = self.data.screened
+        return bool(rows and rows.rows.sum() < self.data.population.rows[self.data.population.audited].sum())
 
 
 class Answer(NamedTuple):

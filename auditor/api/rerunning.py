@@ -49,4 +49,5 @@ def _figures(result: Result, data: Any) -> Iterator[Verified]:
 
 def _run(result: Result, data: Any, **changed: Any) -> pipeline.Outcome:
     spec = build_spec(result.provenance.options | dict(result.review) | changed)
-    return pipeline.run(data, spec, not result.provenance.command.startswith("auditor check"), lambda *_: None)
+    with_model = not result.provenance.command.startswith("auditor check")
+    return pipeline.run(data, spec, with_model, lambda *_: None, None, result.provenance.created.date())

@@ -9,12 +9,13 @@ from auditor import words
 from auditor.api.outputs import refuse_to_overwrite
 from auditor.errors import InputError
 from auditor.files import write_together
-from auditor.report import render
+from auditor.report import phrases, render
 from auditor.results import Result
 from auditor.results.basics import Finding, Record, Step
 from auditor.results.data import ColumnSummary
 from auditor.results.groups import Gap, Group
 from auditor.results.model import Point, StrategyResult
+from auditor.results.subgroups import Subgroup
 from auditor.spec.options import Format
 
 
@@ -45,7 +46,7 @@ class Audit(Result):
     def table(self, name: str) -> Any:
         """One of the report's tables as a pandas DataFrame.
 
-        The names are checklist, findings, columns, strategies, thresholds, groups and gaps.
+        The names are checklist, findings, columns, strategies, thresholds, groups, gaps and subgroups.
 
         Example:
             groups = auditor.load("readmission-audit.json").table("groups")
@@ -55,6 +56,7 @@ class Audit(Result):
 
         point, economics, columns = self.operating_point, self.economics, self.data.columns
         points = [point, *economics.alternatives, *economics.top] if point and economics else []
+        subgroups = self.subgroups.found if self.subgroups else []
         # Each table: its records' type, and the records with what is added to each.
         tables: dict[str, tuple[type[Record], list[tuple[dict[str, Any], Record]]]] = {
             "checklist": (Step, [({}, step) for step in self.checklist]),
@@ -64,6 +66,7 @@ class Audit(Result):
             "thresholds": (Point, [({}, each) for each in points]),
             "groups": (Group, [({"attribute": a.attribute}, group) for a in self.fairness for group in a.groups]),
             "gaps": (Gap, [({"attribute": a.attribute}, gap) for a in self.fairness for gap in a.gaps]),
+            "subgroups": (Subgroup, [({"rule": phrases.rule(each)}, each) for each in subgroups]),
         }
         if name not in tables:
             raise InputError(f"There is no table {words.quoted(name)}. Choose from {', '.join(tables)}.")

@@ -138,7 +138,7 @@ def verify(
 @command(
     epilog=_examples("auditor compare old.pdf new.pdf", "auditor compare old.json new.json --format md --fail-on fail")
 )
-@takes_options(lambda name, flag: name in ("out", "format", "quiet"))
+@takes_options(lambda name, flag: name in ("out", "format", "allow_inconclusive", "quiet"))
 def compare(
     old: Annotated[Path, typer.Argument(metavar="OLD", help="The earlier PDF or JSON report.")],
     new: Annotated[Path, typer.Argument(metavar="NEW", help="The later one.")],
@@ -164,11 +164,17 @@ def compare(
 
 
 def _gate(verdict: Verdict, spec: Spec) -> None:
-    if spec.fail_on and verdict != "pass" and (verdict == "fail" or spec.fail_on == "review"):
+    tripping = {
+        None: [],
+        "fail": ["fail"],
+        "review": ["fail", "review"] + ["inconclusive"] * (not spec.allow_inconclusive),
+    }
+    if verdict in tripping[spec.fail_on]:
         if not spec.quiet:
             from auditor.cli import terminal
 
-            terminal.say(f"Exit 1, because of --fail-on {spec.fail_on}.")
+            way_out = " To let an inconclusive verdict through, add --allow-inconclusive." * (verdict == "inconclusive")
+            terminal.say(f"Exit 1, because of --fail-on {spec.fail_on}.{way_out}")
         raise typer.Exit(1)
 
 

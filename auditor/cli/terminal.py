@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.text import Text
 
 from auditor import words
-from auditor.report import basis, layout, page_one, phrases, profile, selection, sentences
+from auditor.report import basis, layout, lead, page_one, phrases, profile, screening, selection, sentences
 from auditor.results import Result
 from auditor.results.basics import METRIC_NAMES, Estimate, Metric
 from auditor.results.followups import Comparison, Verification
@@ -43,7 +43,7 @@ def console() -> Console:
 
 
 def line(status: str, text: str, label: str | None = None) -> Text:
-    return Text.assemble((f"{(label or status).upper():<8}", _STYLES.get(status, "dim")), " ", words.printable(text))
+    return Text.assemble((f"{(label or status).upper():<12}", _STYLES.get(status, "dim")), " ", words.printable(text))
 
 
 @contextmanager
@@ -68,7 +68,7 @@ def print_summary(result: Result, written: list[Path]) -> None:
     out = console()
     out.print(
         Text.assemble(
-            (sentences.VERDICTS[result.verdict].upper(), _STYLES[result.verdict]),
+            (f"{sentences.VERDICTS[result.verdict].upper()} {page_one.scope(result)}".strip(), _STYLES[result.verdict]),
             "  ",
             words.printable(page_one.subject(result)),
         )
@@ -79,6 +79,7 @@ def print_summary(result: Result, written: list[Path]) -> None:
         basis.sampled_checks(result),
         basis.weighting(result),
         basis.denominators(result),
+        screening.summary(result),
     )
     for note in filter(None, notes):
         out.print(words.printable(note))
@@ -98,13 +99,13 @@ def print_summary(result: Result, written: list[Path]) -> None:
         for finding in findings:
             out.print(line(finding.status, finding.title, "accepted" if finding.accepted else None))
         if more := len(result.open_findings) - sum(finding.is_open for finding in findings):
-            out.print(f"{'':9}and {more} more in the report")
+            out.print(f"{'':13}and {more} more in the report")
     _print_written(out, written)
 
 
 def _group_lines(result: Result) -> list[str]:
     """The rate that page 1 charts, after recall if that can be relied on."""
-    if not (chart := layout.leading_chart(result)):
+    if not (chart := lead.rates(result)):
         return []
     attribute, leading = chart
     only_selection = basis.selection_leads(result)
@@ -164,7 +165,7 @@ def print_comparison(comparison: Comparison, written: list[Path]) -> None:
         status = change.severity if change.reading == "worse" else "pass" if change.reading == "better" else "note"
         out.print(line(status, f"{change.name.rstrip('.')}: {change.old} -> {change.new}", change.reading))
     if len(changes) > len(shown):
-        out.print(f"{'':9}and {len(changes) - len(shown)} more in the report")
+        out.print(f"{'':13}and {len(changes) - len(shown)} more in the report")
     _print_written(out, written)
 
 

@@ -32,6 +32,7 @@ class Counts:
     cost: Array  # of getting all of the cell's rows wrong, by weight
     squared_cost: Array
     groups: list[Grouping]
+    tails: list[Grouping] = field(default_factory=list)
     decisions: dict[str, Array] = field(default_factory=dict)  # by model
     clusters: Array | None = None
     clusters_are_people: bool = True
@@ -47,7 +48,13 @@ class Counts:
             name: getattr(self, name)[chosen] for name in per_cell if getattr(self, name) is not None
         }
         decisions = {name: flags[chosen] for name, flags in self.decisions.items()}
-        return replace(self, groups=[grouping.take(chosen) for grouping in self.groups], decisions=decisions, **taken)
+        groups, tails = ([grouping.take(chosen) for grouping in kind] for kind in (self.groups, self.tails))
+        return replace(self, groups=groups, tails=tails, decisions=decisions, **taken)
+
+    def compacted(self) -> "Counts":
+        """Without the levels that no cell has, which makes a small part quick to rank."""
+        used, level = np.unique(self.level, return_inverse=True)
+        return replace(self, scores=self.scores[used], tops=self.tops[used], level=level)
 
     def priced(self, miss: float, alarm: float) -> "Counts":
         price = np.where(self.positive, miss, alarm)
@@ -145,16 +152,20 @@ class Counts:
         return curve.where(weight.sum(axis=0) > 0)
 
 
-def count(population: Population, folds: Array | None = None) -> Counts:
-    """Ranked by the audited model's scores, or failing those its decisions. Rows in fold 0 are not counted."""
+def count(population: Population, folds: Array | None = None, merge: bool = True) -> Counts:
+    """Ranked by the audited model's scores, or failing those its decisions. Rows in fold 0 are not counted.
+
+    Without `merge`, each entry is a cell of its own, in the same order.
+    """
     if folds is not None and not folds.all():
         population, folds = population.take(np.flatnonzero(folds)), folds[folds > 0]
     folds = np.ones(len(population), np.int8) if folds is None else folds
     scores, tops, level = _levels(population.outputs.get(AUDITED, ModelOutput()), len(population))
     decisions = {name: out.decisions == 1 for name, out in population.outputs.items() if out.decisions is not None}
     keys = [level, population.outcome, folds, *(flags.view(np.int8) for flags in decisions.values())]
-    keys += [grouping.codes for grouping in population.groups]
-    cell = combined(keys if population.clusters is None else [*keys, _renumbered(population.clusters)])
+    keys += [grouping.codes for grouping in population.groups + population.tails]
+    keys += [] if population.clusters is None else [_renumbered(population.clusters)]
+    cell = combined(keys) if merge else np.arange(len(population))
     first = np.zeros(cell.max() + 1, np.intp)
     first[cell] = np.arange(len(cell))
     return Counts(
@@ -164,6 +175,7 @@ def count(population: Population, folds: Array | None = None) -> Counts:
         outcome=population.outcome[first],
         fold=folds[first],
         groups=[grouping.take(first) for grouping in population.groups],
+        tails=[grouping.take(first) for grouping in population.tails],
         decisions={name: flags[first] for name, flags in decisions.items()},
         clusters=None if population.clusters is None else population.clusters[first],
         clusters_are_people=population.clusters_are_people,

@@ -36,6 +36,7 @@ def calibration(counts: Counts, with_bins: bool = False) -> Calibration:
         brier=float(np.average((score - counts.positive) ** 2, weights=weight)),
         brier_without_model=rate * (1 - rate),
         slope=slope,
+        slope_error=None if slope is None else slope_error,
         mean_score=mean_score,
         outcome_rate=rate,
         assessment=assessment,

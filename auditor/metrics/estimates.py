@@ -11,6 +11,7 @@ from auditor.stats import intervals, ranking
 from auditor.stats.intervals import Interval
 
 _Z = intervals.z_for(0.95)
+_TAIL_POWER = 2 / 3  # 1 would be a log-normal's next moment, which makes intervals needlessly wide
 
 
 def as_estimate(interval: Interval) -> Estimate:
@@ -38,11 +39,11 @@ def _weight_at_top(counts: Counts, cells: Array) -> float:
     return float(weight[level] / rows[level])
 
 
-def roc_auc(counts: Counts) -> Estimate:
+def roc_auc(counts: Counts, level: float = 0.95) -> Estimate:
     area = ranking.roc_auc(counts.by_level(counts.positives), counts.by_level(counts.negatives))
     positives, negatives = _effective_rows(counts, counts.positive), _effective_rows(counts, counts.negative)
     spread = _area_spread(counts, area, 4 * positives * negatives / (positives + negatives))
-    return as_estimate(ranking.area_interval(area.value, *spread))
+    return as_estimate(ranking.area_interval(area.value, *spread, level))
 
 
 def has_skill(counts: Counts) -> bool:
@@ -72,15 +73,33 @@ def total_cost(counts: Counts, flagged: Array) -> Estimate:
     total, spread, effect = _total_and_variance(counts, wrong.astype(float))
     costed = wrong if total else np.ones(len(wrong), bool)
     typical = effect * float(counts.squared_cost[costed].sum() / (counts.cost[costed].sum() or 1))
-    centre, half = total + _Z**2 * typical / 2, _Z * float(np.sqrt(spread + _Z**2 * typical**2 / 4))
-    return Estimate(value=total, low=min(total, max(0.0, centre - half)), high=centre + half)
+    low = total + _Z**2 * typical - _reach(spread, typical)
+    high = total + _reach(spread, typical + _unseen_cost(counts, wrong))
+    return Estimate(value=total, low=min(total, max(0.0, low)), high=high)
+
+
+def _reach(spread: float, dear_row: float) -> float:
+    """How far a total's interval reaches on a side where the next row would add this much (the score interval)."""
+    return _Z**2 * dear_row / 2 + _Z * float(np.sqrt(spread + _Z**2 * dear_row**2 / 4))
+
+
+def _unseen_cost(counts: Counts, cells: Array) -> float:
+    """Skewed costs have dearer rows than a table shows. How much dearer than the mean, for these cells' classes."""
+    found = [0.0]
+    for of_class in (counts.positive, counts.negative):
+        total = counts.cost[of_class].sum()
+        if total and (cells & of_class).any():
+            mean, by_size = total / counts.rows[of_class].sum(), counts.squared_cost[of_class].sum() / total
+            found.append(float(by_size * (by_size / mean) ** _TAIL_POWER - mean))
+    return max(found)
 
 
 def cost_saved(counts: Counts, flagged: Array, instead_of: Array) -> Estimate:
     """Paired: only the rows on which the two differ add noise. `instead_of` may be chances of a flag."""
     signs = np.abs(instead_of.astype(float) - counts.positive) - (flagged != counts.positive)
     total, spread, _ = _total_and_variance(counts, signs)
-    return Estimate(value=total, low=total - _Z * spread**0.5, high=total + _Z * spread**0.5)
+    below, above = (_reach(spread, _unseen_cost(counts, cells)) for cells in (signs < 0, signs > 0))
+    return Estimate(value=total, low=total - below, high=total + above)
 
 
 def _total_and_variance(counts: Counts, signs: Array) -> tuple[float, float, float]:

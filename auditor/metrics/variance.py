@@ -9,7 +9,7 @@ from auditor.counting.counts import Counts
 from auditor.population.population import UNKNOWN
 from auditor.stats.intervals import caution
 
-_LEAST_FREEDOM = 3  # under this, Student's t would say more about the formula than about the rows
+LEAST_FREEDOM = 3  # under this, Student's t would say more about the formula than about the rows
 
 
 class SquaredResiduals(NamedTuple):
@@ -67,7 +67,7 @@ def weight_caution(counts: Counts, among: Array, group: Array | None = None, gro
     second, fourth = (
         np.bincount(group, part * among, groups) for part in (counts.squared_weight, counts.fourth_weight)
     )
-    return caution(np.maximum(ratio_of(second**2, fourth, 0), _LEAST_FREEDOM))
+    return caution(np.maximum(ratio_of(second**2, fourth, 0), LEAST_FREEDOM))
 
 
 def variance(counts: Counts, sums: SquaredResiduals) -> float:
@@ -76,4 +76,4 @@ def variance(counts: Counts, sums: SquaredResiduals) -> float:
     within = max(float(sums.within[0]) * steadiness, 0.0)
     if counts.clusters is None:
         return within
-    return max(within, float((sums.between * caution(np.maximum(sums.freedom, _LEAST_FREEDOM)))[0]))
+    return max(within, float((sums.between * caution(np.maximum(sums.freedom, LEAST_FREEDOM)))[0]))

@@ -32,7 +32,7 @@ def winners(
     def stands_out(name: str) -> bool:
         paired, its_decisions = beside_simplest(name)
         saving = estimates.cost_saved(paired.tuning, paired.cross_fitted, its_decisions)
-        return saving.value > z_for(1 - 2 * level) * (saving.high - saving.value) / z_for(0.95)
+        return saving.value > z_for(1 - 2 * level) * (saving.value - saving.low) / z_for(0.95)
 
     beating = (name for name in others if beats(strategies[name], strategies[simplest], level))
     return [name for name in beating if stands_out(name) and estimates.has_skill(strategies[name].tuning)]

@@ -41,6 +41,9 @@ class Evaluation:
         rows = self.population
         return np.asarray(rows.cost / rows.weight * np.where(rows.outcome == 1, *self.prices))
 
+    def grouped_as(self, other: Population) -> "Evaluation":
+        return replace(self, population=replace(self.population, groups=other.groups, tails=other.tails))
+
     def scored(self, scores: Array, rule: ThresholdRule, **others: ModelOutput) -> ThresholdedScores:
         population = replace(self.population, outputs={AUDITED: ModelOutput(scores), **others})
         counts = replace(count(population, self.folds.of_row).priced(*self.prices), expansion=self.expansion)

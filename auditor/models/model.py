@@ -11,6 +11,7 @@ from auditor.metrics.thresholded import ThresholdedScores
 from auditor.models.saved_scores import ScoredRows
 from auditor.population.dataset import Dataset
 from auditor.population.periods import HELD_OUT
+from auditor.population.population import Population
 from auditor.results import Subject
 from auditor.results.basics import Unworded
 from auditor.results.model import Validation
@@ -41,8 +42,10 @@ class Model:
     scored: ThresholdedScores
     validation: Validation
     by_period: bool  # whether its folds are periods
+    sample: Population  # with its output
     sample_flags: Array  # its decision for each row of the sample: 1, 0, or UNKNOWN for one that was not judged
     rows: Callable[[], Iterator[ScoredRows]]
+    screened: Counts | None  # the judged rows again, by the protected columns that nobody named
     training: Training | None = None
 
 

@@ -1,6 +1,7 @@
 """Training a reference model with each strategy, and choosing one."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from auditor.models.recipe import write_recipe
 from auditor.models.saved_scores import ScoredRows
 from auditor.models.strategies import PLAIN, choose_strategies
 from auditor.population.dataset import Dataset
-from auditor.population.population import UNKNOWN
+from auditor.population.population import AUDITED, UNKNOWN, ModelOutput
 from auditor.results.basics import Unworded
 
 
@@ -94,7 +95,9 @@ def reference_model(data: Dataset, on_progress: Callable[[float], None], spell: 
         scored=scored,
         validation=validation_of(data, scored, folds.count - bool(folds.holdout)).model_copy(update=trained),
         by_period=bool(spec.time),
+        sample=replace(evaluation.population, outputs={AUDITED: ModelOutput(chosen.scores)}),
         sample_flags=np.where(folds.judged, flags, UNKNOWN),
         rows=rows,
+        screened=evaluation.grouped_as(data.screened).scored(chosen.scores, rule).judged if data.screened else None,
         training=training,
     )

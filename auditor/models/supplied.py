@@ -1,6 +1,7 @@
 """The user's own scores or decisions, as a model."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -29,9 +30,9 @@ def supplied_model(data: Dataset, row_by_row: RowByRow) -> Model:
     # A lone period would judge the threshold that it chose, so its rows are dealt out like those without a time.
     by_period = len(np.unique(counts.fold[counts.labelled & ~held_out])) > 1
     is_dealt = bool(data.target) and not by_period
-    if data.target:
-        counts = counts.priced(*prices(spec, counts.where(~held_out).positive_rate))
-        counts = dealt(counts, spec.seed, keeps_fold=held_out) if is_dealt else counts
+    price = prices(spec, counts.where(~held_out).positive_rate) if data.target else (1.0, 1.0)
+    counts = counts.priced(*price)
+    counts = dealt(counts, spec.seed, keeps_fold=held_out) if is_dealt else counts
     ends = np.append(counts.scores, counts.tops)
     probabilities = bool(
         spec.score and spec.score_sign > 0 and ends.min() >= 0 and ends.max() <= 1 and (ends % 1).any()
@@ -59,9 +60,19 @@ def supplied_model(data: Dataset, row_by_row: RowByRow) -> Model:
         scored=scored,
         validation=validation_of(data, scored, len(np.unique(scored.tuning.fold))),
         by_period=by_period,
+        sample=replace(data.sample, clusters=data.clusters),
         sample_flags=np.where(_is_judged(data.sample, spec), _flags(data.sample, scored.threshold), UNKNOWN),
         rows=rows,
+        screened=_screened(data, price),
     )
+
+
+def _screened(data: Dataset, price: tuple[float, float]) -> Counts | None:
+    rows = data.screened
+    if not (rows and (judged := _is_judged(rows, data.spec)).any()):
+        return None
+    counts = count(rows, judged * (1 if rows.period is None else rows.period)).priced(*price)
+    return counts if not data.target or (counts.positive.any() and counts.negative.any()) else None
 
 
 def _rule(data: Dataset) -> ThresholdRule:

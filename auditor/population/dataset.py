@@ -20,7 +20,7 @@ from auditor.reading.column_type import ColumnType
 from auditor.results.basics import SMALLEST_SHOWN
 from auditor.results.data import CheckedRule, Exclusion, GroupFlow, Reason
 from auditor.results.facts.data import Leak
-from auditor.results.groups import Proxy
+from auditor.results.groups import Protected, Proxy
 from auditor.spec import Spec
 
 # The columns in which rows may match: all; all but the row numbers; all that describe a case; those that a model
@@ -66,6 +66,10 @@ class Dataset:
     subject_column: Column | None
     leaks: dict[str, Leak]
     unused_weights: dict[str, WeightKind]
+    protected: dict[str, Protected]
+    # The rows in hand, grouped by the protected columns that nobody named: for a reference model the sample, and
+    # otherwise every row in memory, with an outcome or not.
+    screened: Population | None = None
     flow: list[GroupFlow] = field(default_factory=list)
     expectations: list[CheckedRule] = field(default_factory=list)
     engine_matches: dict[Alike, Matches] = field(default_factory=dict)

@@ -85,7 +85,7 @@ class Definition:
 
     def apply(self, rows: DataRows) -> Selection:
         spec = self.schema.spec
-        groups = [rule.apply(rows.read(name)) for name, rule in zip(spec.groups, self.groups, strict=True)]
+        grouped = list(zip(self.groups, map(rows.read, spec.groups), strict=True))
         outcome = (
             self.target.labels(rows.raw(self.target.name)) if self.target else np.full(len(rows), UNKNOWN, np.int8)
         )
@@ -125,7 +125,8 @@ class Definition:
             fourth_weight=sums["fourth_weight"],
             cost=cost,
             squared_cost=squared_cost,
-            groups=groups,
+            groups=[rule.apply(column) for rule, column in grouped],
+            tails=[tails for rule, column in grouped for tails in rule.tails(column)],
             outputs={AUDITED: output} if spec.supplied else {},
             time=time,
             period=self.periods.of(time) if self.periods and time else None,

@@ -10,13 +10,17 @@ from auditor.arrays import Array
 from auditor.population import roles
 from auditor.population.leaks import find_leak
 from auditor.population.population import Population
+from auditor.population.protected import protected_kind
 from auditor.population.weight_columns import WeightKind, weight_kind
 from auditor.reading import names
 from auditor.reading.column import Column
 from auditor.reading.raw import RawColumn, RawTable
 from auditor.reading.schema import Schema
 from auditor.results.facts.data import Leak
+from auditor.results.groups import Protected
 from auditor.spec import Spec
+
+_MAY_BE_PROTECTED = (None, "group", "ignored", "leak")
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,7 @@ class Roles:
     subject_column: Column | None
     leaks: dict[str, Leak]
     unused_weights: dict[str, WeightKind]
+    protected: dict[str, Protected]  # named as groups or not
 
 
 def read_columns(table: RawTable, at: Array | None, schema: Schema, wanted: Sequence[str]) -> list[Column]:
@@ -61,8 +66,12 @@ def assign_roles(
     columns = [c if c.name in left_out or c.name == spec.target else roles.as_categories_if_coded(c) for c in columns]
     leaks = _leaks(columns, left_out, spec, labels, weights) if labels is not None else {}
     left_out |= {name: "leak" for name in leaks if name not in spec.keep}
+    describing = (c for c in columns if c.name != spec.target and left_out.get(c.name) in _MAY_BE_PROTECTED)
+    protected = {column.name: held for column in describing if (held := protected_kind(column))}
+    # Age is a cause of most outcomes, and the law often allows for that.
+    left_out = {name: "group" for name, held in protected.items() if held != "age" and name not in spec.keep} | left_out
     ordered = {column.name: left_out[column.name] for column in columns if column.name in left_out}
-    return Roles(columns, ordered, subject_column, leaks, unused_weights)
+    return Roles(columns, ordered, subject_column, leaks, unused_weights, protected)
 
 
 def _named_roles(spec: Spec) -> dict[str, str]:

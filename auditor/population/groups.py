@@ -10,12 +10,13 @@ from auditor import words
 from auditor.arrays import Array
 from auditor.errors import InputError
 from auditor.population import roles
+from auditor.population.cut_points import round_cuts, roundest, stand_ins
 from auditor.reading import names
 from auditor.reading.categories import text_key
 from auditor.reading.column import FEW_VALUES, NOT_TOLD, Column
-from auditor.reading.sentinels import find_sentinels
 
 MISSING_GROUP = "(missing)"
+_TAIL = 0.05
 _UNKNOWN = NOT_TOLD | {MISSING_GROUP}
 
 
@@ -43,6 +44,7 @@ class Bands:
     edges: list[float]
     names: list[str]
     apart: list[float]  # an age of 999 is not among the oldest
+    tails: "Bands | None" = None  # the outer 5% at each end, and the rest
 
     @classmethod
     def learn(cls, column: Column, edges: list[float] | None) -> "Bands | None":
@@ -52,7 +54,13 @@ class Bands:
         if not (edges or (edges is None and gets_bands(column))):
             return None
         edges = edges or _round_quartiles(column)
-        return cls(edges, _band_names(column, edges), _stand_ins(column))
+        ends, apart = round_cuts(column, np.array([_TAIL, 1 - _TAIL])), stand_ins(column)
+        tails = cls(ends, _band_names(column, ends), apart) if set(ends) - set(edges) else None
+        return cls(edges, _band_names(column, edges), apart, tails)
+
+    @property
+    def all_edges(self) -> list[float]:
+        return sorted({*self.edges, *(self.tails.edges if self.tails else ())})
 
 
 @dataclass(frozen=True)
@@ -78,6 +86,14 @@ class GroupRule:
             by_key = {text_key(name): at for name, at in place.items()}
             place |= {label: by_key[text_key(label)] for label in unseen}
         return Grouping((column.name,), self.names, np.array([place[label] for label in labels], np.int32)[codes])
+
+    def tails(self, column: Column) -> list[Grouping]:
+        """One grouping, if the column has tails that its bands hide. What is in no band is missing here."""
+        if not (self.bands and (tails := self.bands.tails)):
+            return []
+        codes = _labelled(column, tails)[1]
+        codes = np.where((codes < 0) | (codes > len(tails.names)), len(tails.names), codes).astype(np.int8)
+        return [Grouping((column.name,), [*tails.names, MISSING_GROUP], codes)]
 
 
 def _labelled(column: Column, bands: Bands | None) -> tuple[list[str], Array]:
@@ -108,12 +124,8 @@ def gets_bands(column: Column) -> bool:
     return column.is_ordered and len(column.values) > FEW_VALUES and not coded
 
 
-def _stand_ins(column: Column) -> list[float]:
-    return [float(column.values[at]) for at in find_sentinels(column.values, column.counts)]
-
-
 def _round_quartiles(column: Column) -> list[float]:
-    real = ~np.isin(column.values, _stand_ins(column))
+    real = ~np.isin(column.values, stand_ins(column))
     values, counts = column.values[real], column.counts[real]
     cumulative = np.cumsum(counts) / counts.sum()
     quartiles = [float(values[np.searchsorted(cumulative, share)]) for share in (0.25, 0.5, 0.75)]
@@ -130,13 +142,7 @@ def _round_quartiles(column: Column) -> list[float]:
     if column.is_integer or column.kind == "date":
         step = max(step, 1)
     edges = sorted({round(round(quartile / step) * step, max(0, -power)) for quartile in quartiles})
-    return [edge for edge in edges if values[0] < edge <= values[-1]] or [_round_between(*values[:2].tolist())]
-
-
-def _round_between(lower: float, upper: float) -> float:
-    """An edge above `lower` and at most `upper`, which is no one person's value."""
-    step = 10.0 ** math.floor(math.log10(upper - lower))
-    return min(float(f"{(math.floor(lower / step + 1e-9) + 1) * step:.15g}"), upper)
+    return [edge for edge in edges if values[0] < edge <= values[-1]] or [roundest(*values[:2].tolist())]
 
 
 def _band_names(column: Column, edges: list[float]) -> list[str]:

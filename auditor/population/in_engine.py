@@ -99,7 +99,7 @@ def _first_grain(look: DataRows, cuts: Cuts, needs_scores: bool) -> Grain:
         if isinstance(name, str)
     }
     for at, (name, bands) in enumerate(cuts.bands.items()):
-        scales[f"group_{at}"] = scale(name, None, bands.edges, bands.apart)
+        scales[f"group_{at}"] = scale(name, None, bands.all_edges, bands.apart)
     if spec.time and cuts.periods:
         scales["time"] = scale(
             spec.time, "time", [*cuts.periods.starts, *[cuts.periods.test_from] * bool(spec.test_from)]

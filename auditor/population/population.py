@@ -1,6 +1,6 @@
 """The rows that count, and what each has apart from its features."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -42,6 +42,7 @@ class Population:
     squared_cost: Array
     groups: list[Grouping]
     outputs: dict[str, ModelOutput]
+    tails: list[Grouping] = field(default_factory=list)  # of the groups that are bands
     time: Column | None = None
     period: Array | None = None
     clusters: Array | None = None  # entries that share a number are one person's, or copies
@@ -69,12 +70,13 @@ class Population:
         return float(weights[1] / weights.sum())
 
     def take(self, chosen: Array) -> "Population":
-        parts = {field.name: getattr(self, field.name) for field in fields(self)}
+        parts = {each.name: getattr(self, each.name) for each in fields(self)}
         taken: dict[str, Any] = {name: part[chosen] for name, part in parts.items() if isinstance(part, np.ndarray)}
         return replace(
             self,
             **taken,
             groups=[grouping.take(chosen) for grouping in self.groups],
+            tails=[grouping.take(chosen) for grouping in self.tails],
             outputs={name: output.take(chosen) for name, output in self.outputs.items()},
             time=self.time and replace(self.time.take(chosen), cases=None),
         )

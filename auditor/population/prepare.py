@@ -9,7 +9,7 @@ from auditor.arrays import Array
 from auditor.population import in_engine
 from auditor.population.cohort import cohort_of, exclusions
 from auditor.population.dataset import Dataset, SourceSummary, people_in
-from auditor.population.definition import Cuts
+from auditor.population.definition import Cuts, Selection
 from auditor.population.expectations import check_expectations, expected_columns
 from auditor.population.features import assign_roles, is_padding, read_columns
 from auditor.population.flow import group_flows
@@ -18,6 +18,7 @@ from auditor.population.named_columns import spelled_as_in
 from auditor.population.population import UNKNOWN, Population
 from auditor.population.requirements import require_auditable, require_no_margins, require_split
 from auditor.population.sampling import draw_cases, sampling_chances
+from auditor.population.screening import grouped_by, unnamed_columns
 from auditor.reading import furniture, limits, names
 from auditor.reading.raw import RawTable
 from auditor.reading.schema import Schema
@@ -48,8 +49,8 @@ def prepare(source: Source, spec: Spec, with_model: bool) -> tuple[Dataset, RowB
     if spec.expect:  # first on the sample, from which the columns' types are learned
         data = replace(data, expectations=check_expectations([look], spec))
     if engine is None:
-        people = _people(data, gathered)
-        population = replace(data.population, clusters=_clusters(data, gathered, people))
+        people = _people(data, gathered.rows.table, gathered.definition.schema)
+        population = replace(data.population, clusters=_clusters(data, gathered.selection, people))
         return _with_flow(replace(data, population=population), gathered, people), lambda: iter([population])
     if spec.expect:
         every_row = in_engine.row_blocks(engine, gathered, expected_columns(spec))
@@ -102,7 +103,20 @@ def _dataset(source: Source, gathered: Gathered, trains: bool) -> Dataset:
     flagged = definition.decided.positive_values if definition.decided else []
     if roles.subject_column and not spec.id and names.names_a_place(roles.subject_column.name):
         population, sample = (replace(rows, clusters_are_people=False) for rows in (population, sample))
-    return Dataset(spec, summary, definition.target, flagged, population, sample, weights, types=types, **vars(roles))
+    data = Dataset(spec, summary, definition.target, flagged, population, sample, weights, types=types, **vars(roles))
+    if not (unnamed := unnamed_columns(data)):
+        return data
+    rows = replace(sample, clusters=data.clusters)
+    if not trains:  # a sample lacks the rows without an outcome, which count in selection rates
+        table, in_hand = source.table, definition.select(source.table) if source.engine else selection
+        rows, at = in_hand.population, in_hand.at
+        clusters = (
+            _clusters(data, in_hand, _people(data, table, schema))
+            if data.clustered_by == "person" or not source.engine
+            else None
+        )
+        rows = replace(rows, clusters=clusters, clusters_are_people=sample.clusters_are_people)
+    return replace(data, screened=grouped_by(unnamed, rows, table, at, schema))
 
 
 def _sample(source: Source, gathered: Gathered, trains: bool) -> tuple[RawTable, Array, Population]:
@@ -133,18 +147,16 @@ def _sample(source: Source, gathered: Gathered, trains: bool) -> tuple[RawTable,
     return table, selection.at[drawn], sample
 
 
-def _people(data: Dataset, gathered: Gathered) -> Array | None:
+def _people(data: Dataset, table: RawTable, schema: Schema) -> Array | None:
     """For each row of a table in memory, which may hold rows that the sample lacks."""
     if data.clustered_by != "person" or not data.subject_column:
         return None
-    return people_in(
-        read_columns(gathered.rows.table, None, gathered.definition.schema.for_all_rows, [data.subject_column.name])[0]
-    )
+    return people_in(read_columns(table, None, schema.for_all_rows, [data.subject_column.name])[0])
 
 
-def _clusters(data: Dataset, gathered: Gathered, people: Array | None) -> Array | None:
+def _clusters(data: Dataset, selection: Selection, people: Array | None) -> Array | None:
     if people is not None:
-        return np.asarray(people[gathered.selection.at])
+        return np.asarray(people[selection.at])
     if data.clusters is None:
         return None
     clusters = np.full(len(data.population), UNKNOWN)

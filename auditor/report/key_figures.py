@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from auditor import words
-from auditor.report import basis, layout, phrases, sentences
+from auditor.report import basis, lead, phrases, sentences
 from auditor.results import Result
 from auditor.results.model import OperatingPoint
 
@@ -55,7 +55,7 @@ def _selection(result: Result) -> list[KeyFigure]:
     rate = result.selection.rate
     interval = f"interval {phrases.percent(rate.low)} to {phrases.percent(rate.high)}"
     figures = [KeyFigure(phrases.percent(rate.value), "flagged", interval)]
-    if (leading := layout.leading_selection(result)) and (table := leading[1]):
+    if (leading := lead.selection(result)) and (table := leading[1]):
         by = f"by {words.short(leading[0].attribute, 24)}"
         figures.append(KeyFigure(phrases.impact_ratio(table.lowest_ratio), "lowest ratio", by))
     if (flagged := result.selection.unlabelled_if_flagged) and (others := result.selection.unlabelled_if_not):

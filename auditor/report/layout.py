@@ -4,22 +4,22 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from auditor.report import basis
+from auditor.report import basis, lead
 from auditor.results import Result
-from auditor.results.basics import WORST_FIRST, Estimate, Finding, Metric, worst
-from auditor.results.codes import GAP_CODES
+from auditor.results.basics import WORST_FIRST, Estimate, Finding
 from auditor.results.followups import Change
-from auditor.results.groups import Attribute, FourFifths, Group, WhatIf, leading_gap
+from auditor.results.groups import Attribute, Group, WhatIf
 
 FIRST_PAGE_GROUPS = 7
 FIRST_PAGE_COLUMNS = 12
-_SELECTION_CODES = ("four-fifths", GAP_CODES["selection"])
+_NEVER_MISSED = ("target-leak", "selective-labels", "four-fifths")
 _SECTIONS = {
     "data": "Data",
     "ranking": "Baselines and ranking",
     "cost": "Cost and threshold",
     "strategies": "Strategies",
     "groups": "Groups",
+    "subgroups": "Subgroups",
     "method": "Method and limits",
     "frameworks": "Appendix on frameworks",
     "provenance": "Provenance",
@@ -35,14 +35,14 @@ class Scale:
     high: float
 
     def at(self, rate: float) -> str:
-        return f"{100 * (rate - self.low) / (self.high - self.low):.1f}%"
+        return f"{100 * (min(rate, self.high) - self.low) / (self.high - self.low):.1f}%"
 
     def span(self, rate: Estimate) -> str:
-        return self.at(self.low + rate.high - rate.low)
+        return self.at(self.low + min(rate.high, self.high) - min(rate.low, self.high))
 
 
-def scale(rates: Iterable[Estimate | None], overall: float) -> Scale:
-    ends = [overall, *(end for rate in rates if rate for end in (rate.low, rate.high))]
+def scale(rates: Iterable[Estimate | None], *marks: float) -> Scale:
+    ends = [*marks, *(end for rate in rates if rate for end in (rate.low, rate.high))]
     # Never narrower than 40 points for common rates: zooming in would make any gap look wide.
     room = min(0.4, max(max(ends), 0.01))
     step = 0.1 if room > 0.2 else 0.05 if room > 0.05 else 0.01
@@ -51,48 +51,22 @@ def scale(rates: Iterable[Estimate | None], overall: float) -> Scale:
     return Scale(max(0.0, round(low, 2)), min(1.0, round(high, 2)))
 
 
+def ratio_scale(ratios: Iterable[Estimate | None]) -> Scale:
+    """Around 1. A long interval is cut off."""
+    ends = [end for ratio in ratios if ratio for end in (ratio.low, ratio.value, min(ratio.high, 2))]
+    return Scale(0.5 if min(ends, default=1) >= 0.5 else 0, min(math.ceil(2 * max([1.5, *ends])) / 2, 5))
+
+
 def shown_groups(attribute: Attribute, most: int, with_ratios: bool = False) -> list[Group]:
     """The groups behind a verdict, or the lowest ratio, and then the largest, in the column's own order."""
     behind = {name for gap in attribute.gaps if gap.verdict for name in (gap.lower_group, gap.higher_group)}
-    table = lowest_ratio(attribute) if with_ratios else None
+    behind |= {*attribute.unskilled, *attribute.miscalibrated}
+    table = lead.lowest_ratio(attribute) if with_ratios else None
     ends = (table.lowest_group, table.reference_group) if table else ()
     size = {g.name: (with_ratios and g.decided) or g.n for g in attribute.groups}
     ranked = sorted(attribute.groups, key=lambda g: (g.name not in ends, g.name not in behind, -size[g.name]))
     chosen = {group.name for group in ranked[:most]}
     return [group for group in attribute.groups if group.name in chosen]
-
-
-def selection_ratios(attribute: Attribute) -> list[FourFifths]:
-    return [table for table in attribute.four_fifths if table.basis != "outcomes"]
-
-
-def lowest_ratio(attribute: Attribute) -> FourFifths | None:
-    return min(selection_ratios(attribute), key=lambda table: table.lowest_ratio, default=None)
-
-
-def leading_selection(result: Result) -> tuple[Attribute, FourFifths | None] | None:
-    """The selection rates to speak of first: those with the worst finding, else the lowest ratio of a single column."""
-
-    def rank(attribute: Attribute) -> tuple[bool, int, int, float]:
-        found = [f for f in findings_about(result, attribute) if f.code in _SELECTION_CODES]
-        status = worst(f.status for f in found if f.status != "pass" and not f.unsettled)
-        table = lowest_ratio(attribute)
-        return table is None, WORST_FIRST.index(status), len(attribute.columns), table.lowest_ratio if table else 1
-
-    attribute = min(result.fairness, key=rank, default=None)
-    if attribute is None:
-        return None
-    return attribute, None if basis.one_decision(result) else lowest_ratio(attribute)
-
-
-def leading_chart(result: Result) -> tuple[Attribute, Metric | None] | None:
-    """Page 1's chart. Without a metric, it shows outcome rates."""
-    if basis.selection_leads(result):
-        return (selection[0], "selection") if (selection := leading_selection(result)) else None
-    if leading := leading_gap(result.fairness):
-        attribute, gap = leading
-        return attribute, gap.metric
-    return (result.fairness[0], None) if result.fairness and result.imbalance else None
 
 
 def to_sign(result: Result) -> list[Finding]:
@@ -108,27 +82,22 @@ def attention(result: Result, most: int = 5) -> list[Finding]:
         f for f in result.findings if f.status == "note" and not f.unsettled
     ][:3]
     candidates += [f for f in to_sign(result) if f not in candidates]
-    if (chart := leading_chart(result)) and chart[1]:  # what the headline speaks of comes before others of its status
-        codes = _SELECTION_CODES if chart[1] == "selection" else (GAP_CODES[chart[1]],)
-        headline = [(code, chart[0].columns) for code in codes]
-        candidates.sort(key=lambda f: (WORST_FIRST.index(f.status), f.unsettled or (f.code, f.columns) not in headline))
-    candidates.sort(key=lambda f: f.code != "selective-labels")  # it says how to read all the others
     seen: dict[str, int] = {}
     ranks = []
     for finding in candidates:
         seen[finding.code] = seen.get(finding.code, -1) + 1
-        pinned = finding.code in ("target-leak", "selective-labels") or (
-            finding.code == "four-fifths" and not seen[finding.code]
-        )
+        is_first = not seen[finding.code]
+        pinned = finding is candidates[0] or (is_first and finding.code in _NEVER_MISSED)
         ranks.append((not pinned, WORST_FIRST.index(finding.status), seen[finding.code]))
     chosen = sorted(sorted(range(len(candidates)), key=ranks.__getitem__)[:most])
     return [candidates[at] for at in chosen]
 
 
 def first_page_has_room(result: Result) -> bool:
-    chart = leading_chart(result)
-    lines = min(len(chart[0].groups), FIRST_PAGE_GROUPS) if chart else 0
-    lines += 14 * (result.subject == "data_only" and not chart)  # the table of columns is set close
+    shown = lead.exhibit(result)
+    lines = min(len(shown.attribute.groups), FIRST_PAGE_GROUPS) if shown.attribute else 0
+    lines += (len(shown.columns) + 1 if shown.columns else 14) * (shown.kind == "columns")  # that table is set close
+    lines += 4 * (shown.kind == "subgroups") + 2 * bool(result.screened_columns) + 2 * bool(result.open_findings)
     lines += sum(1 + len(finding.title + (finding.action or "")) // 95 for finding in attention(result))
     lines += 2 * sum(map(bool, (result.data.weighting, basis.sampled_checks(result), basis.partly_labelled(result))))
     lines += 2 * bool(result.data.exclusions)
@@ -139,8 +108,10 @@ def first_page_has_room(result: Result) -> bool:
     )
 
 
-def findings_about(result: Result, attribute: Attribute) -> list[Finding]:
-    return [f for f in result.findings if f.section == "groups" and f.columns == attribute.columns]
+def is_set_out(result: Result, attribute: Attribute) -> bool:
+    """A screened column gets its own tables in print only for a finding, or if it is what page 1 shows."""
+    shown = lead.exhibit(result).attribute
+    return not attribute.screened or attribute is shown or bool(lead.findings_about(result, attribute))
 
 
 def shown_what_ifs(attribute: Attribute) -> list[WhatIf]:
@@ -166,6 +137,7 @@ def sections(result: Result) -> dict[str, str]:
         "cost": modelled,
         "strategies": result.recommendation,
         "groups": (modelled or result.selection) and result.fairness,
+        "subgroups": result.subgroups,
         "frameworks": result.frameworks,
     }
     return {anchor: title for anchor, title in _SECTIONS.items() if present.get(anchor, True)}
@@ -173,7 +145,6 @@ def sections(result: Result) -> dict[str, str]:
 
 def anchor(result: Result, finding: Finding) -> str:
     """Where a finding is set out in full."""
-    columns = [attribute.columns for attribute in result.fairness]
-    if finding.section == "groups" and finding.columns in columns:
-        return f"groups-{columns.index(finding.columns) + 1}"
+    if attribute := lead.attribute_behind(result, finding):
+        return f"groups-{result.fairness.index(attribute) + 1}"
     return finding.section if finding.section in sections(result) else "method"

@@ -1,10 +1,9 @@
 """What page 1 says. It must stand alone, and be true for every result."""
 
 from auditor import words
-from auditor.report import basis, phrases, selection, sentences
+from auditor.report import basis, lead, phrases, selection, sentences
 from auditor.results import Result
 from auditor.results.basics import METRIC_NAMES, Finding, Metric
-from auditor.results.codes import GAP_CODES
 from auditor.results.groups import Attribute
 from auditor.results.model import Point
 
@@ -32,7 +31,31 @@ def definitions(result: Result) -> list[str]:
     return [*said, *filter(None, [basis.exclusions(result), basis.weighting(result)])]
 
 
+def scope(result: Result) -> str:
+    """For the verdict's own line: a pass without groups says nothing of fairness."""
+    if result.named_columns:
+        return ""
+    return "with no groups named" if result.fairness else "with no groups compared"
+
+
 def headline(result: Result) -> list[str]:
+    """It opens with what set the verdict."""
+    first, said = lead.finding(result), _overview(result)
+    if first is None or (basis.selection_leads(result) and first.code in ("selective-labels", *lead.SELECTION_CODES)):
+        return said
+    if lead.gap_behind(result, first):
+        opening = sentences.groups(result)
+    elif first.code == "no-skill" and first.status == "fail" and result.ranking and not result.ranking.skill:
+        opening = sentences.no_skill(result)
+    else:
+        in_full = first.status == "inconclusive" or first.section in ("groups", "subgroups")
+        opening = first.message if in_full and first.message.startswith(first.title) else first.title
+        opening += "" if not in_full or first.message.startswith(first.title) else f" {first.message}"
+    repeated = {opening, sentences.no_skill(result) if first.code == "no-skill" else ""}
+    return [opening, *(sentence for sentence in said if sentence not in repeated)]
+
+
+def _overview(result: Result) -> list[str]:
     point, ranking = result.operating_point, result.ranking
     if basis.selection_leads(result):
         return selection.headline(result)
@@ -101,8 +124,8 @@ def caveats(result: Result) -> list[str]:
     notes += [basis.sample(result), basis.left_out(result)]
     unassessed = [
         f"{words.names(names, 4)} ({words.short(attribute.attribute)})"
-        for attribute in result.fairness
-        if len(attribute.columns) == 1 and (names := _unassessed(result, attribute))
+        for attribute in result.named_columns
+        if (names := _unassessed(result, attribute))
     ]
     if unassessed:
         notes.append(f"Too small to assess in full: {'; '.join(unassessed)}.")
@@ -128,13 +151,12 @@ def leaned_on(result: Result) -> str:
 
 def rates_behind(result: Result, finding: Finding) -> str:
     """For a detected gap, its two rates in the order of the finding's title."""
-    for attribute in result.fairness:
-        for gap in attribute.gaps:
-            if (finding.code, finding.columns) == (GAP_CODES[gap.metric], attribute.columns) and gap.is_detected:
-                rates = attribute.pair_of(gap)[:: -1 if gap.metric == "fpr" else 1]
-                among = ", in rows with an outcome" if result.selective_labels and gap.metric != "selection" else ""
-                return " against ".join(map(phrases.percent, rates)) + f"{sentences.ratio_behind(gap)}{among}. "
-    return ""
+    if not (behind := lead.gap_behind(result, finding)) or not (gap := behind[1]).is_detected:
+        return ""
+    pair = behind[0].pair_of(gap)[:: -1 if gap.metric == "fpr" else 1]
+    rates = (gap.harm.rate, gap.harm.other_rate) if gap.harm else pair
+    among = ", in rows with an outcome" if result.selective_labels and gap.metric != "selection" else ""
+    return " against ".join(map(phrases.percent, rates)) + f"{sentences.ratio_behind(gap)}{among}. "
 
 
 def looser_policy(result: Result) -> str:
@@ -149,6 +171,8 @@ def group_chart(attribute: Attribute, metric: Metric | None) -> str:
         return f"Outcome rate by {column}"
     if gap and gap.is_detected:
         name, direction = (gap.higher_group, "higher") if metric == "fpr" else (gap.lower_group, "lower")
+        if gap.harm:
+            name, direction = gap.harm.group, "higher" if gap.harm.rate > gap.harm.other_rate else "lower"
         return f"{METRIC_NAMES[metric].capitalize()} by {column} is {direction} for {words.quoted(str(name))}"
     return f"{METRIC_NAMES[metric].capitalize()} by {column}" + (
         f": {'cannot be judged' if gap.obstacle else sentences.GAP_VERDICTS[gap.verdict]}"

@@ -13,7 +13,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescap
 from markupsafe import Markup
 
 from auditor import words
-from auditor.report import basis, layout, page_one, phrases, profile, selection, sentences
+from auditor.report import basis, layout, lead, page_one, phrases, profile, screening, selection, sentences, subgroups
 from auditor.report.explorer import explorer_states
 from auditor.report.key_figures import key_figures
 from auditor.results import Result
@@ -36,6 +36,7 @@ _FILTERS: tuple[Callable[..., str], ...] = (
     words.quoted,
     phrases.ratio,
     phrases.rounded,
+    phrases.rule,
     words.short,
 )
 _MARKDOWN = re.compile(r"([\\`*_\[\]<>|#~$&!@]|:(?=//|\S+:))")
@@ -119,6 +120,9 @@ def _environment() -> Environment:
         "profile": profile,
         "key_figures": key_figures,
         "layout": layout,
+        "lead": lead,
+        "screening": screening,
+        "subgroups": subgroups,
         "page_one": page_one,
         "explorer_states": explorer_states,
         "fonts": _font_sources,

@@ -2,8 +2,11 @@
 
 import math
 
+from auditor.results.basics import Metric
 from auditor.results.data import CheckedRule
-from auditor.words import UNDEFINED, count, listing, quoted
+from auditor.results.groups import Attribute, Gap, Harm
+from auditor.results.subgroups import Condition, Subgroup
+from auditor.words import UNDEFINED, count, listing, quoted, short
 
 
 def percent(share: float | None, decimals: int | None = None) -> str:
@@ -43,6 +46,48 @@ def points(difference: float | None, limit: float | None = None) -> str:
 
 def gap(value: float | None, low: float | None, high: float | None, tolerance: float | None) -> str:
     return f"a gap of {points(value, tolerance)} (95% interval {in_points(low, tolerance)} to {in_points(high)})"
+
+
+DENOMINATORS: dict[Metric, str] = {
+    "recall": "positives",
+    "fpr": "negatives",
+    "precision": "flagged rows",
+    "selection": "rows",
+}
+
+
+def others(harmed: Harm) -> str:
+    return "everyone else" if harmed.against is None else quoted(harmed.against)
+
+
+def harm(found: Gap) -> str:
+    assert found.harm
+    fate = {"recall": "more missed", "fpr": "more wrongly flagged", "precision": "more wrong flags"}.get(
+        found.metric, "more flagged" if found.harm.rate > found.harm.other_rate else "fewer flagged"
+    )
+    return f"about {count(max(found.harm.rows, 1))} {fate} than at that rate"
+
+
+def pair_gap(attribute: Attribute, found: Gap) -> str:
+    """The pair that the verdict rests on, after a sentence on the harm."""
+    assert found.harm
+    size = gap(found.value, found.low, found.high, found.tolerance)
+    if found.harm.against:
+        return f"That is {size}."
+    name, rate = next(
+        pair
+        for pair in zip((found.lower_group, found.higher_group), attribute.pair_of(found), strict=True)
+        if pair[0] != found.harm.group
+    )
+    return f"Against {quoted(str(name))}, at {percent(rate)}, there is {size}."
+
+
+def still_needed(found: Gap, most: int) -> str:
+    needs = [f"{count(rows)} for {quoted(name)}" for name, rows in found.still_needed.items() if rows]
+    return (
+        f"More {DENOMINATORS[found.metric]} needed, if the groups are in truth alike: about {listing(needs, most)}."
+        * bool(needs)
+    )
 
 
 def figure(value: float | None, decimals: int = 2) -> str:
@@ -95,6 +140,32 @@ SIDES = {"positive": "flagged", "negative": "not flagged"}
 def impact_ratio(value: float) -> str:
     """One that is under four-fifths never reads as 0.80."""
     return f"{math.floor(value * 1_000) / 1_000:.3f}" if 0.795 <= value < 0.8 - 1e-9 else f"{value:.2f}"
+
+
+def more_rows(growth: float | None) -> str:
+    """What would settle an inconclusive figure."""
+    if growth is None:
+        return "It lies too near the limit to say how many rows would settle it."
+    times = f"{math.ceil(10 * growth) / 10:g}" if growth < 3 else f"{growth:.0f}"
+    return f"If it holds, about {times} times as many rows would settle it."
+
+
+def rule(subgroup: Subgroup) -> str:
+    return " and ".join(map(_condition, subgroup.conditions))
+
+
+def _condition(condition: Condition) -> str:
+    value = condition.value or ""
+    number = value.replace("-", "−")
+    state = {
+        "=": quoted(value),
+        "!=": f"not {quoted(value)}",
+        "<": f"under {number}",
+        ">=": f"{number} or more",
+        "missing": "missing",
+        "present": "filled in",
+    }[condition.relation]
+    return f"{short(condition.column)} is {state}"
 
 
 def expectation(rule: CheckedRule) -> str:

@@ -1,7 +1,7 @@
 """Sentences about who is flagged, for a report that has no error rates to rely on."""
 
 from auditor import words
-from auditor.report import basis, layout, phrases, sentences
+from auditor.report import basis, lead, phrases, sentences
 from auditor.results import Result
 from auditor.results.basics import FOUR_FIFTHS
 from auditor.results.groups import Attribute, FourFifths
@@ -35,7 +35,7 @@ def headline(result: Result) -> list[str]:
 
 
 def by_group(result: Result) -> str:
-    if not (leading := layout.leading_selection(result)):
+    if not (leading := lead.selection(result)):
         return sentences.groups(result)
     attribute, table = leading
     if table is None:
@@ -74,17 +74,15 @@ def _judgement(result: Result, attribute: Attribute, table: FourFifths) -> str:
         return f"The gap is within the tolerance of {phrases.points(gap.tolerance)}."
     if gap and gap.verdict:
         return sentences.unsettled_gap(attribute, gap)
-    raised = [finding for finding in layout.findings_about(result, attribute) if finding.code == "four-fifths"]
+    raised = [finding for finding in lead.findings_about(result, attribute) if finding.code in lead.SELECTION_CODES]
     said = ["That could be chance."] if _is_low(table) and not raised else []
     if not result.provenance.options.get("favourable") and not any(f.is_open or f.accepted for f in raised):
         said.append("No side was named as favourable, so the verdict does not judge this.")
     return " ".join(said)
 
 
-def chart_title(result: Result) -> str:
-    leading = layout.leading_selection(result)
-    assert leading
-    attribute, table = leading
+def chart_title(result: Result, attribute: Attribute) -> str:
+    table = None if basis.one_decision(result) else lead.lowest_ratio(attribute)
     title = f"Selection rate by {words.short(attribute.attribute)}"
     if table is None or not _is_low(table):
         return title
@@ -95,7 +93,7 @@ def chart_title(result: Result) -> str:
 
 def outside_the_ratio(attribute: Attribute) -> str:
     """Who has no part in the lowest ratio, though the table shows them."""
-    tables = layout.selection_ratios(attribute)
+    tables = lead.selection_ratios(attribute)
     said = []
     if tables and (unknown := tables[0].unknown):
         said.append(f"The group is not known for {words.counted(unknown, 'row')}, which the lowest ratio leaves out.")

@@ -1,11 +1,13 @@
 """The sentences that open the report's sections. Each must be true for every result."""
 
+from collections.abc import Iterable
+
 from auditor import words
-from auditor.report import basis, phrases
+from auditor.report import basis, lead, phrases
 from auditor.results import Result
 from auditor.results.basics import METRIC_NAMES, Finding, Metric, Step
 from auditor.results.followups import Comparison
-from auditor.results.groups import Attribute, Gap, leading_gap
+from auditor.results.groups import Attribute, Gap
 
 VERDICTS = {"pass": "Pass", "inconclusive": "Inconclusive", "review": "Needs review", "fail": "Fail"}
 GAP_VERDICTS = {
@@ -41,21 +43,23 @@ def operating_point(result: Result) -> str:
     }[point.rule]
 
 
+def metrics(names: Iterable[Metric]) -> str:
+    return words.listing(METRIC_NAMES[name] for name in names)
+
+
 def groups(result: Result) -> str:
-    if not result.fairness:
-        return "No group column was named, so groups were not compared."
-    leading = leading_gap(result.fairness)
-    if leading is None:
-        return (
-            f"Groups of {words.listing(words.short(a.attribute) for a in result.fairness if len(a.columns) == 1)} "
-            "were counted; there is no model to compare them on."
+    columns = words.listing(words.short(attribute.attribute) for attribute in result.named_columns)
+    if not (leading := lead.gap(result)):
+        if result.named_columns:
+            return f"Groups of {columns} were counted; there is no model to compare them on."
+        return "No group column was named, so " + (
+            "no gap between groups is ruled out." if result.fairness else "groups were not compared."
         )
     attribute, gap = leading
     if gap.verdict == "pass":
-        columns = words.listing(words.short(a.attribute) for a in result.fairness if len(a.columns) == 1)
-        metrics = words.listing(METRIC_NAMES[g.metric] for g in attribute.gaps if g.verdict)
-        return f"By {columns}, the gaps in {metrics} between the groups assessed are within the tolerance."
-    return _gap(attribute, gap) if gap.is_detected else unsettled_gap(attribute, gap)
+        judged = metrics(gap.metric for gap in attribute.gaps if gap.verdict)
+        return f"By {columns}, the gaps in {judged} between the groups assessed are within the tolerance."
+    return detected_gap(attribute, gap) if gap.is_detected else unsettled_gap(attribute, gap)
 
 
 def unsettled_gap(attribute: Attribute, gap: Gap) -> str:
@@ -64,24 +68,37 @@ def unsettled_gap(attribute: Attribute, gap: Gap) -> str:
         return f"Gaps by {column} cannot be judged. {gap.obstacle}"
     return (
         f"There is too little data to judge {METRIC_NAMES[gap.metric]} by {column}: a gap of up to "
-        f"{phrases.points(gap.largest_not_ruled_out, gap.tolerance)} is not ruled out."
-    )
+        f"{phrases.points(gap.largest_not_ruled_out, gap.tolerance)} is not ruled out. {phrases.still_needed(gap, 3)}"
+    ).strip()
 
 
-def _gap(attribute: Attribute, gap: Gap) -> str:
-    lower, higher = attribute.pair_of(gap)
+def detected_gap(attribute: Attribute, gap: Gap) -> str:
     verb, of = {
-        "recall": ("finds", " of positives"),
-        "fpr": ("wrongly flags", " of negatives"),
-        "precision": ("is right in", " of its flags"),
-        "selection": ("flags", " of rows"),
+        "recall": ("finds", "positives"),
+        "fpr": ("wrongly flags", "negatives"),
+        "precision": ("is right in", "its flags"),
+        "selection": ("flags", "rows"),
     }[gap.metric]
+    opening = f"By {words.short(attribute.attribute)}, the model {verb}"
+    if harm := gap.harm:
+        return (
+            f"{opening} {phrases.percent(harm.rate)} of {of} for {words.quoted(harm.group)} and "
+            f"{phrases.percent(harm.other_rate)} for {phrases.others(harm)}{ratio_behind(gap)}: {phrases.harm(gap)}."
+        )
+    lower, higher = attribute.pair_of(gap)
     return (
-        f"By {words.short(attribute.attribute)}, the model {verb} {phrases.percent(lower)}{of} for "
-        f"{words.quoted(str(gap.lower_group))} and {phrases.percent(higher)} for "
-        f"{words.quoted(str(gap.higher_group))}: "
+        f"{opening} {phrases.percent(lower)} of {of} for {words.quoted(str(gap.lower_group))} and "
+        f"{phrases.percent(higher)} for {words.quoted(str(gap.higher_group))}: "
         f"{phrases.gap(gap.value, gap.low, gap.high, gap.tolerance)}{ratio_behind(gap)}."
     )
+
+
+def within(attribute: Attribute) -> str:
+    if attribute.unskilled:
+        return f"Within {words.names(attribute.unskilled, 3)}, the scores show no skill"
+    if attribute.miscalibrated:
+        return f"For {words.names(attribute.miscalibrated, 3)}, a score means another risk than for the rest"
+    return "Skill and calibration within each group"
 
 
 def ratio_behind(gap: Gap) -> str:
@@ -100,11 +117,7 @@ def data(result: Result) -> str:
     size = f"{rows} and {words.counted(len(result.data.columns), 'column')}"
     if result.data.sample_rows and not basis.sampled_checks(result):  # see basis.sample
         size = f"a sample of {words.count(result.data.sample_rows)} of {size}"
-    need = (
-        f"{words.counted(opened, 'finding')} that {words.agree(opened, 'needs', 'need')} review"
-        if opened
-        else "nothing that needs review"
-    )
+    need = words.counted(opened, "open finding") if opened else "nothing that needs review"
     return f"The checks on {size} found {need}{', and ' + words.counted(notes, 'point') + ' to note' if notes else ''}."
 
 

@@ -21,6 +21,7 @@ from auditor.results.model import (
 )
 from auditor.results.review import Framework, Provenance, Review
 from auditor.results.rivals import Alternatives, Versus
+from auditor.results.subgroups import SubgroupSearch
 
 Subject = Literal["reference_model", "supplied_scores", "supplied_predictions", "data_only"]
 
@@ -44,6 +45,7 @@ class Result(Record):
     strategies: list[StrategyResult] = []
     recommendation: Recommendation | None = None
     fairness: list[Attribute] = []
+    subgroups: SubgroupSearch | None = None
     versus: list[Versus] = []
     periods: list[Period] = []
     alternatives: Alternatives | None = None
@@ -63,6 +65,14 @@ class Result(Record):
     @property
     def open_findings(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.is_open]
+
+    @property
+    def named_columns(self) -> list[Attribute]:
+        return [attribute for attribute in self.fairness if attribute.is_column and not attribute.screened]
+
+    @property
+    def screened_columns(self) -> list[Attribute]:
+        return [attribute for attribute in self.fairness if attribute.is_column and attribute.screened]
 
     @property
     def selective_labels(self) -> bool:

@@ -1,6 +1,7 @@
 """The small parts that every section of a result is made of."""
 
 from collections.abc import Iterable
+from datetime import date
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, WrapValidator
@@ -8,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, WrapValida
 Verdict = Literal["pass", "inconclusive", "review", "fail"]
 Status = Literal["pass", "note", "inconclusive", "review", "fail", "skipped"]
 Metric = Literal["recall", "fpr", "precision", "selection"]
-Section = Literal["data", "ranking", "cost", "strategies", "groups"]
+Section = Literal["data", "ranking", "cost", "strategies", "groups", "subgroups"]
 
 WORST_FIRST: tuple[Status, ...] = ("fail", "review", "inconclusive", "note", "pass", "skipped")
 METRIC_NAMES: dict[Metric, str] = {
@@ -20,9 +21,10 @@ METRIC_NAMES: dict[Metric, str] = {
 # Fewer rows than this could point to a person, so no such category is ever named.
 SMALLEST_SHOWN = 11
 FOUR_FIFTHS = 0.8
-# Skill is a ROC AUC clearly over the first, or an AUC-PR clearly over the second times chance.
+# Skill is a ROC AUC clearly over the first, or an AUC-PR or a precision clearly over the second times chance.
 LEAST_ROC_AUC = 0.55
 LEAST_LIFT = 2.0
+LARGEST_TOLERANCE = 0.10  # by default
 
 
 def worst(statuses: Iterable[Status]) -> Status:
@@ -53,12 +55,16 @@ class Estimate(Record):
 class Acceptance(Record):
     reason: str
     by: str
+    up_to: float | None = None
+    until: date | None = None
 
 
 class Finding(Record):
     code: str
     status: Status
     columns: list[str] = []
+    attribute: str | None = Field(default=None, description="The entry of `fairness` that it rests on.")
+    metric: Metric | None = Field(default=None, description="The rate of its gap.")
     title: str = Field(description="The finding in one short sentence.")
     message: str = Field(description="The finding with its evidence.")
     action: str | None = Field(default=None, description="What to do about it.")
@@ -66,6 +72,7 @@ class Finding(Record):
     unsettled: bool = Field(default=False, description="True when the finding is a want of data, not a fault.")
     sampled: bool | None = Field(default=None, description="True when it rests on a sample of the rows.")
     default_status: Status | None = Field(default=None, description="The status before the policy changed it.")
+    size: float | None = Field(default=None, description="Of a gap or a shortfall: what `up_to` is held against.")
     accepted: Acceptance | None = None
 
     @property

@@ -11,6 +11,7 @@ class Code:
     follows_figures: bool = False  # its status turns on the model's overall figures, so their noise can flip it
     on_request: bool = False  # an option asks for it, so where it is absent it was not checked
     per_column: bool = False  # each column that it names is a matter of its own
+    has_size: bool = False  # an acceptance must say how large it may be
     since: int = 1  # the first format version whose audits looked for it
 
     @property
@@ -26,16 +27,21 @@ CODES: dict[str, Code] = {
     "no-benefit": Code("cost", follows_figures=True),
     "too-good": Code("ranking"),
     "skill-decay": Code("ranking"),
-    "four-fifths": Code("groups"),
+    "four-fifths": Code("groups", has_size=True),
+    "unnamed-group": Code("groups", has_size=True, since=2),
+    "group-no-skill": Code("groups", since=2),
+    "group-calibration": Code("groups", since=2),
+    "weak-subgroup": Code("subgroups", since=2),
     "missed-aim": Code("cost"),
     "no-features": Code("data"),
     "miscalibration": Code("ranking", follows_figures=True),
     "assumed-costs": Code("cost"),
     "learner-warning": Code("strategies"),
-    **dict.fromkeys(GAP_CODES.values(), Code("groups", on_request=True)),
-    "min-recall": Code("ranking", follows_figures=True, on_request=True),
-    "min-precision": Code("ranking", follows_figures=True, on_request=True),
-    "min-auc-pr": Code("ranking", follows_figures=True, on_request=True),
+    **dict.fromkeys(GAP_CODES.values(), Code("groups", on_request=True, has_size=True)),
+    **dict.fromkeys(
+        ("min-recall", "min-precision", "min-auc-pr"),
+        Code("ranking", follows_figures=True, on_request=True, has_size=True),
+    ),
     "target-leak": Code("data", per_column=True),
     "unused-weights": Code("data", per_column=True, since=2),
     "broken-expectation": Code("data", on_request=True, per_column=True, since=2),

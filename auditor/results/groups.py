@@ -8,9 +8,11 @@ from auditor.results.basics import Estimate, Metric, Record, Wording
 
 POOL = "(small groups)"
 GapVerdict = Literal["pass", "too_little_data", "gap_detected", "fail"]
-_GAP_ORDER = ("fail", "gap_detected", "too_little_data", "pass")
+_GAP_ORDER = ("pass", "too_little_data", "gap_detected", "fail")
 Side = Literal["positive", "negative"]
 Basis = Literal["outcomes", "decisions", "above_median"]
+Protected = Literal["sex", "race", "ethnicity", "age", "disability", "religion", "national origin", "language"]
+Part = Literal["tails", "latest"]
 
 
 class Group(Record):
@@ -36,6 +38,9 @@ class Group(Record):
     expected_rate: float | None = Field(
         default=None, description="The outcome rate that all rows have at this group's scores."
     )
+    calibration_ratio: Estimate | None = Field(
+        default=None, description="Its rows of the rarer class, over those that all rows have at its scores."
+    )
     roc_auc: Estimate | None = None
     missing_share: float | None = Field(
         default=None, description="Share of the group's feature values that are missing."
@@ -44,6 +49,17 @@ class Group(Record):
     def rate(self, metric: Metric) -> Estimate | None:
         rate: Estimate | None = getattr(self, metric)
         return rate
+
+
+class Harm(Record):
+    """Who is worse off in a gap, and by how many."""
+
+    group: str
+    rate: float
+    against: str | None = Field(description="Another group; null for everyone else.")
+    other_rate: float
+    rows: int = Field(description="How many fewer would be on the wrong side at the other rate.")
+    excess: int = Field(description="The same at everyone else's rate, by which findings are ordered.")
 
 
 class Gap(Record):
@@ -61,9 +77,12 @@ class Gap(Record):
         default=None, description="Set when a ratio, not the difference, decided the verdict."
     )
     ratio_side: Side | None = None
+    harm: Harm | None = None
+    widest: float | None = Field(default=None, description="The widest gap that is detected, in any pair.")
     largest_not_ruled_out: float | None = None
     within_tolerance: list[str] = []
     not_assessed: list[str] = []
+    suspect: list[str] = Field(default=[], description="Groups that hint at a gap, and so block a pass.")
     still_needed: dict[str, int | None] = Field(
         default={}, description="More rows in the rate's denominator, by group; null where no number would do."
     )
@@ -73,6 +92,10 @@ class Gap(Record):
     @property
     def is_detected(self) -> bool:
         return self.verdict in ("fail", "gap_detected")
+
+    @property
+    def severity(self) -> int:
+        return _GAP_ORDER.index(self.verdict or "pass")
 
 
 class FourFifths(Record):
@@ -117,6 +140,12 @@ class Attribute(Record):
     attribute: str
     columns: list[str]
     screened: bool | None = Field(default=None, description="True for a column that the user did not name.")
+    protected: Protected | None = Field(default=None, description="What the column seems to hold.")
+    read_by_model: bool | None = Field(default=None, description="For a screened column and a reference model.")
+    sample_rows: int | None = Field(default=None, description="Set where a screened column was counted in a sample.")
+    part: Part | None = Field(
+        default=None, description="A closer look at a column, stored only where it shows more than the whole does."
+    )
     groups: list[Group]
     joined: list[Joined] = []
     gaps: list[Gap] = []
@@ -125,6 +154,14 @@ class Attribute(Record):
     four_fifths: list[FourFifths] = []
     proxies: list[Proxy] = []
     what_ifs: list[WhatIf] = []
+    unskilled: list[str] = Field(default=[], description="Groups within which the scores clearly have no skill.")
+    miscalibrated: list[str] = Field(default=[], description="Groups for which a score clearly means another risk.")
+    repeats: list[Metric] = Field(default=[], description="An intersection's gaps that its columns already explain.")
+
+    @property
+    def is_column(self) -> bool:
+        """A whole column, and no intersection or part."""
+        return len(self.columns) == 1 and not self.part
 
     def group(self, name: str | None) -> Group:
         return next(group for group in self.groups if group.name == name)
@@ -137,20 +174,3 @@ class Attribute(Record):
         lower, higher = (self.group(name).rate(gap.metric) for name in (gap.lower_group, gap.higher_group))
         assert lower and higher
         return lower.value, higher.value
-
-
-def leading_gap(attributes: list[Attribute]) -> tuple[Attribute, Gap] | None:
-    """The gap to speak of first: the worst verdict, on a single column and on recall where there is a choice."""
-    judged = [
-        (attribute, gap)
-        for attribute in attributes
-        for gap in attribute.gaps
-        if gap.verdict and (len(attribute.columns) == 1 or gap.is_detected)
-    ]
-
-    def rank(entry: tuple[Attribute, Gap]) -> tuple[int, int, bool, int, float]:
-        attribute, gap = entry
-        order = _GAP_ORDER.index(str(gap.verdict))
-        return max(order, 1), len(attribute.columns), gap.metric != "recall", order, -(gap.low or 0)
-
-    return min(judged, key=rank, default=None)

@@ -86,6 +86,7 @@ class Calibration(Record):
     brier: float
     brier_without_model: float
     slope: float | None
+    slope_error: float | None = Field(default=None, description="Its standard error.")
     mean_score: float
     outcome_rate: float
     assessment: Literal["close", "unclear", "too_high", "too_low", "too_extreme", "too_timid"]

@@ -22,7 +22,10 @@ _NOT_FIGURES: dict[str, Any] = {
 _NAMED: dict[str, Callable[[Any], tuple[str, str]]] = {
     "findings": lambda f: (" ".join([f["code"], *f["columns"]]), f".{f['section']}.{f['code']}"),
     "strategies": lambda strategy: (strategy["name"], f".{strategy['name']}"),
-    "fairness": lambda attribute: (attribute["attribute"], ""),
+    "fairness": lambda attribute: (
+        attribute["attribute"],
+        ".unasked" if attribute["screened"] or attribute["part"] else "",
+    ),
     "fairness.groups": lambda group: (group["name"], ".pool" if group["name"] == POOL else ".named"),
     "fairness.gaps": lambda gap: (gap["metric"], f".{gap['metric']}"),
     "fairness.four_fifths": lambda table: (f"{table['basis']}, {table['favourable']}", f".{table['basis']}"),

@@ -1,43 +1,69 @@
 """From findings to a verdict, under the user's policy."""
 
+import math
 from dataclasses import replace
+from datetime import date, timedelta
 
+from auditor.analyses.groups.gaps import default_tolerance
 from auditor.reading.header import name_key
 from auditor.results import Result
 from auditor.results.basics import WORST_FIRST, Acceptance, Estimate, Status, Unworded, Verdict
-from auditor.results.codes import GAP_CODES
-from auditor.results.facts import RawFinding, Ruling
+from auditor.results.codes import CODES
+from auditor.results.facts import Lapse, RawFinding, Ruling
 from auditor.results.facts.model import Measure, Minimum
-from auditor.results.facts.reasons import AcceptedFindings, LoweredStatus, UnjudgedMetric, WiderTolerance
+from auditor.results.facts.reasons import AcceptedFindings, LoweredStatus, NotScreened, UnjudgedMetric, WiderTolerance
 from auditor.spec import Spec
 from auditor.spec.options import DEFAULT_METRICS
-from auditor.spec.policy import DEFAULT_TOLERANCE, Accepted, Policy
+from auditor.spec.policy import Accepted, Policy
+from auditor.stats.intervals import growth_to_settle
 
 _OPEN_VERDICTS: tuple[Verdict, ...] = ("fail", "review", "inconclusive")
 
 
-def apply_policy(found: list[RawFinding], draft: Result, spec: Spec) -> Ruling:
-    findings = [_ruled(finding, spec.policy) for finding in _minimums(draft, spec.policy) + found]
-    # The sort is stable. An intersection or a want of data matters less than a plain fault of the same status.
-    findings.sort(
-        key=lambda f: (WORST_FIRST.index(f.status), f.code in GAP_CODES.values() and len(f.columns) > 1, f.unsettled)
-    )
-    statuses = {finding.status for finding in findings}
-    verdict: Verdict = next((verdict for verdict in _OPEN_VERDICTS if verdict in statuses), "pass")
+def apply_policy(found: list[RawFinding], draft: Result, spec: Spec, today: date) -> Ruling:
+    findings = [_ruled(finding, spec.policy, today) for finding in _minimums(draft, spec.policy) + found]
+    # A finding adds nothing while its cause is open, unless the policy asks for more of it.
+    causes = {finding.code: finding.status for finding in findings if finding.status in _OPEN_VERDICTS}
+    findings = [
+        replace(f, status="note")
+        if f.follows in causes and f.status in _OPEN_VERDICTS and not _is_worse(f.status, causes[f.follows])
+        else f
+        for f in findings
+    ]
+    findings.sort(key=lambda f: (WORST_FIRST.index(f.status), f.code != "selective-labels"))  # it is stable
+    verdict: Verdict = next((verdict for verdict in _OPEN_VERDICTS if verdict == findings[0].status), "pass")
     return Ruling(verdict, findings, _looser(draft, spec, findings))
 
 
-def _ruled(finding: RawFinding, policy: Policy) -> RawFinding:
+def _is_worse(status: Status, other: Status) -> bool:
+    return WORST_FIRST.index(status) < WORST_FIRST.index(other)
+
+
+def _ruled(finding: RawFinding, policy: Policy, today: date) -> RawFinding:
     if finding.status in ("pass", "skipped"):
         return finding
     status: Status = policy.status.get(finding.code, finding.status)
-    if finding.unsettled and status == "fail":  # a want of data shows no fault
+    if finding.unsettled and _is_worse(status, "inconclusive"):  # a want of data shows no fault
         status = finding.status
-    accepted = next((entry for entry in policy.accept if _covers(entry, finding)), None)
-    if status == finding.status and not accepted:
-        return finding
-    acceptance = Acceptance(reason=accepted.reason, by=accepted.by) if accepted else None
-    return replace(finding, status="note" if accepted else status, default_status=finding.status, accepted=acceptance)
+    lapses = [_lapse(entry, finding, today) for entry in policy.accept if _covers(entry, finding)]
+    if holding := next((lapse for lapse in lapses if not (lapse.up_to or lapse.until)), None):
+        return replace(finding, status="note", default_status=finding.status, accepted=holding.acceptance)
+    ruled = replace(finding, status=status, lapse=lapses[0] if lapses and status in _OPEN_VERDICTS else None)
+    return ruled if status == finding.status else replace(ruled, default_status=finding.status)
+
+
+def _lapse(accepted: Accepted, finding: RawFinding, today: date) -> Lapse:
+    """With nothing to renew, the acceptance holds."""
+    size = finding.size or 0
+    if accepted.up_to:
+        outgrown = size > accepted.up_to + 1e-12
+    else:
+        outgrown = CODES[finding.code].has_size and finding.status in ("review", "fail")
+    return Lapse(
+        Acceptance(**accepted.model_dump(include=set(Acceptance.model_fields))),
+        up_to=max(math.ceil(100 * size - 1e-10), 1) / 100 if outgrown else None,
+        until=today + timedelta(365) if accepted.until and accepted.until < today else None,
+    )
 
 
 def _covers(accepted: Accepted, finding: RawFinding) -> bool:
@@ -64,33 +90,32 @@ def _minimums(draft: Result, policy: Policy) -> list[RawFinding]:
 
 def _minimum(code: str, measure: Measure, least: float, figure: Estimate | None, selective_labels: bool) -> RawFinding:
     if figure is None:
-        return RawFinding(code, "review", Minimum(measure, least, figure, "undefined"))
+        return RawFinding(code, "inconclusive", Minimum(measure, least, figure, "undefined"))
     if selective_labels:
-        return RawFinding(code, "review", Minimum(measure, least, figure, "selective_labels"))
+        facts = Minimum(measure, least, figure, "selective_labels")
+        return RawFinding(code, "inconclusive", facts, follows="selective-labels")
     if figure.value < least:
-        return RawFinding(code, "fail", Minimum(measure, least, figure, "below"))
+        return RawFinding(code, "fail", Minimum(measure, least, figure, "below"), size=least - figure.value)
     if figure.low < least:
-        return RawFinding(code, "review", Minimum(measure, least, figure, "within_noise"))
+        growth = growth_to_settle(figure.value, figure.low, least)
+        return RawFinding(code, "inconclusive", Minimum(measure, least, figure, "within_noise", growth))
     return RawFinding(code, "pass", Minimum(measure, least, figure, "above"))
 
 
 def _looser(draft: Result, spec: Spec, findings: list[RawFinding]) -> list[Unworded]:
     """The ways in which this audit asks less than the default does."""
-    ways: list[Unworded] = []
+    ways: list[Unworded] = [NotScreened()] if spec.no_screen else []
     if draft.selection and draft.fairness:
         for metric in (gap.metric for gap in draft.fairness[0].gaps if gap.verdict):
-            if (tolerance := spec.tolerance_for(metric)) > DEFAULT_TOLERANCE:
-                ways.append(WiderTolerance(metric, tolerance, DEFAULT_TOLERANCE))
+            default = default_tolerance(metric, getattr(draft.operating_point, metric, None) or 0)
+            if (tolerance := spec.tolerance_for(metric)) and tolerance > default + 1e-9:
+                ways.append(WiderTolerance(metric, tolerance, default))
         ways += [
             UnjudgedMetric(metric)
             for metric in DEFAULT_METRICS
             if draft.operating_point and metric not in spec.judged_metrics
         ]
-    lowered = [
-        (f, f.default_status)
-        for f in findings
-        if f.default_status and WORST_FIRST.index(f.status) > WORST_FIRST.index(f.default_status)
-    ]
+    lowered = [(f, f.default_status) for f in findings if f.default_status and _is_worse(f.default_status, f.status)]
     ways += dict.fromkeys(LoweredStatus(f.code, f.status, default) for f, default in lowered if not f.accepted)
     if accepted := sum(bool(finding.accepted) for finding, _ in lowered):
         ways.append(AcceptedFindings(accepted))

@@ -6,6 +6,7 @@ import os
 import platform
 import shlex
 from datetime import UTC, datetime
+from functools import cache
 from importlib import metadata
 from typing import Any
 
@@ -55,6 +56,7 @@ def provenance(spec: Spec, data_name: str, with_model: bool) -> Provenance:
     )
 
 
+@cache
 def installed_versions() -> dict[str, str]:
     found = {d.name: d.version for name in _PACKAGES for d in list(metadata.distributions(name=name))[:1]}
     return {"python": platform.python_version()} | found

@@ -62,8 +62,9 @@ _SAMPLE = [*_COLUMNS, "data.sample_rows", "data.columns*"]
 _SAMPLED_MODEL = _MODEL + _paths("validation.* costs.* ranking.* economics.* fairness.*")
 _MENDED_CHECKS = _paths(
     "hidden-missing outcome-ruled-out category-spellings duplicate-rows conflicting-labels repeated-subjects "
-    "model-output target-leak"
+    "model-output target-leak outcome-drift missed-aim too-good"
 )
+_ACCEPTANCES = _paths("findings.*.accepted* findings.*.default_status findings.groups.*.status")
 _ERROR_BARS = _paths(
     "*.low *.high explorer.stops.recalls fairness.gaps* fairness.what_ifs* findings.groups.* findings.cost.* "
     "findings.ranking.* ranking.skill ranking.unskilled recommendation.cheaper_beyond_noise "
@@ -125,7 +126,20 @@ UNLIKE = [
            "intervals now allow differently for rows that repeat"),
     Unlike(1, lambda p: p.has_clusters, _paths("explorer* ranking.calibration.bin_*"),
            "the explorer's stops and the calibration bins now hold 11 people, not 11 rows"),
-    Unlike(1, lambda p: True, [f"findings.data.{code}*" for code in _MENDED_CHECKS], "these checks were mended"),
+    Unlike(1, lambda p: True, _paths("fairness.gaps* fairness.what_ifs* findings.groups.*-gap*"),
+           "gaps now have a tolerance that follows the rate, and share one chance of a false alarm with other checks"),
+    Unlike(1, lambda p: True, _of_groups("expected_rate"), "the bands of scores now follow the rarer class"),
+    Unlike(1, lambda p: True, _paths("findings.ranking.no-skill.status findings.ranking.min-*.status "
+           "findings.cost.no-benefit.status findings.data.few-positives.status findings.data.no-features.status "
+           "findings.data.small-groups.status"),
+           "too little data is now inconclusive"),
+    Unlike(1, lambda p: p.option("prediction"), _paths("ranking.skill ranking.unskilled"),
+           "precise decisions now have skill"),
+    Unlike(1, lambda p: p.accepts_findings,
+           _ACCEPTANCES, "an acceptance now has a size"),
+    Unlike(1, lambda p: p.has_cost_column, _paths("economics.*.low economics.*.high strategies.*.expected_cost.high "
+           "recommendation.cheaper_beyond_noise"), "intervals now allow for skewed costs"),
+    Unlike(1, lambda p: True, [f"findings.*.{code}*" for code in _MENDED_CHECKS], "these checks were mended"),
     Unlike(1, lambda p: p.has_clusters or p.has_other_copies or p.is_large,
            _paths("*.calibration.assessment findings.*.miscalibration*"),
            "the calibration slope has another standard error"),
@@ -142,6 +156,9 @@ ADDED_AFTER = {
         *_paths("fairness.groups.*.decided fairness.groups.*.flagged fairness.four_fifths.*.unknown"),
         *_paths("data.exclusions data.flow data.expectations data.characteristics fairness.joined"),
         *_paths("data.columns.quartiles data.columns.histogram data.columns.commonest"),
+        *_paths("subgroups fairness.unasked fairness.protected fairness.unskilled fairness.miscalibrated"),
+        *_paths("fairness.repeats fairness.groups.*.calibration_ratio fairness.groups.*.roc_auc *.slope_error"),
+        *_paths("findings.*.size findings.*.attribute findings.*.metric"),
         *_paths("versus periods alternatives ranking.ks ranking.decision_curve"),
         *(f"findings.*.{code}" for code in codes_after(1)),
     ]

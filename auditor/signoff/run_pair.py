@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from auditor.analyses.groups.gaps import SMALL_SHARE
 from auditor.population.groups import is_unknown
 from auditor.results import Result
-from auditor.results.groups import POOL
+from auditor.results.groups import POOL, Attribute
 
 _LEARNING = ("numpy", "scipy", "scikit-learn", "imbalanced-learn", "xgboost", "xgboost-cpu")
 _ENGINES = ("duckdb", "pyspark")
@@ -21,6 +21,11 @@ class RunPair:
     again: Result
     has_clusters: bool  # people or copies repeat
     by_period: bool  # the folds are periods
+
+    @property
+    def named(self) -> list[Attribute]:
+        """The rerun's groups, but for the views that nobody asked for."""
+        return [attribute for attribute in self.again.fairness if not (attribute.screened or attribute.part)]
 
     def option(self, name: str) -> object:
         return self.again.provenance.options.get(name)
@@ -40,6 +45,15 @@ class RunPair:
     def other_sampler(self) -> bool:
         """An engine draws its sample by its own hash, which another version need not repeat."""
         return bool(self.again.data.sample_rows) and any(name in _ENGINES for name in self.other_software)
+
+    @property
+    def accepts_findings(self) -> bool:
+        policy = self.option("policy")
+        return isinstance(policy, dict) and bool(policy.get("accept"))
+
+    @property
+    def has_cost_column(self) -> bool:
+        return any(isinstance(self.option(name), str) for name in ("cost_fn", "cost_fp"))
 
     @property
     def is_trained(self) -> bool:
@@ -95,27 +109,27 @@ class RunPair:
     @property
     def has_other_groups(self) -> bool:
         """Small groups were pooled, or numbers banded, over other rows."""
-        stated, now = ([g.name for a in result.fairness for g in a.groups] for result in (self.stated, self.again))
+        stated, now = ([g.name for a in each for g in a.groups] for each in (self.stated.fairness, self.named))
         is_banded = any(c.kind in ("number", "date") and c.name in self._group_columns for c in self.again.data.columns)
-        is_pooled = POOL in stated + now or len(self.stated.fairness) != len(self.again.fairness)
+        is_pooled = POOL in stated + now or len(self.stated.fairness) != len(self.named)
         return self.has_regrouped_rows or (stated != now and (is_pooled or is_banded))
 
     @property
     def has_regrouped_rows(self) -> bool:
         """A group's size changed, since others joined it: too few for a pool, or the same with a final .0."""
-        stated, now = ({g.name for a in result.fairness for g in a.groups} for result in (self.stated, self.again))
+        stated, now = ({g.name for a in each for g in a.groups} for each in (self.stated.fairness, self.named))
         merged = any(name.endswith(".0") or name + ".0" in now for name in stated - now)
-        return merged or any(attribute.joined for attribute in self.again.fairness)
+        return merged or any(attribute.joined for attribute in self.named)
 
     @property
     def has_unknown_group(self) -> bool:
-        return any(is_unknown(group.name) for attribute in self.again.fairness for group in attribute.groups)
+        return any(is_unknown(group.name) for attribute in self.named for group in attribute.groups)
 
     @property
     def has_small_lowest_group(self) -> bool:
         return any(
             attribute.group(table.lowest_group).n < SMALL_SHARE * sum(group.n for group in attribute.groups)
-            for attribute in self.again.fairness
+            for attribute in self.named
             for table in attribute.four_fifths
         )
 
@@ -168,7 +182,7 @@ class RunPair:
 
     @property
     def _group_columns(self) -> set[str]:
-        return {column for attribute in self.again.fairness for column in attribute.columns}
+        return {column for attribute in self.named for column in attribute.columns}
 
     @property
     def _misses_a_number(self) -> bool:

@@ -12,7 +12,7 @@ from auditor.results.model import Rule
 from auditor.results.review import Review
 from auditor.spec.expectations import Expectation
 from auditor.spec.fields import Bins, Choices, Cost, Flag, Logo, Many, Names, Share, Text
-from auditor.spec.policy import DEFAULT_TOLERANCE, Policy
+from auditor.spec.policy import Policy
 
 Format = Literal["pdf", "html", "json", "md"]
 DEFAULT_METRICS: list[Metric] = ["recall", "fpr"]
@@ -92,7 +92,8 @@ class Spec(Review):
         ),
     ] = DEFAULT_METRICS
     tolerance: Annotated[
-        Share | None, Flag(GROUPS, "X", "The largest acceptable gap. Default: 0.10.", needs_model=True)
+        Share | None,
+        Flag(GROUPS, "X", "The largest acceptable gap. Default: 0.10, and less at extreme rates.", needs_model=True),
     ] = None
     favourable: Annotated[
         Side | None, Flag(GROUPS, "SIDE", "The outcome a person would want: positive or negative.")
@@ -100,6 +101,7 @@ class Spec(Review):
     bins: Annotated[
         Bins, Flag(GROUPS, "COL=25,45", "Band edges for a numeric group column, or COL=none.", repeatable=True)
     ] = {}
+    no_screen: Annotated[bool, Flag(GROUPS, None, "Do not compare protected columns that were not named.")] = False
 
     sheet: Annotated[Text | None, Flag(READING, "NAME", "The workbook sheet, or the file in a zip archive.")] = None
     encoding: Annotated[str | None, Flag(READING, "NAME", "Text encoding, if not UTF-8, UTF-16 or Windows-1252.")] = (
@@ -126,6 +128,9 @@ class Spec(Review):
     fail_on: Annotated[
         Literal["fail", "review"] | None, Flag(OUTPUT, "VERDICT", "Exit 1 on this verdict or worse: fail or review.")
     ] = None
+    allow_inconclusive: Annotated[bool, Flag(OUTPUT, None, "Let an inconclusive verdict through --fail-on review.")] = (
+        False
+    )
     quiet: Annotated[bool, Flag(OUTPUT, None, "Print no progress and no summary.")] = False
 
     framework: Annotated[
@@ -236,8 +241,9 @@ class Spec(Review):
         """A tolerance in the policy asks for a verdict too."""
         return list(dict.fromkeys([*self.metric, *self.policy.tolerance]))
 
-    def tolerance_for(self, metric: Metric) -> float:
-        return self.policy.tolerance.get(metric) or self.tolerance or DEFAULT_TOLERANCE
+    def tolerance_for(self, metric: Metric) -> float | None:
+        """The user's own, if any."""
+        return self.policy.tolerance.get(metric) or self.tolerance
 
     @property
     def review(self) -> Review:

@@ -1,5 +1,6 @@
 """An organisation's own rules for the verdict."""
 
+from datetime import date
 from typing import Annotated, Literal
 
 from pydantic import StringConstraints
@@ -10,7 +11,6 @@ from auditor.results.basics import Metric, Record
 from auditor.results.codes import CODES
 from auditor.spec.fields import Many, Share, Text
 
-DEFAULT_TOLERANCE = 0.10
 Stated = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
@@ -19,6 +19,8 @@ class Accepted(Record):
     reason: Stated
     by: Stated
     columns: Many[Text] = []  # none stands for any
+    up_to: Share | None = None
+    until: date | None = None
 
 
 class Policy(Record):
@@ -26,7 +28,7 @@ class Policy(Record):
     min_recall: Share | None = None
     min_precision: Share | None = None
     min_auc_pr: Share | None = None
-    status: dict[str, Literal["note", "review", "fail"]] = {}
+    status: dict[str, Literal["note", "inconclusive", "review", "fail"]] = {}
     accept: list[Accepted] = []
 
 
@@ -35,3 +37,6 @@ def check_codes(policy: Policy) -> None:
         if code not in CODES:
             hint = words.nearest(code, CODES) or f" The codes are {', '.join(CODES)}."
             raise InputError(f"The policy names {words.quoted(code)}, which is no finding code.{hint}")
+    for accepted in policy.accept:
+        if accepted.up_to and not CODES[accepted.code].has_size:
+            raise InputError(f"up_to is for a gap or a minimum, and {accepted.code} has no such size. Remove it.")

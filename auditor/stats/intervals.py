@@ -66,6 +66,15 @@ def ratio(first: Interval, second: Interval) -> Interval:
         return Interval(value, lower(first, second), 1 / lower(second, first))
 
 
+def growth_to_settle(value: float, bound: float, limit: float) -> float | None:
+    """How many times the rows would give a four in five chance that a 95% bound clears a limit, if the value is true.
+
+    None where the value is on the limit, or over a hundred times would be needed.
+    """
+    needed = abs(value - bound) * (1 + z_for(0.6) / z_for(0.95))
+    return (needed / (value - limit)) ** 2 if needed < 10 * abs(value - limit) else None
+
+
 def effective_size(hits: Array, misses: Array, hit_weight: Array, miss_weight: Array) -> Array:
     """How many equal, independent rows would give a weighted rate its linearised variance.
 

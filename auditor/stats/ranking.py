@@ -19,13 +19,15 @@ class Area(NamedTuple):
     variance: float  # if each unit of weight is an independent row
 
 
-def area_interval(value: float, variance: float, most_rows: float, design_effect: float = 1.0) -> Interval:
+def area_interval(
+    value: float, variance: float, most_rows: float, design_effect: float = 1.0, level: float = 0.95
+) -> Interval:
     """Treats the area as a rate with the same variance, which keeps the interval honest near 0 and 1.
 
     `most_rows` is the largest effective sample that the rarer rows could amount to.
     """
     rows = value * (1 - value) / variance if variance > 1e-18 else np.inf
-    return clopper_pearson(value, min(rows, most_rows) / design_effect)
+    return clopper_pearson(value, min(rows, most_rows) / design_effect, level)
 
 
 def average_precision(positives: Array, negatives: Array, binned: Array | None = None, row_weight: float = 1) -> Area:

@@ -5,9 +5,47 @@ from scipy import special
 
 from auditor.arrays import Array
 
+_AS_GOOD_AS_ENDLESS = 1e5
+
 
 def binomial_at_most(successes: int, trials: int, rate: float) -> float:
     return float(special.bdtr(int(successes), int(trials), rate)) if trials else 1.0
+
+
+def rate_departs(rate: Array, trials: Array, expected: Array | float, mid: bool = False) -> Array:
+    """Two-sided, by the exact binomial tail. `trials` may be effective rows. With `mid`, the count seen counts half."""
+
+    def at_least(hits: Array, chance: Array | float) -> Array:
+        tail = special.betainc(np.maximum(hits, 1e-9), np.maximum(trials - hits + 1, 1e-9), chance)
+        return np.asarray(np.where(hits > 0, tail, 1))
+
+    sides = (rate * trials, expected), ((1 - rate) * trials, 1 - expected)
+    above, below = (at_least(hits, chance) + at_least(hits + mid, chance) for hits, chance in sides)
+    return np.asarray(np.minimum(above, below))
+
+
+def fisher_one_sided(rate: float, trials: float, other_rate: float, other_trials: float) -> float:
+    """In the direction in which the first rate differs."""
+    from scipy.stats import hypergeom  # slow to load, and seldom needed
+
+    if rate > other_rate:
+        rate, other_rate = 1 - rate, 1 - other_rate
+    trials, other_trials = round(min(trials, _AS_GOOD_AS_ENDLESS)), round(min(other_trials, _AS_GOOD_AS_ENDLESS))
+    hits, other_hits = round(rate * trials), round(other_rate * other_trials)
+    return float(hypergeom.cdf(hits, trials + other_trials, hits + other_hits, trials)) if trials else 1.0
+
+
+def beyond_main_effects(rates: Array, trials: Array, row: Array, column: Array) -> tuple[float, Array]:
+    """Whether a two-way table of rates is more than its rows and columns add up to, in log-odds. With that fit."""
+    log_odds = np.zeros(len(rates))
+    for side in (row, column) * 50:
+        fitted = special.expit(log_odds)
+        error, curvature = (np.bincount(side, trials * part) for part in (rates - fitted, fitted * (1 - fitted)))
+        log_odds += np.clip(error / (curvature + 1e-9), -1, 1)[side]
+    fitted = special.expit(log_odds).clip(1e-9, 1 - 1e-9)
+    deviance = 2 * (trials * (special.rel_entr(rates, fitted) + special.rel_entr(1 - rates, 1 - fitted))).sum()
+    freedom = len(rates) - len(set(row)) - len(set(column)) + 1
+    return float(special.chdtrc(freedom, max(deviance, 0))) if freedom > 0 else 1.0, fitted
 
 
 def rates_differ(successes: Array, trials: Array) -> float:
@@ -21,11 +59,9 @@ def rates_differ(successes: Array, trials: Array) -> float:
     rate = successes.sum() / trials.sum()
     # Scaling the counts stands in for sampling without replacement, which has less variance.
     scale = 1 / np.maximum(1 - trials / trials.sum(), 0.5)
-    hits, misses = successes * scale, (trials - successes) * scale
-    at_least = np.where(hits > 0, special.betainc(np.maximum(hits, 1e-9), misses + 1, rate), 1)
-    at_most = np.where(misses > 0, special.betainc(np.maximum(misses, 1e-9), hits + 1, 1 - rate), 1)
+    by_chance = rate_departs(successes / trials, trials * scale, rate)
     comparisons = len(trials) if len(trials) > 2 else 1
-    return float(min(1, 2 * np.minimum(at_least, at_most).min() * comparisons))
+    return float(min(1, by_chance.min() * comparisons))
 
 
 def rates_vary(successes: Array, trials: Array) -> float:

@@ -1,7 +1,7 @@
 """How rare is the outcome, and what do the decisions cost?"""
 
 from auditor.analyses.costs import findings
-from auditor.analyses.costs.economics import describe_economics
+from auditor.analyses.costs.economics import describe_economics, saving_of
 from auditor.analyses.costs.explorer import describe_explorer
 from auditor.analyses.costs.ratios import describe_costs, describe_imbalance
 from auditor.analyses.evidence import Analysis, Answer, Evidence
@@ -14,12 +14,11 @@ def imbalance(evidence: Evidence) -> Answer:
 
 def answer(evidence: Evidence) -> Answer:
     scored, spec = evidence.audited.scored, evidence.data.spec
-    point, ranking = evidence.sections["operating_point"], evidence.sections["ranking"]
-    costs = describe_costs(spec, scored.judged)
-    economics = describe_economics(scored, costs, spec.has_scores)
+    costs, saving = describe_costs(spec, scored.judged), saving_of(scored)
+    economics = describe_economics(scored, costs, None if costs.assumed else saving, spec.has_scores)
     found = [
-        *findings.missed_aim_findings(point, on_later_rows=bool(scored.holdout)),
-        findings.benefit_finding(point, ranking, economics, costs, spec.currency, evidence.selective_labels),
+        *findings.missed_aim_findings(scored),
+        findings.benefit_finding(evidence, economics, costs, saving),
         *([findings.assumed_costs_finding(costs)] if costs.assumed else []),
     ]
     return Answer({"costs": costs, "economics": economics}, found)

@@ -8,6 +8,7 @@ from auditor.metrics.points import point_at
 from auditor.metrics.rates import rate
 from auditor.metrics.thresholded import ThresholdedScores
 from auditor.metrics.thresholds import LOWEST_COST, ThresholdRule
+from auditor.results.basics import Estimate
 from auditor.results.facts.reasons import PointName
 from auditor.results.model import Costs, Economics, Point, Sensitivity
 
@@ -15,11 +16,16 @@ TOP_SHARES = (0.01, 0.05, 0.10, 0.20)
 _COST_FACTORS = (0.2, 0.5, 1, 2, 5)
 
 
-def describe_economics(scored: ThresholdedScores, costs: Costs, has_scores: bool) -> Economics:
+def saving_of(scored: ThresholdedScores) -> Estimate:
+    """Against the cheaper way to use no model."""
+    counts = scored.judged
+    everybody = counts.cost[counts.negative].sum() < counts.cost[counts.positive].sum()
+    return estimates.cost_saved(counts, scored.flagged_unseen, np.full(len(counts), everybody))
+
+
+def describe_economics(scored: ThresholdedScores, costs: Costs, saving: Estimate | None, has_scores: bool) -> Economics:
     counts = scored.judged
     nobody, everybody = float(counts.cost[counts.positive].sum()), float(counts.cost[counts.negative].sum())
-    without_model = np.full(len(counts), everybody < nobody)
-    saving = None if costs.assumed else estimates.cost_saved(counts, scored.flagged_unseen, without_model)
     within_capacity = None
     # A team with a capacity cannot flag everybody. Without a model, it would fill its places blindly.
     if scored.rule.name == "capacity" and everybody < nobody and saving and saving.value < 0 and scored.flagged.any():

@@ -75,7 +75,7 @@ CHECKS = [
 
 
 def answer(evidence: Evidence) -> Answer:
-    untrained = [RawFinding("no-features", "review")] if evidence.wants_model and not evidence.model else []
+    untrained = [RawFinding("no-features", "inconclusive")] if evidence.wants_model and not evidence.model else []
     return Answer({}, untrained + [finding for check in CHECKS for finding in check.run(evidence)])
 
 

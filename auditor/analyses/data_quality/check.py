@@ -33,10 +33,14 @@ class Check:
     find: Callable[[Evidence], Iterable[Problem]]
     needs: tuple[Need, ...] = ()
     is_exact: Callable[[Dataset], bool] = unless_sampled  # whether its figures are of the whole table
+    follows: str | None = None  # see `RawFinding`
 
     def run(self, evidence: Evidence) -> list[RawFinding]:
         if lacking := evidence.lacks(self.needs):
             return [RawFinding(self.code, "skipped", Skipped(lacking))]
         sampled = not self.is_exact(evidence.data)
-        found = [RawFinding(self.code, p.status, p.facts, p.columns, sampled=sampled) for p in self.find(evidence)]
+        found = [
+            RawFinding(self.code, p.status, p.facts, p.columns, sampled=sampled, follows=self.follows)
+            for p in self.find(evidence)
+        ]
         return found or [RawFinding(self.code, "pass", sampled=sampled)]

@@ -72,6 +72,9 @@ def left_out_by_group(data: Dataset, reasons: set[str], before: set[str]) -> tup
     They are out of the rows that the reasons `before` these had left.
     """
     losses, uneven = [], False
+    # A person's rows may all be lost together, so they count as one.
+    sizes = np.bincount(data.clusters[data.clusters >= 0]) if data.clusters is not None else np.zeros(0)
+    rows_each = 1 + float((sizes * (sizes - 1)).sum()) / len(data)
     for column in data.spec.groups:
         counts = {
             flow.name: (
@@ -83,7 +86,7 @@ def left_out_by_group(data: Dataset, reasons: set[str], before: set[str]) -> tup
         }
         shown = {name: pair for name, pair in counts.items() if pair[1] >= SMALLEST_SHOWN}
         without, rows = np.array(list(shown.values()), int).reshape(-1, 2).T
-        differs = rates_differ(without, rows) < LEVEL / len(data.spec.groups)
+        differs = rates_differ(without / rows_each, rows / rows_each) < LEVEL / len(data.spec.groups)
         uneven |= differs
         worst_first = dict(
             sorted(((name, c) for name, c in shown.items() if c[0]), key=lambda item: -item[1][0] / item[1][1])

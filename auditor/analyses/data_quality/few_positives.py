@@ -18,11 +18,12 @@ def find(evidence: Evidence) -> Iterator[Problem]:
     rows = min(positives, negatives)
     side: Side = "positive" if positives < negatives else "negative"
     features = 0 if data.spec.supplied else len(data.features)
+    lacking = max(FEWEST - rows, 2 * features - rows, 0)
     if rows < max(FEWEST, PER_FEATURE * features):
         yield Problem(
-            "review" if rows < max(FEWEST, 2 * features) else "note",
+            "inconclusive" if lacking else "note",
             [str(data.spec.target)],
-            RareClass(side, rows, features, FEWEST, PER_FEATURE),
+            RareClass(side, rows, features, FEWEST, PER_FEATURE, lacking),
         )
 
 

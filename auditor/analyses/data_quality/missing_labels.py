@@ -28,4 +28,4 @@ def find(evidence: Evidence) -> Iterator[Problem]:
     )
 
 
-CHECK = Check("missing-labels", find, ("target",), is_exact=always)
+CHECK = Check("missing-labels", find, ("target",), is_exact=always, follows="selective-labels")

@@ -19,7 +19,7 @@ def find(evidence: Evidence) -> Iterator[Problem]:
     data = evidence.data
     declared = data.sample.time
     timelines = [declared] if declared else [c for c in data.columns if _looks_like_time(c, data)]
-    rate = data.share(data.labels)
+    rate, drifts = data.share(data.labels), {}
     for column in timelines:
         period = column.bands(PERIODS)
         if not (inner := data.people.inner_codes(column.codes)):
@@ -32,7 +32,9 @@ def find(evidence: Evidence) -> Iterator[Problem]:
             or rate_test(data, data.labels, period) >= LEVEL / len(timelines)
         ):
             continue
-        yield Problem("review", [column.name], OutcomeDrift(column.name, spread, declared is not None))
+        drifts[column.name] = spread
+    if columns := sorted(drifts, key=lambda name: -drifts[name].width):
+        yield Problem("review", columns, OutcomeDrift(columns[0], drifts[columns[0]], bool(declared), columns[1:]))
 
 
 def _looks_like_time(column: Column, data: Dataset) -> bool:

@@ -34,7 +34,7 @@ def find(evidence: Evidence) -> Iterator[Problem]:
         hides_much = joined is not None and joined.rows >= max(SMALLEST_SHOWN, SMALL_SHARE * shown.sum())
         if small or pool or joined:
             yield Problem(
-                "review" if hides_much else "note",
+                "inconclusive" if hides_much else "note",
                 [grouping.attribute],
                 SmallGroups(grouping.attribute, small, FEWEST, bool(data.target), pool, joined),
             )

@@ -2,18 +2,14 @@
 
 from auditor.analyses.evidence import Analysis, Answer, Evidence
 from auditor.analyses.groups.fairness import describe_fairness, describe_outcomes
-from auditor.analyses.groups.findings import gap_findings, ratio_findings
+from auditor.analyses.groups.findings import group_findings
 
 
 def answer(evidence: Evidence) -> Answer:
     if evidence.model is None:
         return Answer({"fairness": describe_outcomes(evidence)}, [])
-    spec, fairness = evidence.data.spec, describe_fairness(evidence)
-    # Only the user's own model can fail, and only at an operating point that the user set.
-    set_by_user = spec.supplied and (spec.rule != "lowest_cost" or bool(evidence.data.target and spec.cost_fn))
-    selection_leads = evidence.data.target is None or evidence.selective_labels
-    findings = gap_findings(fairness, set_by_user, evidence.selective_labels)
-    return Answer({"fairness": fairness}, findings + ratio_findings(fairness, spec.favourable, selection_leads))
+    fairness = describe_fairness(evidence)
+    return Answer({"fairness": fairness}, group_findings(evidence, fairness))
 
 
 ANALYSIS = Analysis(answer)

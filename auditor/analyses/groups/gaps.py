@@ -7,17 +7,42 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from auditor.arrays import Array
-from auditor.results.basics import FOUR_FIFTHS, Estimate, Metric
+from auditor.arrays import Array, ratio_of
+from auditor.results.basics import FOUR_FIFTHS, LARGEST_TOLERANCE, Estimate, Metric
 from auditor.results.facts.reasons import Obstacle
-from auditor.results.groups import Gap, GapVerdict, Side
+from auditor.results.groups import Gap, GapVerdict, Harm, Side
 from auditor.stats import intervals
 from auditor.stats.intervals import Interval
+from auditor.stats.tests import fisher_one_sided
 
 SMALL_SHARE = 0.02
 ASSESSED_SHARE = 0.90
-FPR_RATIO = 2.0
+HINT = 0.05  # the p-value under which a group that is too small to judge still blocks a pass
+_LEAST_TOLERANCE = 0.01
 _LARGEST_RATIO = 1e6  # stands in for the ratio to a rate of zero, since JSON has no infinity
+
+
+def default_tolerance(metric: Metric, overall: float) -> float:
+    """Ten points would be most of a rate near either end."""
+    limits = {"recall": [1 - overall, overall / 5], "fpr": [overall]}.get(metric, [])
+    return max(min([LARGEST_TOLERANCE, *limits]), _LEAST_TOLERANCE)
+
+
+def harmful_way(metric: Metric, favourable: Side | None) -> int:
+    """1 where a higher rate is worse for a group, and -1 where a lower one is."""
+    return 1 if metric == "fpr" or (metric == "selection" and favourable == "negative") else -1
+
+
+class Standard(NamedTuple):
+    """What one rate's gaps are held to."""
+
+    tolerance: float
+    level: float  # each comparison's chance of a false alarm
+    favourable: Side | None = None
+    obstacle: Obstacle | None = None  # it rules out a pass, but a gap can still show
+    hint: float = HINT
+    only_beyond: bool = False  # a gap counts only if its whole interval is beyond the tolerance
+    only: Array | None = None  # the groups that a gap must work against, if not any
 
 
 @dataclass(frozen=True)
@@ -31,6 +56,7 @@ class GroupRates:
     rates: Array  # NaN where undefined
     trials: Array
     effective: Array
+    weights: Array  # of the trials
 
     @property
     def defined(self) -> Array:
@@ -47,6 +73,12 @@ class GroupRates:
     @property
     def pairs(self) -> int:
         return math.comb(len(self.defined), 2)
+
+    @cached_property
+    def others(self) -> Array:
+        """For each group, the rate of everyone else."""
+        hits = np.nan_to_num(self.rates) * self.weights
+        return ratio_of(hits.sum() - hits, self.weights.sum() - self.weights).clip(0, 1)
 
 
 @dataclass(frozen=True)
@@ -89,22 +121,36 @@ class _Evidence:
     """What the intervals of every pair say. Corrected ones can show a gap; uncorrected ones can rule it out."""
 
     pairs: _Pairs
-    tolerance: float
+    standard: Standard
     corrected: tuple[Interval, Interval]
     uncorrected: tuple[Interval, Interval]
     sides: tuple[Side, ...]  # those that the four-fifths rule applies to
 
     @classmethod
-    def of(cls, rates: GroupRates, tolerance: float, comparisons: int, favourable: Side | None) -> "_Evidence":
+    def of(cls, rates: GroupRates, standard: Standard) -> "_Evidence":
         pairs = _Pairs.of(rates)
-        sides: tuple[Side, ...] = (favourable,) if favourable else ("positive", "negative")
+        sides: tuple[Side, ...] = (standard.favourable,) if standard.favourable else ("positive", "negative")
         return cls(
             pairs,
-            tolerance,
-            corrected=pairs.sides(1 - 0.05 / comparisons, corrected=True),
+            standard,
+            corrected=pairs.sides(1 - standard.level, corrected=True),
             uncorrected=pairs.sides(0.90, corrected=False),
             sides=sides if rates.metric == "selection" else (),
         )
+
+    @property
+    def tolerance(self) -> float:
+        return self.standard.tolerance
+
+    def worse_off(self, sign: _Sign) -> tuple[Array, int]:
+        """In each pair; and 1 if that is the one with the higher rate, or -1."""
+        way = harmful_way(self.pairs.rates.metric, sign.ratio[1] if sign.ratio else self.standard.favourable)
+        return self.pairs.higher if way > 0 else self.pairs.lower, way
+
+    def first_shown(self, signs: list[_Sign]) -> _Sign | None:
+        if (only := self.standard.only) is not None:
+            signs = [sign._replace(shown=sign.shown & only[self.worse_off(sign)[0]]) for sign in signs]
+        return next((sign for sign in signs if sign.shown.any()), None)
 
     @cached_property
     def gap(self) -> Interval:
@@ -130,10 +176,20 @@ class _Evidence:
         return _shown_alike(self.pairs, self.within)
 
     @cached_property
+    def suspect(self) -> Array:
+        """Groups that are beyond the tolerance from everyone else, and by an exact test unlikely to be so by chance."""
+        rates = self.pairs.rates
+        suspect = ~self.assessed & (np.abs(np.nan_to_num(rates.rates - rates.others)) > self.tolerance + 1e-12)
+        for at in np.flatnonzero(suspect):
+            own, rest = rates.effective[at], rates.effective.sum() - rates.effective[at]
+            suspect[at] = fisher_one_sided(rates.rates[at], own, rates.others[at], rest) < self.standard.hint
+        return np.asarray(suspect)
+
+    @cached_property
     def blocking(self) -> Array:
         """Groups that a pass must cover. A small one is excused while two or more others hold most of the rows."""
         rates = self.pairs.rates
-        blocking = self.assessed | rates.sizeable
+        blocking = self.assessed | rates.sizeable | self.suspect
         return blocking if rates.are_most(blocking) and blocking.sum() > 1 else np.ones_like(blocking)
 
     @cached_property
@@ -142,22 +198,18 @@ class _Evidence:
         return both if both.any() else np.ones_like(both)
 
 
-def judge_gap(
-    rates: GroupRates, tolerance: float, comparisons: int, favourable: Side | None, obstacle: Obstacle | None
-) -> Gap:
-    """The verdicts of docs/method.md, in the order of its table.
-
-    `comparisons` is the size of the family that shares the 5% chance of a false alarm. An `obstacle` rules out a
-    pass, but a gap can still show.
-    """
+def judge_gap(rates: GroupRates, standard: Standard) -> Gap:
+    """The verdicts of docs/method.md, in the order of its table."""
     if not rates.pairs:
-        return Gap(metric=rates.metric, verdict="too_little_data", tolerance=tolerance, obstacle=Obstacle.ONE_GROUP)
-    evidence = _Evidence.of(rates, tolerance, comparisons, favourable)
+        return Gap(
+            metric=rates.metric, verdict="too_little_data", tolerance=standard.tolerance, obstacle=Obstacle.ONE_GROUP
+        )
+    evidence = _Evidence.of(rates, standard)
     if sign := _fails(evidence):
-        return _reported("fail", evidence, sign)
-    if sign := _detected(evidence):
-        return _reported("gap_detected", evidence, sign)
-    if obstacle:
+        return _with_harm("fail", evidence, sign)
+    if not standard.only_beyond and (sign := _detected(evidence)):
+        return _with_harm("gap_detected", evidence, sign)
+    if obstacle := standard.obstacle:
         gap = _reported("too_little_data", evidence, _Sign(evidence.blocking_pairs, evidence.gap.low))
         return gap.model_copy(update={"obstacle": obstacle, "within_tolerance": []})
     if _passes(evidence):
@@ -166,29 +218,23 @@ def judge_gap(
 
 
 def _fails(evidence: _Evidence) -> _Sign | None:
-    """A corrected 95% interval lies wholly beyond the tolerance; for selection, or wholly beyond four-fifths."""
+    """A corrected interval lies wholly beyond the tolerance; for selection, or wholly beyond four-fifths."""
     gap = evidence.gap
     signs = [_Sign(gap.low > evidence.tolerance, gap.low)]
     for side in evidence.sides:
         ratio = _favoured_ratio(evidence.corrected, side)
         signs.append(_Sign(ratio.low > 1 / FOUR_FIFTHS, ratio.low, (ratio, side)))
-    return next((sign for sign in signs if sign.shown.any()), None)
+    return evidence.first_shown(signs)
 
 
 def _detected(evidence: _Evidence) -> _Sign | None:
-    """A corrected 95% interval excludes 0, and its estimate is beyond the tolerance; for selection, or four-fifths.
-
-    For `fpr`, a corrected interval for the ratio that lies wholly beyond 2 counts too.
-    """
+    """A corrected interval excludes 0, and its estimate is beyond the tolerance; for selection, or four-fifths."""
     gap = evidence.gap
     signs = [_Sign((gap.low > 0) & (gap.value > evidence.tolerance + 1e-12), gap.low)]
-    if evidence.pairs.rates.metric == "fpr":
-        ratio = intervals.ratio(*evidence.corrected)
-        signs.append(_Sign(ratio.low > FPR_RATIO, ratio.low, (ratio, "positive")))
     for side in evidence.sides:
         ratio = _favoured_ratio(evidence.corrected, side)
         signs.append(_Sign((gap.low > 0) & (ratio.value > 1 / FOUR_FIFTHS), ratio.low, (ratio, side)))
-    return next((sign for sign in signs if sign.shown.any()), None)
+    return evidence.first_shown(signs)
 
 
 def _passes(evidence: _Evidence) -> bool:
@@ -199,9 +245,34 @@ def _passes(evidence: _Evidence) -> bool:
 def _too_little_data(evidence: _Evidence) -> Gap:
     """Anything else."""
     unsettled = evidence.blocking_pairs & ~evidence.within
+    hinted = unsettled & (evidence.suspect[evidence.pairs.higher] | evidence.suspect[evidence.pairs.lower])
+    unsettled = hinted if hinted.any() else unsettled
     sign = _Sign(unsettled if unsettled.any() else evidence.blocking_pairs, evidence.gap.low)
     needed = _still_needed(evidence.pairs.rates, evidence.tolerance, evidence.blocking & ~evidence.assessed)
-    return _reported("too_little_data", evidence, sign).model_copy(update={"still_needed": needed})
+    update = {"still_needed": needed, "suspect": _named(evidence.pairs.rates, evidence.suspect)}
+    return _reported("too_little_data", evidence, sign).model_copy(update=update)
+
+
+def _with_harm(verdict: GapVerdict, evidence: _Evidence, sign: _Sign) -> Gap:
+    """Of the groups on the wrong side of a pair that shows the sign, it is about the one that loses most rows."""
+    rates, (worse, way) = evidence.pairs.rates, evidence.worse_off(sign)
+    behind = way * (rates.rates - rates.others)
+    group = max(np.unique(worse[sign.shown]), key=lambda at: behind[at] * rates.trials[at])
+    gap = _reported(verdict, evidence, sign._replace(shown=sign.shown & (worse == group)))
+    # Everyone else is no yardstick if most of them are as badly off.
+    better = rates.names.index(str(gap.lower_group if way > 0 else gap.higher_group))
+    to_all = len(rates.defined) > 2 and behind[group] > min(evidence.tolerance, (gap.value or 0) / 2)
+    other_rate = rates.others[group] if to_all else rates.rates[better]
+    harm = Harm(
+        group=rates.names[group],
+        rate=rates.rates[group],
+        against=None if to_all else rates.names[better],
+        other_rate=other_rate,
+        rows=round(abs(rates.rates[group] - other_rate) * rates.trials[group]),
+        excess=round(behind[group] * rates.trials[group]),
+    )
+    widest = evidence.gap.value[sign.shown | (evidence.gap.low > 0)].max()
+    return gap.model_copy(update={"harm": harm, "widest": float(widest)})
 
 
 def _reported(verdict: GapVerdict, evidence: _Evidence, sign: _Sign) -> Gap:
@@ -266,7 +337,7 @@ def _still_needed(rates: GroupRates, tolerance: float, unsettled: Array) -> dict
     """
     best = int(rates.effective.argmax())
     overall = float(np.nansum(rates.rates * rates.trials) / rates.trials.sum())
-    variance = max(overall * (1 - overall), 0.05)
+    variance = max(overall * (1 - overall), tolerance / 2)
 
     alone = variance * ((intervals.z_for(0.9) + intervals.z_for(0.8)) / tolerance) ** 2
     enough = 2 * alone if rates.effective[best] < 2 * alone else 1 / (1 / alone - 1 / float(rates.effective[best]))

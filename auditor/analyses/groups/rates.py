@@ -1,6 +1,6 @@
 """Each group's counts and rates."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -9,8 +9,6 @@ import numpy as np
 from auditor.analyses.groups.gaps import GroupRates
 from auditor.arrays import Array, ratio_of
 from auditor.counting.counts import Counts
-from auditor.metrics import estimates
-from auditor.metrics.calibration import score_bands
 from auditor.metrics.points import confusion
 from auditor.metrics.rates import METRICS, RATES, Rate, Rates, rates
 from auditor.population.groups import Grouping
@@ -18,9 +16,6 @@ from auditor.population.pooling import Pooled, Shown
 from auditor.population.population import UNKNOWN
 from auditor.results.basics import Metric
 from auditor.results.groups import Group
-
-_MOST_GROUPS_RANKED = 30
-_SCORE_BANDS = 50
 
 
 @dataclass(frozen=True)
@@ -53,31 +48,38 @@ def outcome_groups(counts: Counts, grouping: Pooled) -> list[Group]:
     ]
 
 
-def rate_groups(counts: Counts, groupings: Shown, flagged: Array, ranked: bool, probabilities: bool) -> GroupTable:
+def group_rates(counts: Counts, groupings: Shown, flagged: Array, metric: Metric) -> GroupRates:
+    grouping = groupings.decisions if metric == "selection" else groupings.outcomes
+    shown, known = np.flatnonzero(~groupings.decisions.withheld), ~grouping.withheld
+    found = rates(counts, metric, flagged, grouping.codes, len(grouping.names))
+    rows, weight = (groupings.decisions.sum(amount) for amount in (counts.rows, counts.weight))
+    trials = grouping.sum(counts.weight * RATES[metric].among(counts.outcome, flagged))
+    return GroupRates(
+        metric,
+        [grouping.names[at] for at in shown],
+        shares=(rows / rows.sum())[shown],
+        weight_shares=(weight / weight.sum())[shown],
+        rates=np.where(known, found.values, np.nan)[shown],
+        trials=(found.rows * known)[shown],
+        effective=(found.effective * known)[shown],
+        weights=(trials * known)[shown],
+    )
+
+
+def rate_groups(counts: Counts, groupings: Shown, flagged: Array, probabilities: bool) -> GroupTable:
     grouping, by_outcome = groupings
-    groups, rows = outcome_groups(counts, by_outcome), grouping.sum(counts.rows)
-    shown = np.flatnonzero(~grouping.withheld)
+    groups, shown = outcome_groups(counts, by_outcome), np.flatnonzero(~grouping.withheld)
     has_outcomes = np.array([group.outcome_rate is not None for group in groups])
     metrics: tuple[Metric, ...] = METRICS if counts.labelled.any() else ("selection",)
     over = {metric: grouping if metric == "selection" else by_outcome for metric in metrics}
-    weights_by_kind = {
-        metric: _weights_by_kind(counts, over[metric], flagged, has_outcomes)[shown] for metric in metrics
-    }
-    by_group, differences = _fairlearn_rates(weights_by_kind)
-    names, weights = [grouping.names[at] for at in shown], grouping.sum(counts.weight)
-    shares = (rows / rows.sum())[shown], (weights / weights.sum())[shown]
-    tables, details = {}, _error_details(counts, by_outcome, flagged, ranked, probabilities, has_outcomes)
-    for metric in metrics:
-        own, known = (
-            rates(counts, metric, flagged, over[metric].codes, len(rows)),
-            has_outcomes | (metric == "selection"),
-        )
-        found = Rates(by_group[metric], (own.rows * known)[shown], (own.effective * known)[shown])
-        tables[metric] = GroupRates(metric, names, *shares, found.values, found.rows, found.effective)
-        for position, at in enumerate(shown):
-            details[at][metric] = found.estimate(position)
+    by_group, differences = _fairlearn_rates(
+        {metric: _weights_by_kind(counts, over[metric], flagged, has_outcomes)[shown] for metric in metrics}
+    )
+    tables = {m: replace(group_rates(counts, groupings, flagged, m), rates=by_group[m]) for m in metrics}
+    details = _error_details(counts, by_outcome, flagged, probabilities, has_outcomes)
     decided, chosen = (grouping.sum(counts.table_rows * cells) for cells in (True, flagged))
-    for at in shown:
+    for position, at in enumerate(shown):
+        details[at] |= {m: Rates(t.rates, t.trials, t.effective).estimate(position) for m, t in tables.items()}
         details[at] |= {"decided": round(decided[at]), "flagged": round(chosen[at])}
     odds = [differences[metric] for metric in ("recall", "fpr") if metric in differences]
     groups = [group.model_copy(update=found) for group, found in zip(groups, details, strict=True)]
@@ -85,7 +87,7 @@ def rate_groups(counts: Counts, groupings: Shown, flagged: Array, ranked: bool, 
 
 
 def _error_details(
-    counts: Counts, grouping: Grouping, flagged: Array, ranked: bool, probabilities: bool, has_outcomes: Array
+    counts: Counts, grouping: Grouping, flagged: Array, probabilities: bool, has_outcomes: Array
 ) -> list[dict[str, Any]]:
     details: list[dict[str, Any]] = [{} for _ in grouping.names]
     if not has_outcomes.any():
@@ -94,24 +96,13 @@ def _error_details(
     totals = {"cost_per_row": counts.cost * (flagged != counts.positive)}
     if probabilities:
         totals["mean_score"] = counts.labelled_weight * counts.typical_score
-    if ranked:
-        totals["expected_rate"] = counts.labelled_weight * _rate_at_score(counts)
     means = {
         name: ratio_of(grouping.sum(total), grouping.sum(counts.labelled_weight)) for name, total in totals.items()
     }
-    largest = np.argsort(-grouping.sum(counts.rows), kind="stable")[: _MOST_GROUPS_RANKED * ranked]
     for at in np.flatnonzero(has_outcomes):
         details[at] = {kind: round(rows[at]) for kind, rows in kinds.items()}
         details[at] |= {name: float(values[at]) for name, values in means.items()}
-        if at in largest and kinds["tp"][at] + kinds["fn"][at] and kinds["fp"][at] + kinds["tn"][at]:
-            details[at]["roc_auc"] = estimates.roc_auc(counts.where(grouping.codes == at))
     return details
-
-
-def _rate_at_score(counts: Counts) -> Array:
-    """For each cell, the outcome rate of all rows with about its score. This needs no probabilities."""
-    band = score_bands(counts, counts.positive, _SCORE_BANDS)
-    return ratio_of(np.bincount(band, counts.positives), np.bincount(band, counts.labelled_weight), 0)[band]
 
 
 _KINDS = np.array([(outcome, flag) for outcome in (UNKNOWN, 0, 1) for flag in (0, 1)])

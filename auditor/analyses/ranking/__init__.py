@@ -2,7 +2,7 @@
 
 from auditor.analyses.evidence import Analysis, Answer, Evidence
 from auditor.analyses.ranking import findings
-from auditor.analyses.ranking.skill import describe_ranking
+from auditor.analyses.ranking.skill import describe_ranking, signs_of_skill
 from auditor.metrics import estimates
 from auditor.metrics.points import point_at
 from auditor.metrics.rates import overall_rates
@@ -22,12 +22,13 @@ def answer(evidence: Evidence) -> Answer:
         intervals=overall_rates(scored.judged, scored.flagged),
         auc_pr=estimates.auc_pr(scored.judged) if spec.has_scores else None,
     )
-    ranking = describe_ranking(model, spec.has_scores)
+    signs = signs_of_skill(scored, spec.has_scores)
+    ranking = describe_ranking(model, spec.has_scores, signs)
     calibration = None if evidence.selective_labels else ranking.calibration
     found = [
-        findings.skill_finding(point, ranking, evidence.selective_labels),
+        findings.skill_finding(point, ranking, signs, evidence.selective_labels),
         *(findings.decay_findings(scored) if model.by_period and not scored.holdout else []),
-        *findings.too_good_findings(ranking, point),
+        *findings.too_good_findings(ranking, point, spec.supplied),
         *([findings.calibration_finding(calibration)] if calibration else []),
     ]
     return Answer({"operating_point": point, "ranking": ranking}, found)

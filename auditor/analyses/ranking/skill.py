@@ -1,32 +1,68 @@
 """How well scores rank, against what chance would do."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from auditor.arrays import Array
+from auditor.counting.counts import Counts
 from auditor.counting.curve import Curve
 from auditor.metrics import estimates
 from auditor.metrics.calibration import calibration
 from auditor.metrics.points import point, point_at
+from auditor.metrics.rates import rates
 from auditor.metrics.thresholded import ThresholdedScores
 from auditor.models.model import Model
-from auditor.results.basics import Estimate
+from auditor.results.basics import LEAST_LIFT, LEAST_ROC_AUC, Estimate
 from auditor.results.facts.reasons import PointName
 from auditor.results.model import Ranking
 
+_USEFUL_ROC_AUC = 0.65
 _LEAST_FALL = 0.05
 _CURVE_POINTS = 60
 _FEWEST_OF_A_CLASS = 10
 
 
-def describe_ranking(model: Model, has_scores: bool) -> Ranking:
+class Sign(NamedTuple):
+    """A figure that shows skill once its lower bound is over `least`."""
+
+    figure: Estimate
+    least: float
+    is_absent: bool  # it gives no reason to think that more rows would show any
+
+
+def signs_of_skill(scored: ThresholdedScores, has_scores: bool) -> tuple[list[Sign], list[Sign]]:
+    """Of the scores and of the decisions. They are the same unless the user supplied both."""
+    counts = scored.judged
+    lifted = LEAST_LIFT * counts.positive_rate
+
+    def of_ranking(ranked: Counts) -> list[Sign]:
+        roc_auc, auc_pr = estimates.roc_auc(ranked), estimates.auc_pr(ranked)
+        return [
+            Sign(roc_auc, LEAST_ROC_AUC, roc_auc.value <= LEAST_ROC_AUC and roc_auc.high < _USEFUL_ROC_AUC),
+            Sign(auc_pr, lifted, auc_pr.value <= lifted),
+        ]
+
+    if scored.threshold is not None:
+        return (signs := of_ranking(counts)), signs
+    signs = of_ranking(counts.as_decided())
+    if precision := rates(counts, "precision", scored.flagged).estimate():
+        signs.append(Sign(precision, lifted, precision.high <= lifted or precision.value <= counts.positive_rate))
+    return of_ranking(counts) if has_scores else signs, signs
+
+
+def is_shown(signs: list[Sign]) -> bool:
+    return any(sign.figure.low > sign.least for sign in signs)
+
+
+def describe_ranking(model: Model, has_scores: bool, signs: tuple[list[Sign], list[Sign]]) -> Ranking:
     scored, counts = model.scored, model.scored.judged
     plain = model.training.plain if model.training else scored  # the model before any strategy
     roc_auc, chance = estimates.roc_auc(counts), counts.positive_rate
     curve = counts.curve().labelled
     cuts = drawn_cuts(curve)[1:] if has_scores else np.zeros(0, int)
     learned_from = scored.tuning.positive_rate
-    skill = estimates.has_skill(counts)
-    skilled_decisions = skill if scored.threshold is not None else estimates.has_skill(counts.as_decided())
+    skill, skilled_decisions = map(is_shown, signs)
     return Ranking(
         roc_auc=roc_auc,
         chance=chance,

@@ -63,4 +63,4 @@ def _positive(outcome: tuple[str | None, list[str]]) -> str:
 
 
 def _standing(standing: Standing) -> str:
-    return {"unsettled": "too little data", "unchecked": "not checked"}.get(standing, standing)
+    return "not checked" if standing == "unchecked" else standing

@@ -3,11 +3,9 @@
 from collections.abc import Callable
 
 from auditor import words
-from auditor.report import basis, phrases
+from auditor.report import basis, lead, phrases
 from auditor.results import Result
 from auditor.results.basics import LEAST_LIFT, METRIC_NAMES, Finding, Section, Status, Step, worst
-from auditor.results.codes import GAP_CODES
-from auditor.results.groups import leading_gap
 
 Line = tuple[Status, str, str]
 _WEIGHTS = ("balanced", "cost-weighted")
@@ -149,11 +147,12 @@ def _resampling(result: Result) -> Line:
 
 
 def _groups(result: Result) -> Line:
-    findings = [finding for finding in result.findings if finding.code in GAP_CODES.values()]
+    findings = [finding for finding in result.findings if finding.section == "groups"]
     counted = [finding for finding in findings if len(finding.columns) < 2 or finding.is_open]
+    counted = [finding for finding in counted if finding.code != "four-fifths" or finding.status != "note"]
     status = worst(finding.status for finding in counted)
     figure = words.UNDEFINED
-    if (leading := leading_gap(result.fairness)) and (gap := leading[1]).value is not None:
+    if (leading := lead.gap(result)) and (gap := leading[1]).value is not None:
         figure = f"{METRIC_NAMES[gap.metric].capitalize()} gap {phrases.points(gap.value, gap.tolerance)}"
         if result.selective_labels and gap.metric != "selection":
             figure = words.UNDEFINED

@@ -21,7 +21,7 @@ def benefit(facts: Benefit | Skipped | None) -> Text:
     cost = phrases.amount(economics.expected_cost.value, facts.currency)
     without = phrases.amount(economics.cost_without_model, facts.currency)
     if facts.costs_assumed:
-        cheaper = "no cheaper" if facts.outcome == "no_cheaper" else "cheaper"
+        cheaper = "cheaper" if facts.outcome == "saves" else "no cheaper"
         message = f"Under the assumed costs, the model is {cheaper} than flagging nobody or everybody."
     else:
         message = (
@@ -30,10 +30,13 @@ def benefit(facts: Benefit | Skipped | None) -> Text:
         )
     if facts.outcome == "saves":
         return Text("The model costs less than no model.", message)
-    if facts.outcome == "within_noise":
+    if facts.outcome == "within_noise" and not economics.saving_within_capacity:
+        loss, gain = (
+            phrases.percent(abs(end) / economics.cost_without_model) for end in (facts.saving.low, facts.saving.high)
+        )
         return Text(
             "The saving against no model is within noise.",
-            f"{message} The saving is within noise.",
+            f"{message} It could cost {loss} more, or {gain} less. {phrases.more_rows(facts.growth)}",
             "Confirm the saving on more rows before relying on it.",
         )
     if within := economics.saving_within_capacity:

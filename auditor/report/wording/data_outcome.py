@@ -76,7 +76,8 @@ def few_positives(rare: RareClass) -> Text:
     among = f" for {words.counted(rare.features, 'feature')}" if rare.features else ""
     return titled(
         f"There {words.agree(rare.rows, 'is', 'are')} only {words.counted(rare.rows, rare.side + ' row')}{among}.",
-        f"Figures are unsteady with fewer than {rare.fewest} in all, or {rare.per_feature} for each feature.",
+        f"Figures are unsteady with fewer than {rare.fewest} in all, or {rare.per_feature} for each feature."
+        + f" A verdict needs {rare.lacking:,} more." * bool(rare.lacking),
         "Read the intervals, not the point figures, and collect more rows if you can.",
     )
 
@@ -84,6 +85,8 @@ def few_positives(rare: RareClass) -> Text:
 @FAMILY.check("outcome-drift", "drift in the outcome rate", "No timeline shows a drifting outcome rate.")
 def outcome_drift(drift: OutcomeDrift) -> Text:
     evidence = f"Positive: {high_against_low(drift.spread)}."
+    if drift.others:
+        evidence += f" It also drifts over {words.names(drift.others, 4)}."
     action = "Expect the threshold to go stale: choose it on recent rows, and review it on a schedule."
     if not drift.declared:
         evidence += " The folds mix past and future, so the figures are likely better than the future will be."

@@ -1,14 +1,16 @@
 """From a raw finding to the stored one, by its code."""
 
-from auditor.report.wording import costs, data_columns, data_groups, data_outcome, data_rows, gaps, ranking
+from auditor import words
+from auditor.report.wording import costs, data_columns, data_groups, data_outcome, data_rows, gaps, ranking, within
 from auditor.report.wording.family import Entry, Text
 from auditor.results.basics import Finding
 from auditor.results.codes import CODES
-from auditor.results.facts import RawFinding, Skipped
+from auditor.results.facts import Lapse, RawFinding, Skipped
+from auditor.results.facts.model import JudgedGap, LowRatio, WithinGroups
 
 ENTRIES: dict[str, Entry] = {
     code: entry
-    for module in (ranking, costs, gaps, data_outcome, data_rows, data_columns, data_groups)
+    for module in (ranking, costs, gaps, within, data_outcome, data_rows, data_columns, data_groups)
     for code, entry in module.FAMILY.entries.items()
 }
 _LACKS = {
@@ -28,13 +30,29 @@ def word_finding(raw: RawFinding) -> Finding:
         code=raw.code,
         status=raw.status,
         columns=raw.columns,
-        **_text(raw)._asdict(),
+        attribute=raw.facts.attribute.attribute if isinstance(raw.facts, JudgedGap | LowRatio | WithinGroups) else None,
+        metric=raw.facts.gap.metric if isinstance(raw.facts, JudgedGap) else None,
+        **(_reopened(_text(raw), raw.lapse) if raw.lapse else _text(raw))._asdict(),
         section=CODES[raw.code].section,
         unsettled=raw.unsettled,
         sampled=raw.sampled,
         default_status=raw.default_status,
+        size=raw.size,
         accepted=raw.accepted,
     )
+
+
+def _reopened(text: Text, lapse: Lapse) -> Text:
+    earlier = lapse.acceptance
+    reasons = [f"ended on {earlier.until}"] * bool(lapse.until)
+    if lapse.up_to:
+        reasons.append(f"covers only up to {words.exact(earlier.up_to)}" if earlier.up_to else "states no size")
+    lines = [f"{key} = {value}" for key, value in (("up_to", lapse.up_to), ("until", lapse.until)) if value]
+    said = (
+        f"The acceptance by {words.short(earlier.by)} {' and '.join(reasons)}. To accept this, put in its "
+        f"[[policy.accept]]: {', and '.join(lines)}"
+    )
+    return Text(text.title, f"{text.message} {said}", said)
 
 
 def _text(raw: RawFinding) -> Text:

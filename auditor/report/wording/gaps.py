@@ -1,10 +1,12 @@
 """Each gap's verdict, in words."""
 
+import shlex
+
 from auditor import words
 from auditor.report import phrases
 from auditor.report.wording.family import Family, Text, titled
 from auditor.report.wording.reasons import OBSTACLES
-from auditor.results.basics import METRIC_NAMES, Metric
+from auditor.results.basics import METRIC_NAMES
 from auditor.results.codes import GAP_CODES
 from auditor.results.facts import Skipped
 from auditor.results.facts.model import JudgedGap, LowRatio
@@ -13,12 +15,6 @@ from auditor.results.groups import Attribute, Gap
 
 FAMILY = Family()
 _FIND_THE_CAUSE = "Find out what causes the difference; then fix it or record why it is justified."
-_DENOMINATORS: dict[Metric, str] = {
-    "recall": "positives",
-    "fpr": "negatives",
-    "precision": "flagged rows",
-    "selection": "rows",
-}
 
 
 @FAMILY.finding(*GAP_CODES.values())
@@ -31,16 +27,27 @@ def judged_gap(facts: JudgedGap | Skipped) -> Text:
         )
     if isinstance(facts, Skipped):
         return Text(
-            "Groups were not compared.",
-            "No group column was named, so nothing was compared between groups.",
+            "No groups were named.",
+            "No group column was named, so no gap between groups was ruled out.",
             "Name one with --group.",
         )
-    attribute, gap = facts
+    attribute, gap, elsewhere = facts
     say = _detected if gap.is_detected else _passed if gap.verdict == "pass" else _unsettled
     text = say(attribute, gap)
+    for other in elsewhere:
+        also = f"By {words.short(other.attribute.attribute)}, it is {_pair(other.attribute, other.gap)}."
+        text = text._replace(message=f"{text.message} {also}")
     if gap.not_assessed:
         return text._replace(message=f"{text.message} Too small to assess: {words.names(gap.not_assessed)}.")
     return text
+
+
+@FAMILY.finding("unnamed-group")
+def unnamed_group(facts: JudgedGap | LowRatio) -> Text:
+    text, column = judged_gap(facts) if isinstance(facts, JudgedGap) else low_ratio(facts), facts.attribute.columns[0]
+    option = f"--group {shlex.quote(words.short(column))}"
+    action = f"Nobody named {words.quoted(column)} as a group. Add {option} to judge it in full."
+    return text._replace(action=action)
 
 
 @FAMILY.finding("four-fifths")
@@ -70,16 +77,12 @@ def _pair(attribute: Attribute, gap: Gap) -> str:
 
 def _detected(attribute: Attribute, gap: Gap) -> Text:
     metric, column = METRIC_NAMES[gap.metric].capitalize(), words.short(attribute.attribute)
-    lower, higher = words.quoted(str(gap.lower_group)), words.quoted(str(gap.higher_group))
-    title = (
-        f"{metric} is higher for {higher} than for {lower}"
-        if gap.metric == "fpr"
-        else f"{metric} is lower for {lower} than for {higher}"
-    )
+    harm = gap.harm
+    assert harm
+    way = "higher" if harm.rate > harm.other_rate else "lower"
+    title = f"{metric} is {way} for {words.quoted(harm.group)} than for {phrases.others(harm)}"
     tolerance = f"the tolerance of {phrases.points(gap.tolerance)}"
-    if gap.ratio and gap.metric == "fpr":
-        judgement = f"One rate is at least {gap.ratio.low:.1f} times the other, which counts as a gap at any size."
-    elif gap.ratio:
+    if gap.ratio:
         side = phrases.SIDES[gap.ratio_side or "positive"]
         certainty = "clearly under" if gap.verdict == "fail" else "under"
         judgement = f"For being {side}, the ratio of the two is {1 / gap.ratio.value:.2f}, {certainty} four-fifths."
@@ -87,14 +90,18 @@ def _detected(attribute: Attribute, gap: Gap) -> Text:
         judgement = f"The whole interval is beyond {tolerance}."
     else:
         judgement = f"The gap is more than chance, and its estimate is beyond {tolerance}."
-    size = phrases.gap(gap.value, gap.low, gap.high, gap.tolerance)
     price = " and at what closing the gap would cost" if attribute.what_ifs else ""
     action = f"Look at the likely causes{price}; then fix it or record why it is acceptable."
     if not any(group.outcome_rate for group in attribute.groups):  # the audit then has no causes to offer
         action = _FIND_THE_CAUSE
     if len(attribute.columns) > 1:
-        action = "Check whether the single columns already explain it, or this combination is treated differently."
-    return Text(f"{title} ({column}).", f"{metric} by {column} is {_pair(attribute, gap)}: {size}. {judgement}", action)
+        action = "The single columns do not explain it. Find out why this combination is treated differently."
+    rates = (
+        f"{phrases.percent(harm.rate)} for {words.quoted(harm.group)} and {phrases.percent(harm.other_rate)} for "
+        f"{phrases.others(harm)}"
+    )
+    message = f"{metric} by {column} is {rates}: {phrases.harm(gap)}. {phrases.pair_gap(attribute, gap)} {judgement}"
+    return Text(f"{title} ({column}).", message, action)
 
 
 def _passed(attribute: Attribute, gap: Gap) -> Text:
@@ -117,12 +124,13 @@ def _unsettled(attribute: Attribute, gap: Gap) -> Text:
         f"It is {_pair(attribute, gap)}, and a gap of up to "
         f"{phrases.points(gap.largest_not_ruled_out, gap.tolerance)} is not ruled out."
     )
+    if gap.suspect:
+        message += f" For {words.names(gap.suspect, 3)} the gap is beyond the tolerance, which chance seldom gives."
     if gap.within_tolerance:
         message += f" Shown to be within the tolerance of each other: {words.names(gap.within_tolerance)}."
-    unit = _DENOMINATORS[gap.metric]
-    needs = [f"{words.count(rows)} for {words.quoted(name)}" for name, rows in gap.still_needed.items() if rows]
-    if needs:
-        message += f" More {unit} needed, if the groups are in truth alike: about {words.listing(needs, 4)}."
+    unit = phrases.DENOMINATORS[gap.metric]
+    if needed := phrases.still_needed(gap, 4):
+        message += f" {needed}"
     if close := [name for name, rows in gap.still_needed.items() if not rows]:
         message += f" For {words.names(close, 3)} the gap lies too near the tolerance to say how many would settle it."
     short_of = words.names(gap.still_needed, 3) or "the smaller groups"

@@ -5,7 +5,7 @@ from auditor.report import phrases
 from auditor.report.wording.family import Family, Text, titled
 from auditor.results.basics import LEAST_ROC_AUC
 from auditor.results.facts import Skipped
-from auditor.results.facts.model import Decay, Minimum, Skill
+from auditor.results.facts.model import Decay, Minimum, Skill, TooGood
 from auditor.results.model import Calibration, OperatingPoint, Ranking, Selection
 
 FAMILY = Family()
@@ -27,8 +27,15 @@ def selective_labels(selection: Selection) -> Text:
 def skill(facts: Skill | Skipped) -> Text:
     if isinstance(facts, Skipped):
         return titled("Skill was not judged.", "The rows that have an outcome are no fair test of the model.")
-    point, ranking = facts
+    point, ranking = facts.point, facts.ranking
     evidence = _against_chance(point, ranking)
+    if facts.is_open:
+        what = {None: "the model does", "scores": "the scores do", "decisions": "the decisions do"}[ranking.unskilled]
+        return titled(
+            f"Too little data to tell whether {what} better than chance.",
+            f"{evidence} Neither skill nor the lack of it is ruled out. {phrases.more_rows(facts.growth)}",
+            "Do not act on its decisions yet. Judge it on more rows of the rarer class.",
+        )
     if ranking.unskilled:
         skilled = "scores" if ranking.unskilled == "decisions" else "decisions"
         return titled(
@@ -40,7 +47,7 @@ def skill(facts: Skill | Skipped) -> Text:
         return titled("The model does better than chance.", evidence)
     message = (
         f"The model shows no skill. {evidence} Skill needs a lower bound over "
-        f"{LEAST_ROC_AUC}, or over twice chance for {'AUC-PR' if point.auc_pr else 'precision averaged over recall'}."
+        f"{LEAST_ROC_AUC}, or over twice chance for {'AUC-PR' if point.auc_pr else 'precision'}."
     )
     shown = ranking.beside_dummy(point)
     if (commoner := max(shown.selection, 1 - shown.selection)) >= 0.8:
@@ -78,7 +85,14 @@ def _roc_name(point: OperatingPoint) -> str:
 
 
 @FAMILY.finding("too-good")
-def too_good(facts: Skill) -> Text:
+def too_good(facts: TooGood) -> Text:
+    if not facts.is_perfect and (fit := facts.ranking.calibration):
+        return titled(
+            "The scores look like those of rows that the model was trained on.",
+            f"ROC AUC is {facts.ranking.roc_auc.value:.2f}, and the calibration slope is {phrases.figure(fit.slope)}, "
+            "where 1 is ideal: the outcomes follow the scores far more closely than the scores claim.",
+            "Confirm that the model never saw these rows. If it did, score new ones: every figure here is too good.",
+        )
     return titled(
         "The model is almost never wrong, which is seldom honest.",
         f"{_roc_name(facts.point)} is {facts.ranking.roc_auc.value:.4f}.",
@@ -148,5 +162,7 @@ def minimum(facts: Minimum) -> Text:
         "above": f"{name} is above {bar}.",
     }[facts.standing]
     evidence = f"It is {figure.value:.3f} (95% interval {figure.low:.3f} to {figure.high:.3f})." if figure else ""
+    if facts.standing == "within_noise":
+        evidence += f" {phrases.more_rows(facts.growth)}"
     action = "Move the operating point, improve the model, or judge it on more rows."
     return titled(title, evidence, None if facts.standing == "above" else action)

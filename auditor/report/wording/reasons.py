@@ -234,3 +234,8 @@ def _lowered_status(way: reasons.LoweredStatus) -> str:
 @spell.register
 def _accepted_findings(way: reasons.AcceptedFindings) -> str:
     return f"{words.counted(way.number, 'finding')} {words.agree(way.number, 'was', 'were')} accepted"
+
+
+@spell.register
+def _not_screened(_: reasons.NotScreened) -> str:
+    return "protected columns that were not named are not screened"

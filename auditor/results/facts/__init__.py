@@ -1,12 +1,21 @@
 """What analyses and the policy hand to `report.wording`. None of it is stored."""
 
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Literal, NamedTuple
 
 from auditor.results.basics import Acceptance, Status, Unworded, Verdict
 
 # "target" is the option, and "outcomes" that some row has one.
 Need = Literal["target", "outcomes", "groups", "time", "expectations", "model", "scores", "training"]
+
+
+class Lapse(NamedTuple):
+    """An acceptance that no longer covers its finding, and what it would need to."""
+
+    acceptance: Acceptance
+    up_to: float | None
+    until: date | None
 
 
 @dataclass(frozen=True)
@@ -19,8 +28,11 @@ class RawFinding:
     columns: list[str] = field(default_factory=list)
     unsettled: bool = False  # a want of data, not a fault
     sampled: bool = False  # it rests on a sample of the rows
-    default_status: Status | None = None  # the policy sets this and the next
+    size: float | None = None  # see `Code.has_size`
+    follows: str | None = None  # the code of its cause. While that is open, this is only a note
+    default_status: Status | None = None  # the policy sets this and the next two
     accepted: Acceptance | None = None
+    lapse: Lapse | None = None
 
 
 class Skipped(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from auditor.results.basics import Metric, Status, Verdict
 from auditor.results.followups import ChangeSection, Reading
 
-Standing = Status | Literal["absent", "accepted", "unsettled", "unchecked"]
+Standing = Status | Literal["absent", "accepted", "unchecked"]
 # With what `old` and `new` hold, where that is not a number.
 ChangeKind = Literal[
     "data",  # the name, and the hash

@@ -97,12 +97,14 @@ class RareClass(NamedTuple):
     features: int
     fewest: int
     per_feature: int
+    lacking: int  # for a verdict
 
 
 class OutcomeDrift(NamedTuple):
     time: str
     spread: Spread
     declared: bool
+    others: list[str]  # timelines over which it drifts too
 
 
 class FeatureDrift(NamedTuple):

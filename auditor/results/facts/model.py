@@ -12,6 +12,14 @@ Measure = Literal["recall", "precision", "auc_pr"]
 class Skill(NamedTuple):
     point: OperatingPoint
     ranking: Ranking
+    is_open: bool = False  # it is neither shown nor ruled out
+    growth: float | None = None  # how many times the rows would settle that
+
+
+class TooGood(NamedTuple):
+    point: OperatingPoint
+    ranking: Ranking
+    is_perfect: bool  # otherwise its calibration slope is too steep
 
 
 class Decay(NamedTuple):
@@ -28,6 +36,7 @@ class Minimum(NamedTuple):
     least: float
     figure: Estimate | None
     standing: Literal["undefined", "below", "within_noise", "selective_labels", "above"]
+    growth: float | None = None
 
 
 class Benefit(NamedTuple):
@@ -37,6 +46,8 @@ class Benefit(NamedTuple):
     selection: float
     costs_assumed: bool
     currency: str
+    saving: Estimate
+    growth: float | None
 
 
 class MissedAim(NamedTuple):
@@ -49,6 +60,12 @@ class MissedAim(NamedTuple):
 class JudgedGap(NamedTuple):
     attribute: Attribute
     gap: Gap
+    elsewhere: tuple["JudgedGap", ...] = ()  # the same rate in other views of the column, where it is detected too
+
+
+class WithinGroups(NamedTuple):
+    attribute: Attribute
+    ranking: Ranking
 
 
 class LowRatio(NamedTuple):

@@ -132,3 +132,7 @@ class LoweredStatus(Unworded):
 @dataclass(frozen=True)
 class AcceptedFindings(Unworded):
     number: int
+
+
+class NotScreened(Unworded):
+    """Protected columns that the user did not name were not looked at."""

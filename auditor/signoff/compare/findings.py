@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 
 from auditor.results import Result
-from auditor.results.basics import WORST_FIRST, Finding, Verdict
+from auditor.results.basics import WORST_FIRST, Finding, Status, Verdict
 from auditor.results.codes import CODES, GAP_CODES, codes_after
 from auditor.results.facts.changes import RawChange, Standing
 from auditor.results.followups import Reading
+from auditor.results.groups import Attribute
 from auditor.signoff.compare.shifts import asked
 
 # Sets, not look-ups: a stored report may hold a code that this release does not know.
 _ABOUT_MODEL = {name for name, code in CODES.items() if code.about_model}
 _FOLLOW_FIGURES = {name for name, code in CODES.items() if code.follows_figures}
 _ON_REQUEST = {name for name, code in CODES.items() if code.on_request}
+_VERDICTS: dict[Status, Verdict] = {"fail": "fail", "inconclusive": "inconclusive"}
 _PER_COLUMN = {name for name, code in CODES.items() if code.per_column}
 
 
@@ -39,23 +41,37 @@ def finding_changes(old: Result, new: Result, measured: list[RawChange]) -> Iter
         worse = _rank(second) < _rank(first)
         reading: Reading = "worse" if worse else "better"
         unchecked = _checks_less(key, second, new)
+        is_repeat = not second and any(_repeats(attribute, key) for attribute in new.fairness)
         if key[0] in codes_after(min(old.written_as, new.written_as)):  # one of the two did not look for it
             reading = "changed"
             was, now = ("unchecked" if key[0] in codes_after(r.written_as) else s for s, r in ((was, old), (now, new)))
+        elif is_repeat:
+            reading = "changed"
         elif unchecked:  # dropping a check is no way to close its finding
             reading, now = "changed" if _newly_withheld(second, old, new) else "worse", "unchecked"
         elif second and second.accepted:
             reading = "changed"
         elif _rests_on_noise(shown, first, second, measured, "worse" if worse else "better", old, new):
             reading = "noise"
-        when_worse: Verdict = "fail" if (was if unchecked else now) == "fail" else "review"
+        at_stake = first if unchecked else second
+        when_worse = _VERDICTS.get(_status(at_stake) if at_stake else "review", "review")
         yield RawChange("findings", "finding", was, now, reading, shown.title, when_worse=when_worse)
+
+
+def _repeats(attribute: Attribute, key: tuple[str, ...]) -> bool:
+    """The gap is still there, and is now put down to the intersection's columns."""
+    return list(key[1:]) == attribute.columns and key[0] in (GAP_CODES[metric] for metric in attribute.repeats)
 
 
 def _checks_less(key: tuple[str, ...], second: Finding | None, new: Result) -> bool:
     if second:
         return second.status == "skipped" and second.code != "no-benefit"
     if key[0] in _ON_REQUEST:
+        return True
+    if key[0] in ("unnamed-group", "group-no-skill", "group-calibration"):
+        compared = {attribute.attribute for attribute in new.fairness if attribute.gaps}
+        return not (compared & set(key[1:]) and (key[0] == "unnamed-group" or (new.ranking and new.explorer)))
+    if key[0] == "weak-subgroup":
         return True
     if key[0] == "four-fifths":  # the one check of a model that needs no outcomes
         return new.subject == "data_only"
@@ -70,13 +86,16 @@ def _newly_withheld(second: Finding | None, old: Result, new: Result) -> bool:
 def _standing(finding: Finding | None) -> Standing:
     if finding is None:
         return "absent"
-    return "accepted" if finding.accepted else "unsettled" if finding.unsettled and finding.is_open else finding.status
+    return "accepted" if finding.accepted else _status(finding)
 
 
-def _rank(finding: Finding | None) -> float:
-    if finding and finding.is_open:
-        return WORST_FIRST.index(finding.status) + finding.unsettled / 2
-    return WORST_FIRST.index("pass")
+def _status(finding: Finding) -> Status:
+    """Version 1 called for review where there was too little data."""
+    return "inconclusive" if finding.unsettled and finding.status == "review" else finding.status
+
+
+def _rank(finding: Finding | None) -> int:
+    return WORST_FIRST.index(_status(finding) if finding and finding.is_open else "pass")
 
 
 def _rests_on_noise(
@@ -97,7 +116,9 @@ def _rests_on_noise(
         return same_side and all(change.reading == "noise" for change in selection)
     if not (first and second) or first.status == "skipped":
         return False
-    if shown.section == "groups":
+    if shown.code in GAP_CODES.values() and not any(
+        f.attribute not in (None, " × ".join(f.columns)) for f in (first, second)
+    ):
         about = [c for c in measured if c.metric and c.column in shown.columns and GAP_CODES[c.metric] == shown.code]
         return not any(change.reading in ("worse", "better") for change in about)
     if shown.code in _FOLLOW_FIGURES:

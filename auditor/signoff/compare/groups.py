@@ -26,7 +26,7 @@ def _group_shifts(before: Attribute, after: Attribute, metric: Metric) -> dict[s
 
 def group_changes(old: Result, new: Result, retuned: bool) -> Iterator[RawChange]:
     earlier = {attribute.attribute: attribute for attribute in old.fairness}
-    pairs = [(earlier[a.attribute], a) for a in new.fairness if a.attribute in earlier and len(a.columns) == 1]
+    pairs = [(earlier[a.attribute], a) for a in new.fairness if a.attribute in earlier and a.is_column]
     metrics: list[Metric] = ["recall", "fpr"] if old.operating_point and new.operating_point else []
     reliable = not (old.selective_labels or new.selective_labels)
     if not (metrics and reliable):

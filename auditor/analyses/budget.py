@@ -1,0 +1,13 @@
+"""The chance that each family of tests may give a sound, fair model a review. docs/method.md has the measured total.
+
+Each is shared among the family's comparisons by Bonferroni's rule, and a test also needs an effect that matters. So
+no family spends all of its share.
+"""
+
+NAMED_GAPS = 0.03
+INTERSECTIONS = 0.004
+PARTS = 0.002  # the tails of bands, and the latest period
+SCREENED_GAPS = 0.004
+WITHIN_GROUPS = 0.003  # for skill, and for calibration
+SUBGROUPS = 0.02
+MISSED_AIM = 0.005
