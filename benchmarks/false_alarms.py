@@ -77,7 +77,7 @@ def _grid():
     extras = ["", "weight", "id", "time", "weight id time", "", "id time"]
     subjects = ["scores", "threshold", "decisions", "reference"]
     sizes = [(rows, rate) for rows in (1_000, 5_000, 20_000, 100_000) for rate in (0.01, 0.1, 0.3)]
-    cells = [size for size in sizes for _ in range(2 if size[0] == 100_000 else 4)]
+    cells = [size for size in sizes for _ in range({100_000: 1, 20_000: 2}.get(size[0], 3))]
     grid = [Setting(*size, groups[at % 5], extras[at % 7], subjects[at % 4]) for at, size in enumerate(cells)]
     # With so few positives, training is refused.
     return [s._replace(subject="scores") if s.subject == "reference" and s.rows * s.rate < 100 else s for s in grid]

@@ -1,6 +1,6 @@
 """How often are the verdicts on gaps and the intervals right, when the truth is known?
 
-A simulation draws counts. The benchmark audits them with `auditor.audit`; the tests judge them directly, which is quick.
+A simulation draws counts. The benchmark audits them with `auditor.audit`, and the tests judge them directly.
 """
 
 import argparse

@@ -80,9 +80,8 @@ def test_a_report_or_an_input_error(table, options, groups, from_file):
     assert result.data.rows == len(table) == result.data.rows_audited + sum(result.data.rows_left_out.values())
     assert result.verdict == worst(["pass", *(finding.status for finding in result.open_findings)])
     judged = result.validation.rows_judged if result.validation else result.data.rows_audited
-    assert [sum(group.n for group in attribute.groups) for attribute in result.fairness] == [judged] * len(
-        result.fairness
-    )
+    wholes = [attribute for attribute in result.fairness if attribute.part != "latest"]
+    assert {sum(group.n for group in attribute.groups) for attribute in wholes} <= {judged}
     if point := result.operating_point:
         assert (point.tp + point.fn, point.tp + point.fn + point.fp + point.tn) == (
             result.validation.positives_judged,

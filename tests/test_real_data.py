@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from pypdf import PdfReader
 from sklearn.datasets import load_breast_cancer
 
 import auditor
@@ -48,7 +49,7 @@ def test_stroke(real):
 def test_adult(real):
     result = quick(real / "adult.csv", "income-per-year", groups="sex")
     assert (result.data.rows, result.data.positives) == (32_561, 7_841)
-    assert result.data.left_out == {"fnlwgt": "weight", "sex": "group"}  # the census's final weight
+    assert result.data.left_out == {"fnlwgt": "weight"} | dict.fromkeys(["sex", "race", "native-country"], "group")
     assert result.operating_point.auc_pr.value >= 0.80
     assert raised(result, "duplicate-rows")[0].title.startswith("24 rows")
     assert result.fairness[0].proxies[0].column == "relationship"
@@ -68,7 +69,7 @@ def test_diabetes(real):
     assert result.data.left_out == {
         **dict.fromkeys(["encounter_id", "patient_nbr"], "identifier"),
         **dict.fromkeys(["examide", "citoglipton"], "constant"),
-        "payer_code": "group",
+        **dict.fromkeys(["payer_code", "race", "gender"], "group"),
     }
     assert result.validation.id_column == "patient_nbr"
     assert 0.215 <= result.operating_point.auc_pr.value <= 0.235
@@ -138,3 +139,20 @@ def test_diabetes_without_those_who_died_or_went_to_a_hospice(real):
     rule = "discharge_disposition_id=11,13,14,19,20,21"
     result = auditor.check(real / "diabetes.csv.gz", "readmitted", positive="<30", exclude=rule)
     assert (result.data.rows, result.data.rows_audited, raised(result, "outcome-ruled-out")) == (101_766, 99_343, [])
+
+
+def test_compas_with_no_group_names_race(real):
+    result = auditor.audit(real / "compas.csv", "label_value", prediction="score")
+    page = " ".join(PdfReader(result.save("report.pdf")).pages[0].extract_text().split())
+    assert (result.verdict, result.findings[0].code, result.findings[0].columns) == (
+        "review",
+        "unnamed-group",
+        ["race"],
+    )
+    assert "45% of negatives for “African-American” and 22% for everyone else: about 410 more" in page
+
+
+def test_compas_lists_no_cause_twice(real):
+    result = auditor.audit(real / "compas.csv", "label_value", prediction="score", groups=["race", "sex"])
+    found = [(finding.code, *finding.columns) for finding in result.open_findings]
+    assert found == [("fpr-gap", "race"), ("recall-gap", "race"), ("unnamed-group", "age_cat")]

@@ -40,6 +40,10 @@ def rerun_checks(stored: StoredReport, data: Any) -> Iterator[Verified]:
 
 def _figures(result: Result, data: Any) -> Iterator[Verified]:
     again = _run(result, data)
+    # A reference model of version 1 read the protected columns that nobody named.
+    unread = [column.attribute for column in again.result.screened_columns if column.read_by_model is False]
+    if result.migrated_from and (read := [name for name in unread if name in result.data.features]):
+        again = _run(result, data, keep=[*build_spec(result.provenance.options).keep, *read])
     pair = RunPair(result, again.result, again.has_clusters, again.by_period)
     yield from check_figures(pair)
     if pair.has_other_threshold and result.operating_point and not is_of_this_release(result):

@@ -67,8 +67,8 @@ class Dataset:
     leaks: dict[str, Leak]
     unused_weights: dict[str, WeightKind]
     protected: dict[str, Protected]
-    # The rows in hand, grouped by the protected columns that nobody named: for a reference model the sample, and
-    # otherwise every row in memory, with an outcome or not.
+    # Rows grouped by the protected columns that nobody named. A sample, where a model is trained on one or an engine
+    # would have too many sets to count.
     screened: Population | None = None
     flow: list[GroupFlow] = field(default_factory=list)
     expectations: list[CheckedRule] = field(default_factory=list)

@@ -1,7 +1,7 @@
 """Asking an engine for what a population needs, at the coarsest grain that changes no finding."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import narwhals as nw
 import numpy as np
@@ -22,7 +22,10 @@ from auditor.population.data_rows import LARGEST, MOST_CASES, SMALLEST, DataRows
 from auditor.population.dataset import Alike, Dataset
 from auditor.population.definition import Cuts, Definition, Selection
 from auditor.population.features import read_columns
+from auditor.population.groups import Bands
+from auditor.population.periods import PERIODS
 from auditor.population.population import AUDITED, UNKNOWN, Population
+from auditor.population.screening import countable_columns
 from auditor.reading import furniture
 from auditor.reading.categories import MOST_MERGED, text_key
 from auditor.reading.column import NO_ANSWER, Column
@@ -34,6 +37,7 @@ from auditor.reading.raw import RawTable
 from auditor.reading.schema import Demand
 
 MOST_ENTRIES = 500_000  # that are aimed for. Many group columns can make more
+_USUAL_BINS = 500
 _MOST_PASSES = 4
 _FEWEST_BUCKETS = 50
 _MOST_SPELLINGS = 20_000
@@ -49,6 +53,7 @@ class Gathered:
     selection: Selection
     grain: Grain | None = None
     fetched: dict[str, pa.ChunkedArray] | None = None  # the spelled columns, in the engine's own types
+    screened: dict[str, Bands | None] = field(default_factory=dict)  # the unnamed columns that the engine keeps apart
 
     @classmethod
     def of(cls, table: RawTable, look: DataRows, cuts: Cuts) -> "Gathered":
@@ -58,16 +63,18 @@ class Gathered:
         return cls(rows, definition, definition.apply(rows))
 
 
-def gather(engine: Engine, look: DataRows, cuts: Cuts, needs_scores: bool) -> Gathered:
-    grain = _first_grain(look, cuts, needs_scores)
+def gather(engine: Engine, look: DataRows, cuts: Cuts, trains: bool, own_model: bool) -> Gathered:
+    spec = look.schema.spec
+    sets_each = 4 * (_USUAL_BINS if own_model and spec.score else 1) * (PERIODS if spec.time else 1)
+    screened = {} if trains else countable_columns(look, 2 * MOST_ENTRIES / sets_each)
+    grain = _first_grain(look, cuts, screened, own_model)
     if any(_spellings(look, name, grain) > _MOST_SPELLINGS for name in look.schema.spec.named_columns):
         Gathered.of(look.table, look, cuts)  # that is nearly always an error, and the sample shows it sooner
     for passes in range(1, _MOST_PASSES + 1):
         table, fetched = merged(engine, grain)
         if furniture.is_empty(table).any() and not grain.reads_rest:
             table, fetched = merged(engine, grain := replace(grain, reads_rest=True))
-        gathered = replace(Gathered.of(table, look, cuts), grain=grain, fetched=fetched)
-        spec = look.schema.spec
+        gathered = replace(Gathered.of(table, look, cuts), grain=grain, fetched=fetched, screened=screened)
         coarse = coarse_bins(gathered.selection.population, spec.capacity if spec.target else spec.capacity or 0.5)
         if not (grain.bins and len(coarse)) or passes == _MOST_PASSES:
             break
@@ -85,7 +92,7 @@ def _spellings(look: DataRows, name: str, grain: Grain) -> int:
     return len(look.table[name].values) * (name in grain.spelled)
 
 
-def _first_grain(look: DataRows, cuts: Cuts, needs_scores: bool) -> Grain:
+def _first_grain(look: DataRows, cuts: Cuts, screened: dict[str, Bands | None], needs_scores: bool) -> Grain:
     spec = look.schema.spec
 
     def scale(column: str, must_be: Demand | None, edges: list[float], apart: list[float] | None = None) -> Scale:
@@ -98,7 +105,8 @@ def _first_grain(look: DataRows, cuts: Cuts, needs_scores: bool) -> Grain:
         for role, name in amounts.items()
         if isinstance(name, str)
     }
-    for at, (name, bands) in enumerate(cuts.bands.items()):
+    banded = cuts.bands | {name: bands for name, bands in screened.items() if bands}
+    for at, (name, bands) in enumerate(banded.items()):
         scales[f"group_{at}"] = scale(name, None, bands.all_edges, bands.apart)
     if spec.time and cuts.periods:
         scales["time"] = scale(
@@ -108,7 +116,7 @@ def _first_grain(look: DataRows, cuts: Cuts, needs_scores: bool) -> Grain:
     if spec.score:
         scales["score"] = scale(spec.score, "number", [] if spec.threshold is None else [spec.threshold])
         bins = Bins.for_sample(look.read(spec.score, "number").numbers) if needs_scores else None
-    spelled = [spec.target, spec.prediction, *(name for name in spec.groups if name not in cuts.bands)]
+    spelled = [spec.target, spec.prediction, *(name for name in (*spec.groups, *screened) if name not in banded)]
     for at, rule in enumerate(exclusion_rules(look.schema)):
         if 0 < len(look.table[rule.column].values) <= _FEW_SPELLINGS:
             spelled.append(rule.column)
@@ -271,4 +279,4 @@ def with_clusters(engine: Engine, gathered: Gathered, data: Dataset) -> Gathered
         return gathered
     grain = replace(gathered.grain, clusters=clusters)
     rows = cohort_of(merged(engine, grain)[0], gathered.rows.schema, gathered.definition.totals_row)
-    return Gathered(rows, gathered.definition, gathered.definition.apply(rows), grain)
+    return Gathered(rows, gathered.definition, gathered.definition.apply(rows), grain, screened=gathered.screened)

@@ -9,7 +9,7 @@ from auditor.arrays import Array
 from auditor.population import in_engine
 from auditor.population.cohort import cohort_of, exclusions
 from auditor.population.dataset import Dataset, SourceSummary, people_in
-from auditor.population.definition import Cuts, Selection
+from auditor.population.definition import Cuts
 from auditor.population.expectations import check_expectations, expected_columns
 from auditor.population.features import assign_roles, is_padding, read_columns
 from auditor.population.flow import group_flows
@@ -33,30 +33,33 @@ _FEWEST_AUDITED = 0.25  # of a large table's rows. Under that, its first sample 
 
 def prepare(source: Source, spec: Spec, with_model: bool) -> tuple[Dataset, RowByRow]:
     spec, engine = spelled_as_in(spec, source.table.columns), source.engine
-    own_model = with_model and spec.supplied
+    own_model, trains = with_model and spec.supplied, with_model and not spec.supplied
     look = cohort_of(source.table, Schema(source.table, spec), furniture.totals_row(source.table))
     if engine and look.everyone and len(look) < _FEWEST_TO_LEARN_FROM:
         look = replace(look, at=look.everyone.at, cases=look.everyone.cases)
     cuts = Cuts.learn(look)
-    gathered = in_engine.gather(engine, look, cuts, own_model) if engine else Gathered.of(source.table, look, cuts)
+    gathered = (
+        in_engine.gather(engine, look, cuts, trains, own_model) if engine else Gathered.of(source.table, look, cuts)
+    )
     require_auditable(gathered.selection, gathered.definition)
     if spec.count:
         require_no_margins(gathered.rows)
     if with_model and spec.test_from and spec.time:
         require_split(gathered.selection.population, spec)
 
-    data = _dataset(source, gathered, trains=with_model and not own_model)
+    data = _dataset(source, gathered, trains)
     if spec.expect:  # first on the sample, from which the columns' types are learned
         data = replace(data, expectations=check_expectations([look], spec))
     if engine is None:
         people = _people(data, gathered.rows.table, gathered.definition.schema)
-        population = replace(data.population, clusters=_clusters(data, gathered.selection, people))
-        return _with_flow(replace(data, population=population), gathered, people), lambda: iter([population])
+        population = replace(data.population, clusters=_clusters(data, gathered, people))
+        data = _with_flow(replace(data, population=population), gathered, people)
+        return _with_screened(data, source, gathered, trains), lambda: iter([population])
     if spec.expect:
         every_row = in_engine.row_blocks(engine, gathered, expected_columns(spec))
         data = replace(data, expectations=check_expectations(every_row, spec))
     data = replace(data, engine_matches=in_engine.count_copies(engine, gathered, data))
-    if own_model or spec.groups:
+    if own_model or spec.groups or gathered.screened:
         gathered = in_engine.with_clusters(engine, gathered, data)
     data = _with_flow(data, gathered, gathered.rows.table.clusters)
 
@@ -67,7 +70,23 @@ def prepare(source: Source, spec: Spec, with_model: bool) -> tuple[Dataset, RowB
     if population.clusters is not None and data.clustered_by != "person":  # copies are sought among audited rows only
         audited = (population.outcome != UNKNOWN) | (data.target is None)
         population = replace(population, clusters=np.where(audited, population.clusters, UNKNOWN))
-    return replace(data, population=population), row_by_row
+    return _with_screened(replace(data, population=population), source, gathered, trains), row_by_row
+
+
+def _with_screened(data: Dataset, source: Source, gathered: Gathered, trains: bool) -> Dataset:
+    if not (unnamed := unnamed_columns(data)):
+        return data
+    if trains:
+        columns = [column for column in data.columns if column.name in unnamed]
+        return replace(data, screened=grouped_by(columns, data.sample, {}))
+    schema, table, at, rows = gathered.definition.schema, gathered.rows.table, gathered.selection.at, data.population
+    if source.engine and not gathered.screened.keys() >= set(unnamed):
+        # Unlike the checks' sample, the first look has the rows without an outcome, which count in selection rates.
+        table, look = source.table, gathered.definition.select(source.table)
+        people, at = _people(data, table, schema), look.at
+        clusters = None if people is None else people[at]
+        rows = replace(look.population, clusters=clusters, clusters_are_people=rows.clusters_are_people)
+    return replace(data, screened=grouped_by(read_columns(table, at, schema, unnamed), rows, gathered.screened))
 
 
 def _with_flow(data: Dataset, gathered: Gathered, clusters: Array | None) -> Dataset:
@@ -103,20 +122,7 @@ def _dataset(source: Source, gathered: Gathered, trains: bool) -> Dataset:
     flagged = definition.decided.positive_values if definition.decided else []
     if roles.subject_column and not spec.id and names.names_a_place(roles.subject_column.name):
         population, sample = (replace(rows, clusters_are_people=False) for rows in (population, sample))
-    data = Dataset(spec, summary, definition.target, flagged, population, sample, weights, types=types, **vars(roles))
-    if not (unnamed := unnamed_columns(data)):
-        return data
-    rows = replace(sample, clusters=data.clusters)
-    if not trains:  # a sample lacks the rows without an outcome, which count in selection rates
-        table, in_hand = source.table, definition.select(source.table) if source.engine else selection
-        rows, at = in_hand.population, in_hand.at
-        clusters = (
-            _clusters(data, in_hand, _people(data, table, schema))
-            if data.clustered_by == "person" or not source.engine
-            else None
-        )
-        rows = replace(rows, clusters=clusters, clusters_are_people=sample.clusters_are_people)
-    return replace(data, screened=grouped_by(unnamed, rows, table, at, schema))
+    return Dataset(spec, summary, definition.target, flagged, population, sample, weights, types=types, **vars(roles))
 
 
 def _sample(source: Source, gathered: Gathered, trains: bool) -> tuple[RawTable, Array, Population]:
@@ -154,9 +160,9 @@ def _people(data: Dataset, table: RawTable, schema: Schema) -> Array | None:
     return people_in(read_columns(table, None, schema.for_all_rows, [data.subject_column.name])[0])
 
 
-def _clusters(data: Dataset, selection: Selection, people: Array | None) -> Array | None:
+def _clusters(data: Dataset, gathered: Gathered, people: Array | None) -> Array | None:
     if people is not None:
-        return np.asarray(people[selection.at])
+        return np.asarray(people[gathered.selection.at])
     if data.clusters is None:
         return None
     clusters = np.full(len(data.population), UNKNOWN)

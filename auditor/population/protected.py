@@ -7,6 +7,7 @@ import numpy as np
 from auditor.reading import names
 from auditor.reading.categories import text_key
 from auditor.reading.column import FEW_VALUES, Column
+from auditor.reading.raw import RawColumn
 from auditor.results.groups import Protected
 
 # A name must be one of these, but for words that only say whose it is or how it is coded. So account_age is none.
@@ -59,12 +60,16 @@ _OLDEST = 125
 _PLAIN_NUMBER = re.compile(r"\d{1,4}(\.\d{1,2})?")
 
 
+def could_be_protected(raw: RawColumn) -> bool:
+    """Before its values are read."""
+    return len(raw.values) <= FEW_VALUES or bool(_named_kind(raw.name, len(raw.values)))
+
+
 def protected_kind(column: Column) -> Protected | None:
-    column = as_numbers_if_plain(column)
     if not len(column.values):
         return None
-    if kind := _named_kind(column):
-        return kind if _values_fit(kind, column) else None
+    if kind := _named_kind(column.name, len(column.values)):
+        return kind if _values_fit(kind, as_numbers_if_plain(column)) else None
     if column.is_ordered or len(column.values) > FEW_VALUES:
         return None
     values = set(map(text_key, column.values))
@@ -82,15 +87,15 @@ def as_numbers_if_plain(column: Column) -> Column:
     return Column.of_numbers(column.name, "number", column.codes, numbers) if len(numbers) > FEW_VALUES else column
 
 
-def _named_kind(column: Column) -> Protected | None:
-    words = names.tokens(column.name)
+def _named_kind(name: str, values: int) -> Protected | None:
+    words = names.tokens(name)
     if "birth" in words:
         words = [word for word in words if word != "birth"]
         if kind := next((_ONLY_AT_BIRTH[word] for word in words if word in _ONLY_AT_BIRTH), None):
             return kind if set(words) <= _BESIDE_THE_POINT | _ONLY_AT_BIRTH.keys() else None
     core = [word for word in words if word not in _BESIDE_THE_POINT]
     spellings = [" ".join(words), " ".join(core)]
-    if len(column.values) == 2:
+    if values == 2:
         spellings.append(" ".join(core[:1] + [word for word in core[1:] if word not in _ONE_HOT]))
     return next((kind for kind, known in _NAMES.items() if set(spellings) & set(known.split("|"))), None)
 

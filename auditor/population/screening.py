@@ -1,14 +1,17 @@
 """Groups from the protected columns that the user did not name."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
-from auditor.arrays import Array
+import numpy as np
+
+from auditor.arrays import combined
+from auditor.population.data_rows import DataRows
 from auditor.population.dataset import Dataset
-from auditor.population.features import read_columns
 from auditor.population.groups import Bands, GroupRule
 from auditor.population.population import Population
-from auditor.population.protected import as_numbers_if_plain
-from auditor.reading.raw import RawTable
+from auditor.population.protected import as_numbers_if_plain, could_be_protected, protected_kind
+from auditor.reading.column import Column
 from auditor.reading.schema import Schema
 
 _MOST_COLUMNS = 20
@@ -19,10 +22,24 @@ def unnamed_columns(data: Dataset) -> list[str]:
     return [] if data.spec.no_screen else unnamed[:_MOST_COLUMNS]
 
 
-def grouped_by(names: list[str], rows: Population, table: RawTable, at: Array, schema: Schema) -> Population:
-    """The same rows, with these columns in place of the named groups. `at` is where they are in the table."""
-    columns = [replace(as_numbers_if_plain(c), cases=rows.rows) for c in read_columns(table, at, schema, names)]
-    rules = [(GroupRule.learn(column, Bands.learn(column, None)), column) for column in columns]
+def countable_columns(look: DataRows, most_sets: float) -> dict[str, Bands | None]:
+    """For an engine to count beside the named groups. None of them, if the rows would part into too many sets."""
+    spec, trial = look.schema.spec, replace(look, schema=Schema(look.table, look.schema.spec))
+    unnamed = [raw for raw in look.table.columns if raw.name not in (*spec.named_columns, *spec.ignore)]
+    found = [raw.name for raw in unnamed if could_be_protected(raw) and protected_kind(trial.read(raw.name))]
+    if spec.no_screen or not found:
+        return {}
+    columns = [look.read(name) for name in found + spec.groups]
+    rules = {column.name: GroupRule.learn(column, Bands.learn(column, None)) for column in columns}
+    groupings = [each for c in columns for each in (rules[c.name].apply(c), *rules[c.name].tails(c))]
+    sets = np.max(combined([grouping.codes for grouping in groupings]), initial=0) + 1
+    return {name: rules[name].bands for name in found} if sets <= most_sets else {}
+
+
+def grouped_by(columns: list[Column], rows: Population, fixed: Mapping[str, Bands | None]) -> Population:
+    """The same rows, with these columns in place of the named groups."""
+    columns = [replace(as_numbers_if_plain(column), cases=rows.rows) for column in columns]
+    rules = [(GroupRule.learn(c, fixed[c.name] if c.name in fixed else Bands.learn(c, None)), c) for c in columns]
     return replace(
         rows,
         groups=[rule.apply(column) for rule, column in rules],

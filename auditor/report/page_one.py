@@ -43,16 +43,17 @@ def headline(result: Result) -> list[str]:
     first, said = lead.finding(result), _overview(result)
     if first is None or (basis.selection_leads(result) and first.code in ("selective-labels", *lead.SELECTION_CODES)):
         return said
-    if lead.gap_behind(result, first):
-        opening = sentences.groups(result)
+    needed = ""
+    if behind := lead.gap_behind(result, first):
+        opening, needed = sentences.groups(result), phrases.still_needed(behind[1], 3)
     elif first.code == "no-skill" and first.status == "fail" and result.ranking and not result.ranking.skill:
         opening = sentences.no_skill(result)
+    elif first.status == "inconclusive" or first.section in ("groups", "subgroups"):
+        opening = f"{first.title} {sentences.evidence(first)}"
     else:
-        in_full = first.status == "inconclusive" or first.section in ("groups", "subgroups")
-        opening = first.message if in_full and first.message.startswith(first.title) else first.title
-        opening += "" if not in_full or first.message.startswith(first.title) else f" {first.message}"
+        opening = first.title
     repeated = {opening, sentences.no_skill(result) if first.code == "no-skill" else ""}
-    return [opening, *(sentence for sentence in said if sentence not in repeated)]
+    return [f"{opening} {needed}".strip(), *(sentence for sentence in said if sentence not in repeated)]
 
 
 def _overview(result: Result) -> list[str]:

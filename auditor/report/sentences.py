@@ -68,8 +68,8 @@ def unsettled_gap(attribute: Attribute, gap: Gap) -> str:
         return f"Gaps by {column} cannot be judged. {gap.obstacle}"
     return (
         f"There is too little data to judge {METRIC_NAMES[gap.metric]} by {column}: a gap of up to "
-        f"{phrases.points(gap.largest_not_ruled_out, gap.tolerance)} is not ruled out. {phrases.still_needed(gap, 3)}"
-    ).strip()
+        f"{phrases.points(gap.largest_not_ruled_out, gap.tolerance)} is not ruled out."
+    )
 
 
 def detected_gap(attribute: Attribute, gap: Gap) -> str:

@@ -60,7 +60,7 @@ def _lapse(accepted: Accepted, finding: RawFinding, today: date) -> Lapse:
     else:
         outgrown = CODES[finding.code].has_size and finding.status in ("review", "fail")
     return Lapse(
-        Acceptance(**accepted.model_dump(include=set(Acceptance.model_fields))),
+        Acceptance(reason=accepted.reason, by=accepted.by, up_to=accepted.up_to, until=accepted.until),
         up_to=max(math.ceil(100 * size - 1e-10), 1) / 100 if outgrown else None,
         until=today + timedelta(365) if accepted.until and accepted.until < today else None,
     )

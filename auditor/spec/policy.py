@@ -1,9 +1,10 @@
 """An organisation's own rules for the verdict."""
 
+import operator
 from datetime import date
 from typing import Annotated, Literal
 
-from pydantic import StringConstraints
+from pydantic import Field, StringConstraints
 
 from auditor import words
 from auditor.errors import InputError
@@ -19,8 +20,9 @@ class Accepted(Record):
     reason: Stated
     by: Stated
     columns: Many[Text] = []  # none stands for any
-    up_to: Share | None = None
-    until: date | None = None
+    # Unset, they are not recorded, so that a policy reads the same in every report.
+    up_to: Share | None = Field(default=None, exclude_if=operator.not_)
+    until: date | None = Field(default=None, exclude_if=operator.not_)
 
 
 class Policy(Record):

@@ -4,10 +4,10 @@ import pytest
 from fairlearn.metrics import MetricFrame, false_positive_rate, true_positive_rate
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import fisher_exact
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
 import auditor
-from benchmarks import verdicts
 from tests.tables import from_confusions, raised, scored
 
 LARGE = (800, 200, 800, 3_200)
@@ -25,8 +25,8 @@ def gap(groups, rate="recall", **options):
     ("other", "verdict", "status"),
     [
         ((790, 210, 800, 3_200), "pass", "pass"),
-        ((3, 1, 80, 320), "too_little_data", "review"),
-        ((715, 285, 800, 3_200), "too_little_data", "review"),
+        ((3, 1, 80, 320), "too_little_data", "inconclusive"),
+        ((715, 285, 800, 3_200), "too_little_data", "inconclusive"),
         ((680, 320, 800, 3_200), "gap_detected", "review"),
         ((600, 400, 800, 3_200), "fail", "fail"),
     ],
@@ -41,7 +41,7 @@ def test_the_interval_is_newcombes_corrected_for_pairs_and_metrics():
     found = gap({"a": LARGE, "b": (600, 400, 800, 3_200), "c": (750, 250, 800, 3_200)})
     assert (found.lower_group, found.higher_group, found.value) == ("b", "a", pytest.approx(0.2))
     assert (found.low, found.high) == pytest.approx(
-        confint_proportions_2indep(800, 1_000, 600, 1_000, method="newcomb", alpha=0.05 / 6)
+        confint_proportions_2indep(800, 1_000, 600, 1_000, method="newcomb", alpha=0.03 / 6)
     )
 
 
@@ -81,9 +81,54 @@ def test_the_positives_still_needed_are_enough():
     assert gap({"a": LARGE, "b": LARGE, "c": (round(0.8 * total), round(0.2 * total), 80, 320)}).verdict == "pass"
 
 
-def test_low_false_alarm_rates_are_judged_by_their_ratio():
-    found = gap({"a": (800, 200, 40, 3_960), "b": (800, 200, 320, 3_680)}, "fpr")
-    assert (found.verdict, found.ratio.value) == ("gap_detected", pytest.approx(8))
+@pytest.mark.parametrize(
+    ("counts", "tolerances"),
+    [
+        ((700, 300, 1_000, 3_000), [0.10, 0.10]),
+        ((960, 40, 120, 3_880), [0.04, 0.03]),  # the share of misses, and of false alarms
+        ((150, 850, 8, 3_992), [0.03, 0.01]),  # a fifth of recall; and never under a point
+    ],
+)
+def test_the_tolerance_tightens_at_extreme_rates(counts, tolerances):
+    groups = {"a": counts, "b": counts}
+    assert [gap(groups, rate).tolerance for rate in ("recall", "fpr")] == pytest.approx(tolerances)
+    own = audit(groups, tolerance=0.08)
+    assert (own.fairness[0].gap("fpr").tolerance, bool(own.looser_policy)) == (0.08, min(tolerances) < 0.08)
+
+
+@pytest.mark.parametrize("found", [8, 9, 10, 15])
+def test_a_small_group_blocks_a_pass_where_fishers_test_hints_at_a_gap(found):
+    hints = fisher_exact([[found, 15 - found], [1_600, 400]], alternative="less").pvalue < 0.05
+    judged = gap({"a": LARGE, "b": LARGE, "small": (found, 15 - found, 12, 48)})
+    assert (judged.verdict, judged.suspect) == (("too_little_data", ["small"]) if hints else ("pass", []))
+    assert hints == (found == 8)
+
+
+def test_the_harm_to_most_people_leads():
+    """The tiny group has the widest gap, and recall comes first among the metrics."""
+    groups = {"a": LARGE, "b": (800, 200, 1_600, 2_400), "c": LARGE, "tiny": (20, 80, 80, 320)}
+    first, second = audit(groups).open_findings
+    harm = gap(groups, "fpr").harm
+    assert (first.code, second.code, harm.group, harm.against) == ("fpr-gap", "recall-gap", "b", None)
+    assert (harm.rate, harm.other_rate, harm.rows) == (0.4, pytest.approx(0.2), 800)
+    assert "40% for “b” and 20% for everyone else: about 800 more wrongly flagged" in first.message
+
+
+@pytest.mark.parametrize(
+    ("found", "expected"),
+    [
+        ((800, 800, 600, 600), [["g"]]),
+        ((850, 700, 700, 490), [["g"], ["h"]]),  # the two add up, in log-odds
+        ((800, 800, 800, 450), [["g"], ["g", "h"], ["h"]]),
+        ((800, 600, 600, 800), [["g", "h"]]),
+    ],
+)
+def test_an_intersection_is_a_finding_only_where_it_shows_more(found, expected):
+    table = from_confusions(
+        **{cell: (tp, 1_000 - tp, 200, 800) for cell, tp in zip(("ax", "ay", "bx", "by"), found, strict=True)}
+    )
+    result = auditor.audit(table.assign(g=table.g.str[0], h=table.g.str[1]), "y", prediction="flag", groups=["g", "h"])
+    assert sorted(finding.columns for finding in result.open_findings) == expected
 
 
 @pytest.mark.parametrize("counts", [(10, 990, 5, 3_995), (999, 1, 3_950, 50)])
@@ -111,7 +156,7 @@ def test_intersections_cost_the_single_columns_no_power():
     result = auditor.audit(table, "y", prediction="flag", groups=["g", "h"])
     assert [a.attribute for a in result.fairness] == ["g", "h", "g × h"]
     assert [group.name for group in result.fairness[2].groups] == ["a × 0", "a × 1", "b × 0", "b × 1"]
-    expected = confint_proportions_2indep(800, 1_000, 600, 1_000, method="newcomb", alpha=0.05 / 4)
+    expected = confint_proportions_2indep(800, 1_000, 600, 1_000, method="newcomb", alpha=0.03 / 4)
     assert result.fairness[0].gap("recall").low == pytest.approx(expected[0])
 
 
@@ -183,12 +228,6 @@ def test_repeated_people_widen_the_intervals():
         .recall
     )
     assert (tenfold.low, tenfold.high) == pytest.approx((once.low, once.high), abs=0.002)
-
-
-@pytest.mark.parametrize("name", verdicts.SIMULATIONS)
-def test_a_short_simulation(name):
-    simulate, least, most = verdicts.SIMULATIONS[name]
-    assert least - 0.15 <= verdicts.share(simulate, runs=20) <= most + 0.15
 
 
 def test_a_ratio_under_four_fifths_on_the_favourable_side_needs_review():

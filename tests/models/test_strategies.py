@@ -207,7 +207,7 @@ def test_the_recipe_rebuilds_the_model(strategy, learner):
 def test_five_positives():
     result = auditor.audit(loans(500, rate=0.01), "y", groups="region")
     assert {s.name for s in result.strategies if s.status == "not_applicable"} == {"smote", "adasyn", "smote-tomek"}
-    assert raised(result, "few-positives")[0].status == "review"
+    assert raised(result, "few-positives")[0].status == "inconclusive"
 
 
 @pytest.mark.parametrize("columns", [["income"], ["kind", "region"]])
@@ -224,5 +224,5 @@ def test_a_separable_table():
 
 def test_nothing_to_train_on_still_gives_outcome_rates():
     result = auditor.audit(loans()[["region", "y"]], "y", groups="region")
-    assert (result.subject, result.operating_point, result.verdict) == ("data_only", None, "review")
+    assert (result.subject, result.operating_point, result.verdict) == ("data_only", None, "inconclusive")
     assert sum(group.positives for group in result.fairness[0].groups) == 300

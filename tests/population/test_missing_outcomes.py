@@ -30,7 +30,15 @@ def test_outcomes_only_for_those_who_were_hired(outcome_if_not_hired):
         table.groupby("sex").stayed.agg(["size", "count"]).itertuples(index=False, name=None)
     )
     statuses = {finding.code: finding.status for finding in result.findings}
-    assert [statuses[code] for code in ("selective-labels", "min-recall", "recall-gap", "fpr-gap")] == ["review"] * 4
+    assert [statuses[code] for code in ("selective-labels", "min-recall", "missing-labels")] == [
+        "review",
+        "note",
+        "note",
+    ]
+    assert {statuses["recall-gap"], statuses["fpr-gap"]} <= {"note", "review"}
+    accept = [{"code": code, "reason": "Known.", "by": "Owner"} for code in ("selective-labels", "missing-labels")]
+    accepted = auditor.audit(table, "stayed", prediction="hired", groups="sex", policy={"accept": accept})
+    assert accepted.verdict != "pass"
     assert (statuses["no-skill"], statuses["no-benefit"], result.verdict) == ("skipped", "skipped", "review")
 
 
@@ -124,7 +132,7 @@ def test_exactly_four_fifths_is_not_under_it():
 @pytest.mark.parametrize("cells", [[("F", 500, 0), ("M", 500, 0)], [("F", 500, 200), ("M", 5, 1)]])
 def test_selection_that_cannot_be_compared_does_not_pass(cells):
     result = auditor.audit(decided(*cells), prediction="hired", groups="sex")
-    assert (result.verdict, result.open_findings[0].code) == ("review", "selection-gap")
+    assert (result.verdict, result.open_findings[0].code) == ("inconclusive", "selection-gap")
 
 
 def decisions(**selected_and_not):

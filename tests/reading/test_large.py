@@ -153,7 +153,7 @@ def awkward():
         single=rows.p.round(2).astype("float32"),
         income=income.mask(rows.index % 50 == 0, -1),
         written=income.map("{:,}".format).mask(rows.index % 30 == 1, "refused").mask(rows.index % 91 == 0, "12 500"),
-        born=days.where(rows.index % 10 > 0),
+        seen=days.where(rows.index % 10 > 0),
         file_row_number=3,
     )
 
@@ -163,7 +163,7 @@ AWKWARD = {
     "a missing token": {"groups": "income", "bins": {"income": [50_000]}, "missing": "-1"},
     "thousands and words": {"groups": "written", "bins": {"written": [12_500, 90_000]}},
     "single precision": {"score": "single", "threshold": 0.35},
-    "rows without a time": {"time": "born", "groups": "g"},
+    "rows without a time": {"time": "seen", "groups": "g"},
 }
 
 

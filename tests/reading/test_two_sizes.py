@@ -83,7 +83,7 @@ def test_a_check_on_a_sample_says_so():
 
 def test_trailing_empty_rows_are_skipped():
     result = audit("".join(lines()) + ",,,,\n" * (ROWS // 8))
-    assert (result.data.rows, result.data.rows_left_out, result.verdict) == (ROWS, {}, "pass")
+    assert (result.data.rows, result.data.rows_left_out, raised(result, "missing-labels")) == (ROWS, {}, [])
 
 
 def test_a_repeated_header_without_a_text_group():

@@ -12,6 +12,7 @@ from tests.tables import from_confusions, loans, raised
 
 GAP = from_confusions(a=(800, 200, 800, 3_200), b=(600, 400, 800, 3_200))  # recall 0.8 against 0.6
 ACCEPT = '[[policy.accept]]\ncode = "recall-gap"\nreason = "Known and monitored."\nby = "Risk committee"\n'
+SIZED = ACCEPT + "up_to = 0.2\n"
 
 
 def audit(config, table=GAP, **options):
@@ -25,7 +26,7 @@ def first_page(result):
 
 def test_an_accepted_finding_stays_visible_and_stops_counting():
     assert audit("").verdict == "fail"
-    result = audit(ACCEPT)
+    result = audit(SIZED)
     assert (result.verdict, raised(result, "recall-gap")[0].default_status) == ("pass", "fail")
     page = first_page(result)
     assert "Accepted by Risk committee: Known and monitored." in page
@@ -33,8 +34,58 @@ def test_an_accepted_finding_stays_visible_and_stops_counting():
 
 
 def test_an_acceptance_covers_only_its_columns():
-    assert audit(ACCEPT + 'columns = ["other"]').verdict == "fail"
-    assert audit(ACCEPT + 'columns = ["G"]').verdict == "pass"
+    assert audit(SIZED + 'columns = ["other"]').verdict == "fail"
+    assert audit(SIZED + 'columns = ["G"]').verdict == "pass"
+
+
+@pytest.mark.parametrize(
+    ("terms", "line"),
+    [("", "up_to = 0.2"), ("up_to = 0.15", "up_to = 0.2"), ('up_to = "20%"\nuntil = 2026-12-31', "until = 2028-01-01")],
+)
+def test_an_outgrown_acceptance_gives_the_line_that_renews_it(terms, line, monkeypatch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1798761600")  # 1 January 2027
+    result = audit(ACCEPT + terms)
+    assert (result.verdict, result.findings[0].action.endswith(line), line in first_page(result)) == (
+        "fail",
+        True,
+        True,
+    )
+    assert audit((SIZED if "until" in line else ACCEPT) + line).verdict == "pass"
+
+
+def test_an_acceptance_holds_on_its_last_day_and_in_a_later_rerun(monkeypatch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1798761600")
+    result = audit(SIZED + "until = 2027-01-01")
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1898761600")
+    assert (result.verdict, auditor.verify(result.save("report.json"), GAP, rerun=True).ok) == ("pass", True)
+
+
+def test_an_acceptance_without_a_size_covers_too_little_data():
+    table = from_confusions(a=(800, 200, 800, 3_200), b=(30, 10, 800, 3_200))
+    assert (audit("", table).verdict, audit(ACCEPT, table).verdict) == ("inconclusive", "pass")
+
+
+def test_an_accepted_gap_does_not_cover_a_wider_one_in_a_smaller_group():
+    table = from_confusions(a=(800, 200, 800, 3_200), b=(1_200, 800, 800, 3_200), c=(10, 90, 80, 320))
+    assert audit(SIZED, table).findings[0].action.endswith("up_to = 0.7")
+
+
+def test_the_size_of_a_missed_minimum_is_its_shortfall():
+    policy = "[policy]\nmin_recall = 0.75\ntolerance = { recall = 0.3 }\n" + ACCEPT.replace("recall-gap", "min-recall")
+    assert [audit(policy + terms).verdict for terms in ("", "up_to = 0.04", "up_to = 0.05")] == ["fail", "fail", "pass"]
+
+
+@pytest.mark.parametrize(("flags", "code"), [("review", 1), ("review --allow-inconclusive", 0), ("fail", 0)])
+def test_a_gate_trips_on_an_inconclusive_verdict_unless_it_is_allowed(run, flags, code):
+    from_confusions(a=(40, 10, 80, 320), b=(40, 10, 80, 320)).to_csv("few.csv", index=False)
+    GAP.to_csv("gap.csv", index=False)
+    options = f"--target y --prediction flag --group g --format json --fail-on {flags}".split()
+    ran = run("audit", "few.csv", *options)
+    assert (ran.returncode, ran.stdout.split()[0], run("audit", "gap.csv", *options).returncode) == (
+        code,
+        "INCONCLUSIVE",
+        1,
+    )
 
 
 @pytest.mark.parametrize(
@@ -55,13 +106,13 @@ def test_the_tolerance_flag_wins_over_the_policy():
     assert audit("[policy]\ntolerance = { recall = 0.3 }", tolerance=0.1).verdict == "fail"
 
 
-@pytest.mark.parametrize(("least", "status"), [(0.6, "pass"), (0.69, "review"), (0.71, "fail")])
+@pytest.mark.parametrize(("least", "status"), [(0.6, "pass"), (0.69, "inconclusive"), (0.71, "fail")])
 def test_a_minimum_recall(least, status):
     assert next(f.status for f in audit(f"[policy]\nmin_recall = {least}").findings if f.code == "min-recall") == status
 
 
 def test_a_minimum_that_cannot_be_checked_does_not_pass():
-    assert raised(audit("[policy]\nmin_auc_pr = 0.1"), "min-auc-pr")[0].status == "review"
+    assert raised(audit("[policy]\nmin_auc_pr = 0.1"), "min-auc-pr")[0].status == "inconclusive"
 
 
 def test_a_note_can_be_made_to_fail():
@@ -77,6 +128,8 @@ def test_a_note_can_be_made_to_fail():
         ("[policy]\nseed = 1", "Move it above"),
         ('[policy.status]\nrecal-gap = "note"', "Did you mean “recall-gap”"),
         ('[[policy.accept]]\ncode = "recall-gap"\nby = "Risk"', "reason is missing"),
+        (ACCEPT + "up_to = 15", "up_to cannot be “15”"),
+        (SIZED.replace("recall-gap", "target-leak"), "no such size"),
         ("owner = Risk", "not valid TOML"),
         ('logo = "audit.toml"', "PNG or JPEG"),
         ('framework = "nist"', "nist-ai-rmf"),

@@ -78,7 +78,10 @@ class _Judge:
     def family(self, views: list[View], share: float, comparisons: int = 0, hint: float = HINT) -> list[Attribute]:
         """Views that share one part of the budget, so that no other family costs them any power."""
         evidence, probabilities = self.evidence, self.evidence.audited.scored.probabilities
-        tables = [rate_groups(view.counts, view.groups, self.flagged(view), probabilities) for view in views]
+        tables = [
+            rate_groups(v.counts, v.groups, self.flagged(v), probabilities, v.name in evidence.data.spec.groups)
+            for v in views
+        ]
         comparisons = comparisons or sum(table.rates[metric].pairs for table in tables for metric in self.metrics)
         attributes, expected = [], None
         for view, table in zip(views, tables, strict=True):

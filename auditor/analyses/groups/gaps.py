@@ -177,9 +177,11 @@ class _Evidence:
 
     @cached_property
     def suspect(self) -> Array:
-        """Groups that are beyond the tolerance from everyone else, and by an exact test unlikely to be so by chance."""
+        """Groups that are worse off than everyone else by more than the tolerance, and than an exact test allows."""
         rates = self.pairs.rates
-        suspect = ~self.assessed & (np.abs(np.nan_to_num(rates.rates - rates.others)) > self.tolerance + 1e-12)
+        apart = np.nan_to_num(rates.rates - rates.others)
+        behind = np.abs(apart) if len(self.sides) > 1 else apart * harmful_way(rates.metric, self.standard.favourable)
+        suspect = ~self.assessed & (behind > self.tolerance + 1e-12)
         for at in np.flatnonzero(suspect):
             own, rest = rates.effective[at], rates.effective.sum() - rates.effective[at]
             suspect[at] = fisher_one_sided(rates.rates[at], own, rates.others[at], rest) < self.standard.hint

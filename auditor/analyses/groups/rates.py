@@ -66,16 +66,18 @@ def group_rates(counts: Counts, groupings: Shown, flagged: Array, metric: Metric
     )
 
 
-def rate_groups(counts: Counts, groupings: Shown, flagged: Array, probabilities: bool) -> GroupTable:
+def rate_groups(counts: Counts, groupings: Shown, flagged: Array, probabilities: bool, is_named: bool) -> GroupTable:
+    """fairlearn disaggregates the columns that the user named. It is slow, so the many other views do without."""
     grouping, by_outcome = groupings
     groups, shown = outcome_groups(counts, by_outcome), np.flatnonzero(~grouping.withheld)
     has_outcomes = np.array([group.outcome_rate is not None for group in groups])
     metrics: tuple[Metric, ...] = METRICS if counts.labelled.any() else ("selection",)
-    over = {metric: grouping if metric == "selection" else by_outcome for metric in metrics}
-    by_group, differences = _fairlearn_rates(
-        {metric: _weights_by_kind(counts, over[metric], flagged, has_outcomes)[shown] for metric in metrics}
-    )
-    tables = {m: replace(group_rates(counts, groupings, flagged, m), rates=by_group[m]) for m in metrics}
+    tables = {metric: group_rates(counts, groupings, flagged, metric) for metric in metrics}
+    if is_named:
+        over = {metric: grouping if metric == "selection" else by_outcome for metric in metrics}
+        weights = {metric: _weights_by_kind(counts, over[metric], flagged, has_outcomes)[shown] for metric in metrics}
+        tables = {metric: replace(tables[metric], rates=found) for metric, found in _fairlearn_rates(weights).items()}
+    differences = {metric: float(np.ptp(table.rates[table.defined])) for metric, table in tables.items() if table.pairs}
     details = _error_details(counts, by_outcome, flagged, probabilities, has_outcomes)
     decided, chosen = (grouping.sum(counts.table_rows * cells) for cells in (True, flagged))
     for position, at in enumerate(shown):
@@ -115,13 +117,13 @@ def _weights_by_kind(counts: Counts, grouping: Grouping, flagged: Array, has_out
     return np.bincount(cells, counts.weight, len(grouping.names) * len(_KINDS)).reshape(-1, len(_KINDS))
 
 
-def _fairlearn_rates(weights: dict[Metric, Array]) -> tuple[dict[Metric, Array], dict[str, float]]:
+def _fairlearn_rates(weights: dict[Metric, Array]) -> dict[Metric, Array]:
     """fairlearn gets each group as six weighted rows, and our own rates: its give 0 without a denominator."""
     from fairlearn.metrics import MetricFrame
 
     metrics, groups = list(weights), len(weights["selection"])
     if not groups:
-        return {metric: np.zeros(0) for metric in metrics}, {}
+        return {metric: np.zeros(0) for metric in metrics}
     outcomes, flags = np.tile(_KINDS.T, groups)
     frame = MetricFrame(
         metrics={metric: partial(_rate, RATES[metric]) for metric in metrics},
@@ -130,9 +132,7 @@ def _fairlearn_rates(weights: dict[Metric, Array]) -> tuple[dict[Metric, Array],
         sensitive_features=np.repeat(np.arange(groups), len(_KINDS)),
         sample_params={metric: {"weight": weights[metric].ravel()} for metric in metrics},
     )
-    by_group = {metric: frame.by_group[metric].to_numpy(float) for metric in metrics}
-    comparable = [metric for metric, found in by_group.items() if np.isfinite(found).sum() > 1]
-    return by_group, {metric: float(frame.difference()[metric]) for metric in comparable}
+    return {metric: frame.by_group[metric].to_numpy(float) for metric in metrics}
 
 
 def _rate(rate: Rate, y_true: Array, y_pred: Array, weight: Array) -> float:

@@ -13,7 +13,7 @@ from auditor.results.basics import SMALLEST_SHOWN
 from auditor.results.groups import POOL, Part
 
 _MOST_INTERSECTIONS = 2_000
-_PART_NAMES: dict[Part, str] = {"tails": "outer 5%", "latest": "latest period"}
+_PART_NAMES: dict[Part, str] = {"tails": "at its extremes", "latest": "in the latest period"}
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class View:
 
     @property
     def name(self) -> str:
-        return self.groups.decisions.attribute + (f", {_PART_NAMES[self.part]}" if self.part else "")
+        return self.groups.decisions.attribute + (f" {_PART_NAMES[self.part]}" if self.part else "")
 
 
 def columns_of(counts: Counts | None) -> list[View]:
