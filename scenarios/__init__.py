@@ -15,6 +15,7 @@ SCENARIOS = {
     "readmission": "4,200 patients. The model misses more readmissions for Medicaid.",
     "churn": "20,000 subscribers, of whom 8.2% leave. A miss costs 36 false alarms.",
     "manufacturing": "100,000 sensor readings, of which 0.4% precede a failure.",
+    "hiring": "12,000 applicants, and no outcomes. Women are behind in one job family only.",
     "market": "Will the index rise tomorrow? Accuracy without skill.",
 }
 

@@ -149,7 +149,7 @@ def test_compas_with_no_group_names_race(real):
         "unnamed-group",
         ["race"],
     )
-    assert "45% of negatives for “African-American” and 22% for everyone else: about 410 more" in page
+    assert "45% of negatives for “African-American” and 22% for everyone else: about 410 extra" in page
 
 
 def test_compas_lists_no_cause_twice(real):

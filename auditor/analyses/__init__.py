@@ -1,6 +1,6 @@
 """One folder a question. Each returns sections of the result, and findings."""
 
-from auditor.analyses import costs, data_quality, groups, ranking, selection, strategies, subgroups
+from auditor.analyses import costs, data_quality, groups, posting, ranking, segments, selection, strategies, subgroups
 from auditor.analyses.evidence import Answer, Evidence
 from auditor.results.facts import RawFinding
 
@@ -10,6 +10,8 @@ ANALYSES = [
     ranking.ANALYSIS,
     costs.IMBALANCE,
     groups.ANALYSIS,
+    segments.ANALYSIS,
+    posting.ANALYSIS,
     costs.ANALYSIS,
     costs.EXPLORER,
     strategies.ANALYSIS,
@@ -25,4 +27,6 @@ def analyse(evidence: Evidence) -> Answer:
             answer = analysis.answer(evidence)
             evidence.sections.update(answer.sections)
             findings += answer.findings
+    if by_segment := evidence.sections.get("segments"):
+        findings = segments.explained(findings, by_segment)
     return Answer(evidence.sections, findings)

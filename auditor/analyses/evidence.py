@@ -22,6 +22,8 @@ from auditor.results.model import (
     StrategyResult,
     Validation,
 )
+from auditor.results.posting import Posting
+from auditor.results.segments import Segments
 from auditor.results.subgroups import SubgroupSearch
 
 
@@ -39,6 +41,8 @@ class Sections(TypedDict, total=False):
     strategies: list[StrategyResult]
     recommendation: Recommendation
     fairness: list[Attribute]
+    segments: Segments
+    posting: Posting
     subgroups: SubgroupSearch
 
 
@@ -56,6 +60,7 @@ class Evidence:
             "target": spec.target,
             "outcomes": self.data.target,
             "groups": spec.groups,
+            "segments": spec.by,
             "time": spec.time,
             "expectations": self.data.expectations,
             "model": model,

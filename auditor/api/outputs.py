@@ -42,6 +42,9 @@ class Outputs:
         reports: dict[str, Path] = (
             {kind: folder.expanduser() / f"{stem}.{kind}" for kind in spec.format} if folder else {}
         )
+        if folder and spec.wants_posting:
+            kinds = ["html"] + ["pdf"] * ("pdf" in spec.format)
+            reports |= {f"summary.{kind}": folder.expanduser() / f"{stem}-summary.{kind}" for kind in kinds}
         outputs = cls(reports, spec.save_scores.expanduser() if spec.save_scores and with_model else None)
         taken = [path for path in (source, spec.config_path) if path]
         for path in outputs.paths:
@@ -77,7 +80,7 @@ def write_formats(
     try:
         write(set(paths))
     except MachineError as error:
-        written = write(set(paths) - {"pdf"})
+        written = write(set(paths) - {"pdf", "summary.pdf"})
         raise MachineError(f"{error}\nWritten without it: {', '.join(written) or 'nothing'}") from error
 
 

@@ -13,8 +13,9 @@ from auditor.report import phrases, render
 from auditor.results import Result
 from auditor.results.basics import Finding, Record, Step
 from auditor.results.data import ColumnSummary
-from auditor.results.groups import Gap, Group
+from auditor.results.groups import Gap, Group, Impact
 from auditor.results.model import Point, StrategyResult
+from auditor.results.segments import Across, Segment
 from auditor.results.subgroups import Subgroup
 from auditor.spec.options import Format
 
@@ -43,10 +44,27 @@ class Audit(Result):
         write_together({file: render(self, [kind])[kind]})
         return file
 
+    def save_summary(self, path: str | os.PathLike[str]) -> Path:
+        """Write the summary to post, as .html or .pdf. The audit needs framework="nyc-ll-144".
+
+        Example:
+            options = {"groups": "insurance", "favourable": "positive", "framework": "nyc-ll-144"}
+            auditor.audit("scored.csv", prediction="flag", **options).save_summary("summary.html")
+        """
+        file = Path(path).expanduser()
+        if not self.posting or (kind := f"summary{file.suffix.lower()}") not in ("summary.html", "summary.pdf"):
+            raise InputError(
+                'A summary needs an audit with framework="nyc-ll-144", and a name that ends in .html or .pdf.'
+            )
+        refuse_to_overwrite(file)
+        write_together({file: render(self, [kind])[kind]})
+        return file
+
     def table(self, name: str) -> Any:
         """One of the report's tables as a pandas DataFrame.
 
-        The names are checklist, findings, columns, strategies, thresholds, groups, gaps and subgroups.
+        The names are checklist, findings, columns, strategies, thresholds, groups, gaps, impacts, segments, across and
+        subgroups.
 
         Example:
             groups = auditor.load("readmission-audit.json").table("groups")
@@ -57,6 +75,14 @@ class Audit(Result):
         point, economics, columns = self.operating_point, self.economics, self.data.columns
         points = [point, *economics.alternatives, *economics.top] if point and economics else []
         subgroups = self.subgroups.found if self.subgroups else []
+        segments = self.segments.segments if self.segments else []
+        impacts: list[tuple[dict[str, Any], Record]] = [
+            ({"segment": name, "attribute": a.attribute, **t.model_dump(include={"basis", "favourable"})}, each)
+            for name, attributes in [(None, self.fairness), *((each.name, each.fairness) for each in segments)]
+            for a in attributes
+            for t in a.four_fifths
+            for each in t.impacts
+        ]
         # Each table: its records' type, and the records with what is added to each.
         tables: dict[str, tuple[type[Record], list[tuple[dict[str, Any], Record]]]] = {
             "checklist": (Step, [({}, step) for step in self.checklist]),
@@ -66,6 +92,9 @@ class Audit(Result):
             "thresholds": (Point, [({}, each) for each in points]),
             "groups": (Group, [({"attribute": a.attribute}, group) for a in self.fairness for group in a.groups]),
             "gaps": (Gap, [({"attribute": a.attribute}, gap) for a in self.fairness for gap in a.gaps]),
+            "impacts": (Impact, impacts),
+            "segments": (Segment, [({}, each.model_copy(update={"fairness": []})) for each in segments]),
+            "across": (Across, [({}, each) for each in (self.segments.across if self.segments else [])]),
             "subgroups": (Subgroup, [({"rule": phrases.rule(each)}, each) for each in subgroups]),
         }
         if name not in tables:

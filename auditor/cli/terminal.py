@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.text import Text
 
 from auditor import words
-from auditor.report import basis, layout, lead, page_one, phrases, profile, screening, selection, sentences
+from auditor.report import basis, layout, lead, page_one, phrases, posting, profile, screening, selection, sentences
 from auditor.results import Result
 from auditor.results.basics import METRIC_NAMES, Estimate, Metric
 from auditor.results.followups import Comparison, Verification
@@ -83,14 +83,14 @@ def print_summary(result: Result, written: list[Path]) -> None:
     )
     for note in filter(None, notes):
         out.print(words.printable(note))
-    if basis.selection_leads(result):
-        out.print(words.printable(" ".join([selection.meaning(result), *selection.headline(result)])))
+    if lead.speaks_of_selection(result):
+        out.print(words.printable(" ".join([selection.meaning(result), *selection.headline(result)]).strip()))
     elif result.operating_point:
         for step in result.checklist:
             out.print(line(step.status, f"{step.number} {step.name:<26}{step.figure}", sentences.step_status(step)))
     else:
         out.print(words.printable(sentences.data(result)))
-    if rates := _group_lines(result):
+    if rates := _impact_lines(result) or _group_lines(result):
         out.print("\n" + words.printable("\n".join(rates)))
     elif result.subject == "data_only":
         out.print("\n" + words.printable("\n".join(_column_lines(result))))
@@ -100,7 +100,27 @@ def print_summary(result: Result, written: list[Path]) -> None:
             out.print(line(finding.status, finding.title, "accepted" if finding.accepted else None))
         if more := len(result.open_findings) - sum(finding.is_open for finding in findings):
             out.print(f"{'':13}and {more} more in the report")
+    if result.posting and result.posting.lacks:
+        out.print("\nThe summary is not ready to post. Still to supply:")
+        out.print("\n".join(f"  {posting.LACKS[lack]}" for lack in result.posting.lacks))
     _print_written(out, written)
+
+
+def _impact_lines(result: Result) -> list[str]:
+    shown = lead.exhibit(result).kind == "selection" or lead.speaks_of_selection(result)
+    if not (shown and (leading := lead.selection(result)) and (table := lead.impact_table(result, leading[0]))):
+        return []
+    attribute = leading[0]
+    names = [group.name for group in layout.shown_groups(attribute, _MOST_GROUPS, with_ratios=True)]
+    width = max(len(words.short(name, 26)) for name in names)
+    lines = [
+        f"{selection.term(result, table).capitalize()} by {words.short(attribute.attribute)} (95% interval), and ratio"
+    ]
+    for impact in (each for each in table.impacts if each.group in names):
+        ratio = phrases.impact_ratio(impact.ratio.value, table.least_ratio) if impact.ratio else "not known"
+        ratio = "reference" if impact.group == table.reference_group else ratio
+        lines.append(f"  {words.short(impact.group, 26):<{width}}{_rate_cell(impact.rate)}  {ratio}")
+    return lines
 
 
 def _group_lines(result: Result) -> list[str]:

@@ -11,7 +11,7 @@ from auditor.counting.curve import Curve
 from auditor.population.groups import Grouping
 from auditor.population.people import People
 from auditor.population.pooling import Pooled, Shown, shown
-from auditor.population.population import AUDITED, UNKNOWN, ModelOutput, Population
+from auditor.population.population import AUDITED, GROUPINGS, UNKNOWN, ModelOutput, Population
 
 AMOUNTS = ("rows", "weight", "squared_weight", "fourth_weight", "cost", "squared_cost")
 
@@ -33,6 +33,7 @@ class Counts:
     squared_cost: Array
     groups: list[Grouping]
     tails: list[Grouping] = field(default_factory=list)
+    segments: list[Grouping] = field(default_factory=list)
     decisions: dict[str, Array] = field(default_factory=dict)  # by model
     clusters: Array | None = None
     clusters_are_people: bool = True
@@ -48,8 +49,8 @@ class Counts:
             name: getattr(self, name)[chosen] for name in per_cell if getattr(self, name) is not None
         }
         decisions = {name: flags[chosen] for name, flags in self.decisions.items()}
-        groups, tails = ([grouping.take(chosen) for grouping in kind] for kind in (self.groups, self.tails))
-        return replace(self, groups=groups, tails=tails, decisions=decisions, **taken)
+        taken |= {kind: [grouping.take(chosen) for grouping in getattr(self, kind)] for kind in GROUPINGS}
+        return replace(self, decisions=decisions, **taken)
 
     def compacted(self) -> "Counts":
         """Without the levels that no cell has, which makes a small part quick to rank."""
@@ -163,23 +164,23 @@ def count(population: Population, folds: Array | None = None, merge: bool = True
     scores, tops, level = _levels(population.outputs.get(AUDITED, ModelOutput()), len(population))
     decisions = {name: out.decisions == 1 for name, out in population.outputs.items() if out.decisions is not None}
     keys = [level, population.outcome, folds, *(flags.view(np.int8) for flags in decisions.values())]
-    keys += [grouping.codes for grouping in population.groups + population.tails]
+    keys += [grouping.codes for kind in GROUPINGS for grouping in getattr(population, kind)]
     keys += [] if population.clusters is None else [_renumbered(population.clusters)]
     cell = combined(keys) if merge else np.arange(len(population))
     first = np.zeros(cell.max() + 1, np.intp)
     first[cell] = np.arange(len(cell))
+    per_cell: dict[str, Any] = {name: np.bincount(cell, getattr(population, name)) for name in AMOUNTS}
+    per_cell |= {kind: [grouping.take(first) for grouping in getattr(population, kind)] for kind in GROUPINGS}
     return Counts(
         scores=scores,
         tops=tops,
         level=level[first],
         outcome=population.outcome[first],
         fold=folds[first],
-        groups=[grouping.take(first) for grouping in population.groups],
-        tails=[grouping.take(first) for grouping in population.tails],
         decisions={name: flags[first] for name, flags in decisions.items()},
         clusters=None if population.clusters is None else population.clusters[first],
         clusters_are_people=population.clusters_are_people,
-        **{name: np.bincount(cell, getattr(population, name)) for name in AMOUNTS},  # type: ignore[arg-type]
+        **per_cell,
     )
 
 

@@ -47,6 +47,7 @@ class Model:
     rows: Callable[[], Iterator[ScoredRows]]
     screened: Counts | None  # the judged rows again, by the protected columns that nobody named
     training: Training | None = None
+    with_scores: Counts | None = None  # for the user's scores: the judged rows that have one
 
 
 def prices(spec: Spec, positive_rate: float) -> tuple[float, float]:

@@ -64,7 +64,15 @@ def supplied_model(data: Dataset, row_by_row: RowByRow) -> Model:
         sample_flags=np.where(_is_judged(data.sample, spec), _flags(data.sample, scored.threshold), UNKNOWN),
         rows=rows,
         screened=_screened(data, price),
+        with_scores=_with_scores(data, scored),
     )
+
+
+def _with_scores(data: Dataset, scored: ThresholdedScores) -> Counts | None:
+    scores = data.population.outputs[AUDITED].scores
+    if scores is None or not (judged := ~np.isnan(scores) & _is_judged(data.population, data.spec)).any():
+        return None
+    return count(data.population, judged * 1) if np.isnan(scores).any() else scored.judged
 
 
 def _screened(data: Dataset, price: tuple[float, float]) -> Counts | None:

@@ -31,7 +31,7 @@ class Cuts:
     @classmethod
     def learn(cls, rows: DataRows) -> "Cuts":
         spec = rows.schema.spec
-        many = [name for name in spec.groups if len(rows.table[name].values) > MOST_SPELLED]
+        many = [name for name in spec.dividing_columns if len(rows.table[name].values) > MOST_SPELLED]
         bands = {name: Bands.learn(rows.read(name), spec.bins.get(name)) for name in many}
         periods = Periods.learn(rows.read(spec.time, "time"), spec) if spec.time else None
         return cls({name: found for name, found in bands.items() if found}, periods)
@@ -53,6 +53,7 @@ class Definition:
     decided: Target | None  # and then, which decisions count as flagged
     decision_classes: dict[str, int]
     groups: list[GroupRule]
+    segments: GroupRule | None
     periods: Periods | None
 
     @classmethod
@@ -63,7 +64,7 @@ class Definition:
             raise InputError(f"--count {words.quoted(spec.count)} is zero in every row, so there are no cases.")
         if rows.everyone and not len(rows):
             raise InputError("--exclude leaves no row. A rule says which rows to leave out, not which to keep.")
-        for column in map(rows.read, spec.groups):
+        for column in map(rows.read, spec.dividing_columns):
             bands = cuts.bands.get(column.name) or Bands.learn(column, spec.bins.get(column.name))
             groups.append(GroupRule.learn(column, bands))
         weight = _sums(rows, {})["weight"]
@@ -78,7 +79,8 @@ class Definition:
         classes = decided.classes if decided else {}
         if spec.prediction and target:
             classes = decision_classes(rows.raw(spec.prediction), target)
-        return cls(rows.schema, totals_row, target, decided, classes, groups, cuts.periods)
+        segments = groups.pop() if spec.by else None
+        return cls(rows.schema, totals_row, target, decided, classes, groups, segments, cuts.periods)
 
     def select(self, table: RawTable) -> Selection:
         return self.apply(cohort_of(table, self.schema, self.totals_row))
@@ -127,6 +129,7 @@ class Definition:
             squared_cost=squared_cost,
             groups=[rule.apply(column) for rule, column in grouped],
             tails=[tails for rule, column in grouped for tails in rule.tails(column)],
+            segments=[self.segments.apply(rows.read(str(spec.by)))] if self.segments else [],
             outputs={AUDITED: output} if spec.supplied else {},
             time=time,
             period=self.periods.of(time) if self.periods and time else None,

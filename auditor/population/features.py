@@ -10,7 +10,7 @@ from auditor.arrays import Array
 from auditor.population import roles
 from auditor.population.leaks import find_leak
 from auditor.population.population import Population
-from auditor.population.protected import protected_kind
+from auditor.population.protected import is_named_as_protected, protected_kind
 from auditor.population.weight_columns import WeightKind, weight_kind
 from auditor.reading import names
 from auditor.reading.column import Column
@@ -37,8 +37,9 @@ def read_columns(table: RawTable, at: Array | None, schema: Schema, wanted: Sequ
     """For these rows of the table, or all."""
 
     def typed(raw: RawColumn) -> Column:
-        # An ignored column is never a reason to stop and ask how it is written.
-        return schema.read(raw if at is None else raw.take(at), "text" if raw.name in schema.spec.ignore else None)
+        # An ignored column is no reason to stop and ask how it is written, unless it is to be screened.
+        unread = raw.name in schema.spec.ignore and (schema.spec.no_screen or not is_named_as_protected(raw))
+        return schema.read(raw if at is None else raw.take(at), "text" if unread else None)
 
     chosen = set(wanted)
     with ThreadPoolExecutor(schema.spec.cores) as pool:

@@ -74,7 +74,7 @@ class GroupRule:
     def learn(cls, column: Column, bands: Bands | None) -> "GroupRule":
         if roles.holds_personal_names(column):
             raise InputError(
-                f"--group {words.quoted(column.name)} holds people's names or addresses, which a report never shows. "
+                f"{words.quoted(column.name)} holds people's names or addresses, which a report never shows. "
                 "To keep each person's rows together, use --id."
             )
         return cls(bands, list(dict.fromkeys(_labelled(column, bands)[0])))

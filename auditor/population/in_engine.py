@@ -70,12 +70,13 @@ def gather(engine: Engine, look: DataRows, cuts: Cuts, trains: bool, own_model: 
     grain = _first_grain(look, cuts, screened, own_model)
     if any(_spellings(look, name, grain) > _MOST_SPELLINGS for name in look.schema.spec.named_columns):
         Gathered.of(look.table, look, cuts)  # that is nearly always an error, and the sample shows it sooner
+    median = 0.5 if spec.favourable or spec.wants_posting or not spec.target else None  # for scoring rates
     for passes in range(1, _MOST_PASSES + 1):
         table, fetched = merged(engine, grain)
         if furniture.is_empty(table).any() and not grain.reads_rest:
             table, fetched = merged(engine, grain := replace(grain, reads_rest=True))
         gathered = replace(Gathered.of(table, look, cuts), grain=grain, fetched=fetched, screened=screened)
-        coarse = coarse_bins(gathered.selection.population, spec.capacity if spec.target else spec.capacity or 0.5)
+        coarse = coarse_bins(gathered.selection.population, spec.capacity or median)
         if not (grain.bins and len(coarse)) or passes == _MOST_PASSES:
             break
         grain = replace(grain, bins=grain.bins.refined(np.sort(spec.score_sign * coarse)))
@@ -116,7 +117,11 @@ def _first_grain(look: DataRows, cuts: Cuts, screened: dict[str, Bands | None], 
     if spec.score:
         scales["score"] = scale(spec.score, "number", [] if spec.threshold is None else [spec.threshold])
         bins = Bins.for_sample(look.read(spec.score, "number").numbers) if needs_scores else None
-    spelled = [spec.target, spec.prediction, *(name for name in (*spec.groups, *screened) if name not in banded)]
+    spelled = [
+        spec.target,
+        spec.prediction,
+        *(name for name in (*spec.dividing_columns, *screened) if name not in banded),
+    ]
     for at, rule in enumerate(exclusion_rules(look.schema)):
         if 0 < len(look.table[rule.column].values) <= _FEW_SPELLINGS:
             spelled.append(rule.column)

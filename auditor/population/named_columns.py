@@ -21,6 +21,8 @@ _NAMING_OPTIONS = (
     "cost_fn",
     "cost_fp",
     "groups",
+    "by",
+    "reference",
     "ignore",
     "keep",
     "bins",
@@ -77,14 +79,21 @@ def _same(first: RawColumn, second: RawColumn) -> bool:
 def _clashes(spec: Spec) -> list[str]:
     problems = [
         f"{words.quoted(spec.target)} is the target, so it cannot be {flag_name(option)} as well. Name another column."
-        for option in ("score", "prediction", "id", "time", "weight", "count", "groups", "keep", "ignore")
+        for option in ("score", "prediction", "id", "time", "weight", "count", "groups", "by", "keep", "ignore")
         if spec.target and spec.target in (value if isinstance(value := getattr(spec, option), list) else [value])
     ]
     problems += [
         f"{words.quoted(name)} is in both --keep and --ignore. Choose one." for name in spec.keep if name in spec.ignore
     ]
     problems += [
-        f"--bins names {words.quoted(name)}, so add --group for it." for name in spec.bins if name not in spec.groups
+        f"--bins names {words.quoted(name)}, so add --group for it."
+        for name in spec.bins
+        if name not in spec.dividing_columns
+    ]
+    problems += [
+        f"--reference names {words.quoted(name)}, so add --group for it."
+        for name in spec.reference
+        if name not in spec.groups
     ]
     if len(spec.groups) > limits.GROUP_COLUMNS:
         problems.append(f"The limit is {limits.GROUP_COLUMNS} --group columns. Split them over several audits.")

@@ -12,6 +12,7 @@ from auditor.reading.column import Column
 
 UNKNOWN = -1  # an outcome that is missing, or a row that belongs to no cluster
 AUDITED = "audited"  # the name of the model output that the report is about
+GROUPINGS = ("groups", "tails", "segments")
 
 
 def rarer_class(positive_rate: float) -> int:
@@ -43,6 +44,7 @@ class Population:
     groups: list[Grouping]
     outputs: dict[str, ModelOutput]
     tails: list[Grouping] = field(default_factory=list)  # of the groups that are bands
+    segments: list[Grouping] = field(default_factory=list)  # one, with --by
     time: Column | None = None
     period: Array | None = None
     clusters: Array | None = None  # entries that share a number are one person's, or copies
@@ -72,11 +74,10 @@ class Population:
     def take(self, chosen: Array) -> "Population":
         parts = {each.name: getattr(self, each.name) for each in fields(self)}
         taken: dict[str, Any] = {name: part[chosen] for name, part in parts.items() if isinstance(part, np.ndarray)}
+        taken |= {kind: [grouping.take(chosen) for grouping in getattr(self, kind)] for kind in GROUPINGS}
         return replace(
             self,
             **taken,
-            groups=[grouping.take(chosen) for grouping in self.groups],
-            tails=[grouping.take(chosen) for grouping in self.tails],
             outputs={name: output.take(chosen) for name, output in self.outputs.items()},
             time=self.time and replace(self.time.take(chosen), cases=None),
         )

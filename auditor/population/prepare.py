@@ -16,7 +16,7 @@ from auditor.population.flow import group_flows
 from auditor.population.in_engine import Gathered
 from auditor.population.named_columns import spelled_as_in
 from auditor.population.population import UNKNOWN, Population
-from auditor.population.requirements import require_auditable, require_no_margins, require_split
+from auditor.population.requirements import require_auditable, require_no_margins, require_references, require_split
 from auditor.population.sampling import draw_cases, sampling_chances
 from auditor.population.screening import grouped_by, unnamed_columns
 from auditor.reading import furniture, limits, names
@@ -54,12 +54,12 @@ def prepare(source: Source, spec: Spec, with_model: bool) -> tuple[Dataset, RowB
         people = _people(data, gathered.rows.table, gathered.definition.schema)
         population = replace(data.population, clusters=_clusters(data, gathered, people))
         data = _with_flow(replace(data, population=population), gathered, people)
-        return _with_screened(data, source, gathered, trains), lambda: iter([population])
+        return _finished(data, source, gathered, trains), lambda: iter([population])
     if spec.expect:
         every_row = in_engine.row_blocks(engine, gathered, expected_columns(spec))
         data = replace(data, expectations=check_expectations(every_row, spec))
     data = replace(data, engine_matches=in_engine.count_copies(engine, gathered, data))
-    if own_model or spec.groups or gathered.screened:
+    if own_model or spec.dividing_columns or gathered.screened:
         gathered = in_engine.with_clusters(engine, gathered, data)
     data = _with_flow(data, gathered, gathered.rows.table.clusters)
 
@@ -70,15 +70,20 @@ def prepare(source: Source, spec: Spec, with_model: bool) -> tuple[Dataset, RowB
     if population.clusters is not None and data.clustered_by != "person":  # copies are sought among audited rows only
         audited = (population.outcome != UNKNOWN) | (data.target is None)
         population = replace(population, clusters=np.where(audited, population.clusters, UNKNOWN))
-    return _with_screened(replace(data, population=population), source, gathered, trains), row_by_row
+    return _finished(replace(data, population=population), source, gathered, trains), row_by_row
 
 
-def _with_screened(data: Dataset, source: Source, gathered: Gathered, trains: bool) -> Dataset:
+def _finished(data: Dataset, source: Source, gathered: Gathered, trains: bool) -> Dataset:
+    spec = data.spec.model_copy(update={"reference": require_references(data)})
+    return replace(data, spec=spec, screened=_screened(data, source, gathered, trains))
+
+
+def _screened(data: Dataset, source: Source, gathered: Gathered, trains: bool) -> Population | None:
     if not (unnamed := unnamed_columns(data)):
-        return data
+        return None
     if trains:
         columns = [column for column in data.columns if column.name in unnamed]
-        return replace(data, screened=grouped_by(columns, data.sample, {}))
+        return grouped_by(columns, replace(data.sample, clusters=data.clusters), {})
     schema, table, at, rows = gathered.definition.schema, gathered.rows.table, gathered.selection.at, data.population
     if source.engine and not gathered.screened.keys() >= set(unnamed):
         # Unlike the checks' sample, the first look has the rows without an outcome, which count in selection rates.
@@ -86,7 +91,7 @@ def _with_screened(data: Dataset, source: Source, gathered: Gathered, trains: bo
         people, at = _people(data, table, schema), look.at
         clusters = None if people is None else people[at]
         rows = replace(look.population, clusters=clusters, clusters_are_people=rows.clusters_are_people)
-    return replace(data, screened=grouped_by(read_columns(table, at, schema, unnamed), rows, gathered.screened))
+    return grouped_by(read_columns(table, at, schema, unnamed), rows, gathered.screened)
 
 
 def _with_flow(data: Dataset, gathered: Gathered, clusters: Array | None) -> Dataset:

@@ -1,9 +1,5 @@
 """Columns that hold what the law protects, going by their names and values together."""
 
-import re
-
-import numpy as np
-
 from auditor.reading import names
 from auditor.reading.categories import text_key
 from auditor.reading.column import FEW_VALUES, Column
@@ -57,19 +53,22 @@ _TELLING: dict[Protected, set[str]] = {
 }
 _MOST_CATEGORIES = 300
 _OLDEST = 125
-_PLAIN_NUMBER = re.compile(r"\d{1,4}(\.\d{1,2})?")
+
+
+def is_named_as_protected(raw: RawColumn) -> bool:
+    return bool(_named_kind(raw.name, len(raw.values)))
 
 
 def could_be_protected(raw: RawColumn) -> bool:
     """Before its values are read."""
-    return len(raw.values) <= FEW_VALUES or bool(_named_kind(raw.name, len(raw.values)))
+    return len(raw.values) <= FEW_VALUES or is_named_as_protected(raw)
 
 
 def protected_kind(column: Column) -> Protected | None:
     if not len(column.values):
         return None
     if kind := _named_kind(column.name, len(column.values)):
-        return kind if _values_fit(kind, as_numbers_if_plain(column)) else None
+        return kind if _values_fit(kind, column) else None
     if column.is_ordered or len(column.values) > FEW_VALUES:
         return None
     values = set(map(text_key, column.values))
@@ -77,14 +76,6 @@ def protected_kind(column: Column) -> Protected | None:
     if len(races) > 1 or (races and {"white", "black"} <= values):
         return "race"
     return "sex" if len(values & _TELLING["sex"]) > 1 and len(values) < 7 else None
-
-
-def as_numbers_if_plain(column: Column) -> Column:
-    """An ignored column is read as text, though it may hold ages."""
-    if column.kind != "text" or not all(map(_PLAIN_NUMBER.fullmatch, column.values[~column.placeholders])):
-        return column
-    numbers = np.where(column.placeholders, "nan", column.values).astype(float)
-    return Column.of_numbers(column.name, "number", column.codes, numbers) if len(numbers) > FEW_VALUES else column
 
 
 def _named_kind(name: str, values: int) -> Protected | None:
@@ -103,7 +94,7 @@ def _named_kind(name: str, values: int) -> Protected | None:
 def _values_fit(kind: Protected, column: Column) -> bool:
     if kind == "age" and column.is_ordered:
         is_birth = bool({"birth", "born", "dob", "yob", "birthdate", "birthyear"} & set(names.tokens(column.name)))
-        low, high = column.values[np.searchsorted(np.cumsum(column.counts), np.array([0.2, 0.8]) * column.present)]
-        return is_birth or (column.kind == "number" and low >= -3 and high <= _OLDEST)  # it may be standardised
+        plausible = column.counts[(column.values >= -3) & (column.values <= _OLDEST)].sum()  # it may be standardised
+        return is_birth or (column.kind == "number" and 2 * plausible > column.present)
     most = _MOST_CATEGORIES if kind in ("national origin", "language", "ethnicity", "religion", "race") else 30
     return (column.is_integer or not column.is_ordered) and len(column.values) <= min(most, max(column.present / 2, 2))

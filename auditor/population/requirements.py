@@ -5,11 +5,17 @@ import numpy as np
 from auditor import words
 from auditor.errors import InputError
 from auditor.population.data_rows import DataRows
+from auditor.population.dataset import Dataset
 from auditor.population.definition import Definition, Selection
+from auditor.population.groups import is_unknown
+from auditor.population.people import People
 from auditor.population.periods import HELD_OUT
+from auditor.population.pooling import pooled
 from auditor.population.population import Population
+from auditor.population.target import label_key
 from auditor.reading import furniture, limits
 from auditor.results.basics import SMALLEST_SHOWN
+from auditor.results.groups import POOL
 from auditor.spec import Spec
 
 
@@ -27,12 +33,32 @@ def require_auditable(selection: Selection, definition: Definition) -> None:
             raise InputError(
                 f"{option} {words.quoted(str(column))} is zero wherever it applies. Some errors must have a cost."
             )
-    for grouping in population.groups:
-        if (count := int((grouping.sum(population.rows) >= SMALLEST_SHOWN).sum())) > limits.GROUPS:
+    for option, groupings, most in (
+        ("--group", population.groups, limits.GROUPS),
+        ("--by", population.segments, limits.SEGMENTS),
+    ):
+        for grouping in groupings:
+            if (count := int((grouping.sum(population.rows) >= SMALLEST_SHOWN).sum())) > most:
+                raise InputError(
+                    f"{option} {words.quoted(grouping.attribute)} has {count:,} groups and the limit is {most:,}. "
+                    "Use a coarser column, or --bins for a numeric one."
+                )
+
+
+def require_references(data: Dataset) -> dict[str, str]:
+    """Each --reference, spelled as its group is."""
+    population, spelled = data.population, {}
+    people = People.of(population.rows, population.clusters if population.clusters_are_people else None)
+    for grouping in (pooled(g, people) for g in population.groups if g.attribute in data.spec.reference):
+        wanted = data.spec.reference[grouping.attribute]
+        known = {label_key(name): name for name in grouping.names if name != POOL and not is_unknown(name)}
+        if label_key(wanted) not in known:
             raise InputError(
-                f"--group {words.quoted(grouping.attribute)} has {count:,} groups and the limit is {limits.GROUPS:,}. "
-                "Use a coarser column, or --bins for a numeric one."
+                f"--reference: {words.quoted(wanted)} is no known group of {words.quoted(grouping.attribute)} with "
+                f"{SMALLEST_SHOWN} people or more. Choose from {words.names(known.values(), 12)}."
             )
+        spelled[grouping.attribute] = known[label_key(wanted)]
+    return spelled
 
 
 def require_no_margins(rows: DataRows) -> None:

@@ -8,13 +8,16 @@ import numpy as np
 from auditor.arrays import combined
 from auditor.population.data_rows import DataRows
 from auditor.population.dataset import Dataset
-from auditor.population.groups import Bands, GroupRule
+from auditor.population.groups import Bands, Grouping, GroupRule
+from auditor.population.people import People
 from auditor.population.population import Population
-from auditor.population.protected import as_numbers_if_plain, could_be_protected, protected_kind
+from auditor.population.protected import could_be_protected, is_named_as_protected, protected_kind
 from auditor.reading.column import Column
 from auditor.reading.schema import Schema
+from auditor.results.basics import SMALLEST_SHOWN
 
 _MOST_COLUMNS = 20
+_MOST_CELLS = 100_000
 
 
 def unnamed_columns(data: Dataset) -> list[str]:
@@ -24,12 +27,15 @@ def unnamed_columns(data: Dataset) -> list[str]:
 
 def countable_columns(look: DataRows, most_sets: float) -> dict[str, Bands | None]:
     """For an engine to count beside the named groups. None of them, if the rows would part into too many sets."""
-    spec, trial = look.schema.spec, replace(look, schema=Schema(look.table, look.schema.spec))
-    unnamed = [raw for raw in look.table.columns if raw.name not in (*spec.named_columns, *spec.ignore)]
-    found = [raw.name for raw in unnamed if could_be_protected(raw) and protected_kind(trial.read(raw.name))]
-    if spec.no_screen or not found:
+    if look.schema.spec.no_screen:
         return {}
-    columns = [look.read(name) for name in found + spec.groups]
+    spec, trial = look.schema.spec, replace(look, schema=Schema(look.table, look.schema.spec))
+    unnamed = [raw for raw in look.table.columns if raw.name not in spec.named_columns]
+    unnamed = [raw for raw in unnamed if raw.name not in spec.ignore or is_named_as_protected(raw)]
+    found = [raw.name for raw in unnamed if could_be_protected(raw) and protected_kind(trial.read(raw.name))]
+    if not found:
+        return {}
+    columns = [look.read(name) for name in found + spec.dividing_columns]
     rules = {column.name: GroupRule.learn(column, Bands.learn(column, None)) for column in columns}
     groupings = [each for c in columns for each in (rules[c.name].apply(c), *rules[c.name].tails(c))]
     sets = np.max(combined([grouping.codes for grouping in groupings]), initial=0) + 1
@@ -38,10 +44,24 @@ def countable_columns(look: DataRows, most_sets: float) -> dict[str, Bands | Non
 
 def grouped_by(columns: list[Column], rows: Population, fixed: Mapping[str, Bands | None]) -> Population:
     """The same rows, with these columns in place of the named groups."""
-    columns = [replace(as_numbers_if_plain(column), cases=rows.rows) for column in columns]
+    columns = [replace(column, cases=rows.rows) for column in columns]
     rules = [(GroupRule.learn(c, fixed[c.name] if c.name in fixed else Bands.learn(c, None)), c) for c in columns]
-    return replace(
-        rows,
-        groups=[rule.apply(column) for rule, column in rules],
-        tails=[tails for rule, column in rules for tails in rule.tails(column)],
-    )
+    people = People.of(rows.rows, rows.clusters if rows.clusters_are_people else None)
+    groups: list[Grouping] = []
+    tails: list[Grouping] = []
+    for rule, column in rules:
+        grouping = rule.apply(column)
+        if not any(_differ_in_few(grouping, other, people) for other in rows.groups + groups):
+            groups.append(grouping)
+            tails += rule.tails(column)
+    return replace(rows, groups=groups, tails=tails)
+
+
+def _differ_in_few(first: Grouping, second: Grouping, people: People) -> bool:
+    """As sex and gender may. One table less the other would then tell of those few, and the second adds nothing."""
+    if len(first.names) * len(second.names) > _MOST_CELLS:
+        return False
+    cells = np.zeros((len(first.names), len(second.names)))
+    np.add.at(cells, (first.codes, second.codes), people.rows)
+    alike = (cells.argmax(axis=1)[first.codes] == second.codes) & (cells.argmax(axis=0)[second.codes] == first.codes)
+    return 0 < people.count(~alike) < SMALLEST_SHOWN

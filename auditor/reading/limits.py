@@ -9,6 +9,7 @@ from auditor.errors import InputError
 COLUMNS = 20_000
 GROUPS = 2_000
 GROUP_COLUMNS = 12
+SEGMENTS = 200
 CELL_CHARACTERS = 1_000_000
 UNPACKED_BYTES = 2 * 2**30
 

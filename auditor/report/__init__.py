@@ -12,9 +12,15 @@ def render(result: Result, formats: Iterable[str]) -> dict[str, bytes]:
     """Each format's file content. The libraries that a format needs are loaded only for it."""
     wanted = set(formats)
     files = {"json": result.to_json()} if "json" in wanted else {}
-    if wanted & {"html", "pdf", "md"}:
+    if wanted - {"json"}:
         from auditor.report import pages
 
+        if "summary.html" in wanted:
+            files["summary.html"] = pages.fill("posted.html", r=result, for_print=False).encode()
+        if "summary.pdf" in wanted:
+            from auditor.report.pdf import plain_pdf
+
+            files["summary.pdf"] = plain_pdf(pages.fill("posted.html", r=result, for_print=True))
         if "md" in wanted:
             files["md"] = pages.markdown(result).encode()
         if wanted & {"html", "pdf"}:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from auditor import words
-from auditor.report import basis, lead, phrases, sentences
+from auditor.report import basis, lead, phrases, selection, sentences
 from auditor.results import Result
 from auditor.results.model import OperatingPoint
 
@@ -15,7 +15,7 @@ class KeyFigure(NamedTuple):
 
 
 def key_figures(result: Result) -> list[KeyFigure]:
-    if basis.selection_leads(result):
+    if lead.speaks_of_selection(result):
         return [_rows(result), *_selection(result), _open_findings(result)]
     figures = [_rows(result)]
     if imbalance := result.imbalance:
@@ -51,14 +51,17 @@ def _open_findings(result: Result) -> KeyFigure:
 
 
 def _selection(result: Result) -> list[KeyFigure]:
-    assert result.selection
-    rate = result.selection.rate
-    interval = f"interval {phrases.percent(rate.low)} to {phrases.percent(rate.high)}"
-    figures = [KeyFigure(phrases.percent(rate.value), "flagged", interval)]
+    rate, share, word = selection.overall(result)
+    interval = f"interval {phrases.percent(rate.low)} to {phrases.percent(rate.high)}" if rate else "of all rows"
+    figures = [KeyFigure(phrases.percent(share), word, interval)]
     if (leading := lead.selection(result)) and (table := leading[1]):
         by = f"by {words.short(leading[0].attribute, 24)}"
-        figures.append(KeyFigure(phrases.impact_ratio(table.lowest_ratio), "lowest ratio", by))
-    if (flagged := result.selection.unlabelled_if_flagged) and (others := result.selection.unlabelled_if_not):
+        figures.append(KeyFigure(phrases.impact_ratio(table.lowest_ratio, table.least_ratio), "lowest ratio", by))
+    if (
+        result.selection
+        and (flagged := result.selection.unlabelled_if_flagged)
+        and (others := result.selection.unlabelled_if_not)
+    ):
         note = f"others: {phrases.percent(others.value)}"
         figures.append(KeyFigure(phrases.percent(flagged.value), "of flagged lack an outcome", note))
     return figures

@@ -12,6 +12,7 @@ from auditor.results.groups import Attribute, Group, WhatIf
 
 FIRST_PAGE_GROUPS = 7
 FIRST_PAGE_COLUMNS = 12
+FIRST_PAGE_SELECTION = 15
 _NEVER_MISSED = ("target-leak", "selective-labels", "four-fifths")
 _SECTIONS = {
     "data": "Data",
@@ -19,11 +20,13 @@ _SECTIONS = {
     "cost": "Cost and threshold",
     "strategies": "Strategies",
     "groups": "Groups",
+    "segments": "Segments",
     "subgroups": "Subgroups",
     "method": "Method and limits",
     "frameworks": "Appendix on frameworks",
     "provenance": "Provenance",
     "signoff": "Sign-off",
+    "posting": "Summary to post",
 }
 
 
@@ -60,9 +63,9 @@ def ratio_scale(ratios: Iterable[Estimate | None]) -> Scale:
 def shown_groups(attribute: Attribute, most: int, with_ratios: bool = False) -> list[Group]:
     """The groups behind a verdict, or the lowest ratio, and then the largest, in the column's own order."""
     behind = {name for gap in attribute.gaps if gap.verdict for name in (gap.lower_group, gap.higher_group)}
-    behind |= {*attribute.unskilled, *attribute.miscalibrated}
+    behind |= {*attribute.unskilled, *attribute.skill_in_doubt, *attribute.miscalibrated}
     table = lead.lowest_ratio(attribute) if with_ratios else None
-    ends = (table.lowest_group, table.reference_group) if table else ()
+    ends = (table.lowest_group, table.reference_group, *(each.group for each in table.below[:3])) if table else ()
     size = {g.name: (with_ratios and g.decided) or g.n for g in attribute.groups}
     ranked = sorted(attribute.groups, key=lambda g: (g.name not in ends, g.name not in behind, -size[g.name]))
     chosen = {group.name for group in ranked[:most]}
@@ -72,8 +75,13 @@ def shown_groups(attribute: Attribute, most: int, with_ratios: bool = False) -> 
 def to_sign(result: Result) -> list[Finding]:
     """What a signer answers for. Where selection is all there is, that includes a low ratio that is only a note."""
     listed = result.open_findings + [f for f in result.findings if f.accepted]
-    low = [f for f in result.findings if f.code == "four-fifths" and f not in listed]
-    return listed + low * basis.selection_leads(result)
+    return listed + _unjudged_ratios(result) * basis.selection_leads(result)
+
+
+def _unjudged_ratios(result: Result) -> list[Finding]:
+    return [
+        f for f in result.findings if f.code in ("four-fifths", "gap-within") and f.status == "note" and not f.accepted
+    ]
 
 
 def attention(result: Result, most: int = 5) -> list[Finding]:
@@ -81,7 +89,7 @@ def attention(result: Result, most: int = 5) -> list[Finding]:
     candidates = [f for f in result.findings if f.is_open or f.accepted] or [
         f for f in result.findings if f.status == "note" and not f.unsettled
     ][:3]
-    candidates += [f for f in to_sign(result) if f not in candidates]
+    candidates += [f for f in to_sign(result) + _unjudged_ratios(result)[:1] if f not in candidates]
     seen: dict[str, int] = {}
     ranks = []
     for finding in candidates:
@@ -101,7 +109,8 @@ def first_page_has_room(result: Result) -> bool:
     lines += sum(1 + len(finding.title + (finding.action or "")) // 95 for finding in attention(result))
     lines += 2 * sum(map(bool, (result.data.weighting, basis.sampled_checks(result), basis.partly_labelled(result))))
     lines += 2 * bool(result.data.exclusions)
-    lines += 3 * basis.selection_leads(result)
+    lines += 3 * lead.speaks_of_selection(result) + 6 * (shown.kind == "segments")
+    lines += sum(4 + len(each.groups) for each in lead.further_selection(result, FIRST_PAGE_SELECTION))
     return (
         lines + 3 * bool(result.looser_policy) + 2 * (result.review.paper == "letter") + 2 * bool(result.recommendation)
         <= 13
@@ -136,7 +145,9 @@ def sections(result: Result) -> dict[str, str]:
         "ranking": modelled,
         "cost": modelled,
         "strategies": result.recommendation,
-        "groups": (modelled or result.selection) and result.fairness,
+        "groups": (modelled or result.selection or lead.has_impacts(result)) and result.fairness,
+        "segments": result.segments,
+        "posting": result.posting,
         "subgroups": result.subgroups,
         "frameworks": result.frameworks,
     }
@@ -145,6 +156,6 @@ def sections(result: Result) -> dict[str, str]:
 
 def anchor(result: Result, finding: Finding) -> str:
     """Where a finding is set out in full."""
-    if attribute := lead.attribute_behind(result, finding):
+    if (attribute := lead.attribute_behind(result, finding)) and finding.section == "groups":
         return f"groups-{result.fairness.index(attribute) + 1}"
     return finding.section if finding.section in sections(result) else "method"

@@ -8,7 +8,7 @@ from auditor.results.basics import WORST_FIRST, Finding, Metric, worst
 from auditor.results.codes import GAP_CODES
 from auditor.results.groups import Attribute, FourFifths, Gap
 
-SELECTION_CODES = ("four-fifths", GAP_CODES["selection"], "unnamed-group")
+SELECTION_CODES = ("four-fifths", GAP_CODES["selection"], "unnamed-group", "outcome-rates-differ")
 WITHIN_CODES = ("group-no-skill", "group-calibration")
 _METRICS = {code: metric for metric, code in GAP_CODES.items()}
 
@@ -19,8 +19,8 @@ def finding(result: Result) -> Finding | None:
 
 
 def attribute_behind(result: Result, found: Finding) -> Attribute | None:
-    name = found.attribute or " × ".join(found.columns)
-    return next((a for a in result.fairness if a.attribute == name and found.section == "groups"), None)
+    name = found.attribute or (" × ".join(found.columns) if found.section == "groups" else None)
+    return next((attribute for attribute in result.fairness if attribute.attribute == name), None)
 
 
 def findings_about(result: Result, attribute: Attribute) -> list[Finding]:
@@ -39,7 +39,22 @@ def gap(result: Result) -> tuple[Attribute, Gap] | None:
 
 
 def selection_ratios(attribute: Attribute) -> list[FourFifths]:
-    return [table for table in attribute.four_fifths if table.basis != "outcomes"]
+    return attribute.allocations
+
+
+def impact_table(result: Result, attribute: Attribute) -> FourFifths | None:
+    """Where a side was named as favourable, the ratios that are judged."""
+    tables = attribute.allocations if result.provenance.options.get("favourable") else []
+    return next((table for table in tables if table.impacts), None)
+
+
+def has_impacts(result: Result) -> bool:
+    return any(impact_table(result, attribute) for attribute in result.fairness)
+
+
+def speaks_of_selection(result: Result) -> bool:
+    """Page 1 then opens with who gets what."""
+    return basis.selection_leads(result) or (result.operating_point is None and has_impacts(result))
 
 
 def lowest_ratio(attribute: Attribute) -> FourFifths | None:
@@ -48,8 +63,12 @@ def lowest_ratio(attribute: Attribute) -> FourFifths | None:
 
 def selection(result: Result) -> tuple[Attribute, FourFifths | None] | None:
     """The selection rates to speak of first: those with the worst finding, else the lowest ratio of a named column."""
+    opening = next((found for found in result.open_findings if found.code in SELECTION_CODES), None)
+    first = attribute_behind(result, opening) if opening else None
 
     def rank(attribute: Attribute) -> tuple[bool, int, bool, int, float]:
+        if attribute is first:
+            return False, -1, False, 0, 0
         found = [f for f in findings_about(result, attribute) if f.code in SELECTION_CODES]
         status = worst(f.status for f in found if f.status != "pass" and not f.unsettled)
         table = lowest_ratio(attribute)
@@ -64,7 +83,7 @@ def selection(result: Result) -> tuple[Attribute, FourFifths | None] | None:
 
 def rates(result: Result) -> tuple[Attribute, Metric | None] | None:
     """The rates by group to show first. Without a metric, those of the outcome."""
-    if basis.selection_leads(result):
+    if speaks_of_selection(result):
         return (leading[0], "selection") if (leading := selection(result)) else None
     if judged := gap(result):
         return judged[0], judged[1].metric
@@ -72,7 +91,7 @@ def rates(result: Result) -> tuple[Attribute, Metric | None] | None:
 
 
 class Exhibit(NamedTuple):
-    kind: Literal["selection", "rates", "within", "subgroups", "errors", "columns"]
+    kind: Literal["selection", "segments", "rates", "within", "subgroups", "errors", "columns"]
     attribute: Attribute | None = None
     metric: Metric | None = None
     columns: tuple[str, ...] = ()  # where only these are at issue
@@ -86,7 +105,12 @@ def exhibit(result: Result) -> Exhibit:
             return Exhibit("within", attribute)
         if first.code == "weak-subgroup":
             return Exhibit("subgroups")
-        if attribute and first.code in SELECTION_CODES and not gap_behind(result, first):
+        if first.code == "gap-within":
+            return Exhibit(
+                "segments", next(a for a in result.fairness if a.attribute == first.columns[0]), first.metric
+            )
+        is_of_outcomes = first.code == "outcome-rates-differ" and result.selection
+        if attribute and first.code in SELECTION_CODES and not (gap_behind(result, first) or is_of_outcomes):
             return Exhibit("selection", attribute)
         if first.section in ("ranking", "cost") and not basis.selection_leads(result):
             return Exhibit("errors")
@@ -95,6 +119,22 @@ def exhibit(result: Result) -> Exhibit:
         columns = tuple(name for name in first.columns if name != result.data.target)
         if first.section == "data" and columns and (result.selection or result.named_columns):
             return Exhibit("columns", columns=columns)
+    if not first and has_impacts(result) and (allocated := selection(result)):
+        return Exhibit("selection", allocated[0])
     if leading := rates(result):
-        return Exhibit("selection" if basis.selection_leads(result) else "rates", *leading)
+        return Exhibit("selection" if speaks_of_selection(result) else "rates", *leading)
     return Exhibit("errors" if result.operating_point and not result.selective_labels else "columns")
+
+
+def further_selection(result: Result, most_rows: int) -> list[Attribute]:
+    """Where decisions allocate, page 1 has their table whatever its chart is about, and more if there is room."""
+    shown, leading = exhibit(result), selection(result)
+    if not (leading and (has_impacts(result) or basis.selection_leads(result))):
+        return []
+    taken = [shown.attribute] if shown.kind == "selection" and shown.attribute else []
+    chosen = [] if taken else [leading[0]]
+    rows = sum(len(each.groups) + 2 for each in taken + chosen) + 5 * (not taken)
+    for attribute in (each for each in result.named_columns if each not in taken + chosen and each.allocations):
+        if (rows := rows + len(attribute.groups) + 2) <= most_rows:
+            chosen.append(attribute)
+    return chosen

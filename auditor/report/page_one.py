@@ -26,9 +26,9 @@ def definitions(result: Result) -> list[str]:
     if data.target and result.imbalance:
         values = words.listing(map(words.quoted, data.positive_values), 4, "or")
         said.append(f"A positive is a row where {words.quoted(data.target)} is {values}.")
-    if basis.selection_leads(result):
+    if basis.selection_leads(result) or lead.has_impacts(result):
         said.append(selection.meaning(result))
-    return [*said, *filter(None, [basis.exclusions(result), basis.weighting(result)])]
+    return list(filter(None, [*said, basis.exclusions(result), basis.weighting(result)]))
 
 
 def scope(result: Result) -> str:
@@ -41,14 +41,17 @@ def scope(result: Result) -> str:
 def headline(result: Result) -> list[str]:
     """It opens with what set the verdict."""
     first, said = lead.finding(result), _overview(result)
-    if first is None or (basis.selection_leads(result) and first.code in ("selective-labels", *lead.SELECTION_CODES)):
+    is_said = first and lead.speaks_of_selection(result) and lead.gap_behind(result, first)
+    if first is None or is_said or first.code == "selective-labels":
         return said
+    if first.code in lead.SELECTION_CODES and lead.speaks_of_selection(result):
+        said = [sentence for sentence in said if sentence != selection.by_group(result)]
     needed = ""
     if behind := lead.gap_behind(result, first):
         opening, needed = sentences.groups(result), phrases.still_needed(behind[1], 3)
     elif first.code == "no-skill" and first.status == "fail" and result.ranking and not result.ranking.skill:
         opening = sentences.no_skill(result)
-    elif first.status == "inconclusive" or first.section in ("groups", "subgroups"):
+    elif first.status == "inconclusive" or first.attribute or first.section in ("segments", "subgroups"):
         opening = f"{first.title} {sentences.evidence(first)}"
     else:
         opening = first.title
@@ -58,7 +61,7 @@ def headline(result: Result) -> list[str]:
 
 def _overview(result: Result) -> list[str]:
     point, ranking = result.operating_point, result.ranking
-    if basis.selection_leads(result):
+    if lead.speaks_of_selection(result):
         return selection.headline(result)
     if point is None or ranking is None:
         return [sentences.data(result)]

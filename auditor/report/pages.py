@@ -13,7 +13,20 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescap
 from markupsafe import Markup
 
 from auditor import words
-from auditor.report import basis, layout, lead, page_one, phrases, profile, screening, selection, sentences, subgroups
+from auditor.report import (
+    basis,
+    layout,
+    lead,
+    page_one,
+    phrases,
+    posting,
+    profile,
+    screening,
+    segments,
+    selection,
+    sentences,
+    subgroups,
+)
 from auditor.report.explorer import explorer_states
 from auditor.report.key_figures import key_figures
 from auditor.results import Result
@@ -31,6 +44,7 @@ _FILTERS: tuple[Callable[..., str], ...] = (
     phrases.in_points,
     words.listing,
     words.names,
+    phrases.p_value,
     phrases.percent,
     phrases.points,
     words.quoted,
@@ -122,6 +136,8 @@ def _environment() -> Environment:
         "layout": layout,
         "lead": lead,
         "screening": screening,
+        "segments": segments,
+        "posting": posting,
         "subgroups": subgroups,
         "page_one": page_one,
         "explorer_states": explorer_states,

@@ -43,7 +43,7 @@ def report_pdf(result: Result, charts: dict[str, Markup]) -> bytes:
         document = lay_out(report_html(result, charts, for_print=True, squeeze=squeeze))
         if "summary-end" in document.pages[0].anchors:
             break
-    before_last = document.pages[-2]
+    before_last = document.pages[next(at for at, page in enumerate(document.pages) if "signoff" in page.anchors) - 1]
     if (end := before_last.anchors.get("body-end")) and end[1] < _NEARLY_EMPTY * before_last.height:
         document = lay_out(report_html(result, charts, for_print=True, squeeze=squeeze, loose_end=True))
     return _archived(document, result)

@@ -2,11 +2,11 @@
 
 import math
 
-from auditor.results.basics import Metric
+from auditor.results.basics import FOUR_FIFTHS, Metric
 from auditor.results.data import CheckedRule
-from auditor.results.groups import Attribute, Gap, Harm
+from auditor.results.groups import Attribute, FourFifths, Gap, Harm
 from auditor.results.subgroups import Condition, Subgroup
-from auditor.words import UNDEFINED, count, listing, quoted, short
+from auditor.words import UNDEFINED, count, counted, listing, quoted, short
 
 
 def percent(share: float | None, decimals: int | None = None) -> str:
@@ -62,17 +62,18 @@ def others(harmed: Harm) -> str:
 
 def harm(found: Gap) -> str:
     assert found.harm
-    fate = {"recall": "more missed", "fpr": "more wrongly flagged", "precision": "more wrong flags"}.get(
-        found.metric, "more flagged" if found.harm.rate > found.harm.other_rate else "fewer flagged"
-    )
-    return f"about {count(max(found.harm.rows, 1))} {fate} than at that rate"
+    is_higher, rows = found.harm.rate > found.harm.other_rate, max(found.harm.rows, 1)
+    errors = {"recall": ("miss", "misses"), "fpr": ("false alarm", None), "precision": ("wrong flag", None)}
+    more = is_higher == (found.metric in ("fpr", "selection"))
+    amount, _, what = counted(rows, *errors.get(found.metric, ("flag", None))).partition(" ")
+    return f"about {amount} {'extra' if more else 'fewer'} {what}"
 
 
 def pair_gap(attribute: Attribute, found: Gap) -> str:
     """The pair that the verdict rests on, after a sentence on the harm."""
     assert found.harm
     size = gap(found.value, found.low, found.high, found.tolerance)
-    if found.harm.against:
+    if found.harm.against in (found.lower_group, found.higher_group):
         return f"That is {size}."
     name, rate = next(
         pair
@@ -137,9 +138,27 @@ def dearer(ratio_of_costs: float) -> str:
 SIDES = {"positive": "flagged", "negative": "not flagged"}
 
 
-def impact_ratio(value: float) -> str:
-    """One that is under four-fifths never reads as 0.80."""
-    return f"{math.floor(value * 1_000) / 1_000:.3f}" if 0.795 <= value < 0.8 - 1e-9 else f"{value:.2f}"
+def impact_ratio(value: float, limit: float = FOUR_FIFTHS) -> str:
+    """One that is under the limit never reads as the limit."""
+    return f"{math.floor(value * 1_000) / 1_000:.3f}" if limit - 0.005 <= value < limit - 1e-9 else f"{value:.2f}"
+
+
+def limit_of(table: FourFifths) -> str:
+    return f"the limit of {table.limit:g}" if table.limit else "four-fifths"
+
+
+def favoured(table: FourFifths, side_is_named: bool) -> str:
+    """Completes "They are"."""
+    if table.basis == "above_median":
+        return "in the better half" if side_is_named else SIDES[table.favourable]
+    if table.basis == "outcomes":
+        return table.term or table.favourable
+    named = "selected" if table.favourable == "positive" else "approved"
+    return table.term or (named if side_is_named else SIDES[table.favourable])
+
+
+def p_value(chance: float | None) -> str:
+    return UNDEFINED if chance is None else "<0.001" if chance < 0.001 else f"{chance:.{3 if chance < 0.1 else 2}f}"
 
 
 def more_rows(growth: float | None) -> str:

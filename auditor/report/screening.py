@@ -12,10 +12,12 @@ def outcome(result: Result, attribute: Attribute) -> str:
     found = {finding.code for view in views for finding in lead.findings_about(result, view)}
     if verdicts & {"fail", "gap_detected"} or "unnamed-group" in found:
         return "gap found"
+    if any(table.below for table in attribute.allocations):
+        return "a low ratio"
     if attribute.unskilled or attribute.miscalibrated:
         return "no skill in a group" if attribute.unskilled else "scores differ in meaning"
     if not verdicts:
-        return "not judged"
+        return "no low ratio found" if any(table.impacts for table in attribute.allocations) else "not judged"
     return "within tolerance" if verdicts == {"pass"} else "no gap found, but not ruled out"
 
 

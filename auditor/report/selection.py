@@ -1,14 +1,42 @@
-"""Sentences about who is flagged, for a report that has no error rates to rely on."""
+"""Sentences about who is flagged, or gets the favourable side."""
 
 from auditor import words
 from auditor.report import basis, lead, phrases, sentences
 from auditor.results import Result
-from auditor.results.basics import FOUR_FIFTHS
+from auditor.results.basics import Estimate
 from auditor.results.groups import Attribute, FourFifths
 
 
+def term(result: Result, table: FourFifths) -> str:
+    return phrases.favoured(table, bool(result.provenance.options.get("favourable")))
+
+
+def _judged(result: Result) -> FourFifths | None:
+    return next(filter(None, (lead.impact_table(result, attribute) for attribute in result.fairness)), None)
+
+
+def overall(result: Result) -> tuple[Estimate | None, float, str]:
+    """The share of all rows that get the favourable side, or else are flagged; and the word for that."""
+    table = _judged(result)
+    is_negative = bool(table and table.favourable == "negative")
+    word = term(result, table) if table else "flagged"
+    if not result.selection:
+        assert result.imbalance
+        return None, abs(is_negative - result.imbalance.positive_rate), word
+    rate = result.selection.rate
+    rate = Estimate(value=1 - rate.value, low=1 - rate.high, high=1 - rate.low) if is_negative else rate
+    return rate, rate.value, word
+
+
 def meaning(result: Result) -> str:
-    """What counts as flagged."""
+    table = _judged(result)
+    if table is None or (word := term(result, table)) == table.favourable:
+        return _flagged(result) if result.selection else ""
+    side = phrases.SIDES[table.favourable] if result.selection else table.favourable
+    return f"{_flagged(result) if result.selection else ''} It counts as {word} when it is {side}.".strip()
+
+
+def _flagged(result: Result) -> str:
     chosen, options = result.selection, result.provenance.options
     assert chosen
     if chosen.threshold is None:
@@ -24,14 +52,16 @@ def meaning(result: Result) -> str:
 
 
 def headline(result: Result) -> list[str]:
-    assert result.selection
-    overall = f"In all, {phrases.percent(result.selection.rate.value)} of {basis.unit(result)}s are flagged."
+    _, share, word = overall(result)
+    in_all = f"In all, {phrases.percent(share)} of {basis.unit(result)}s are {word}."
+    if not basis.selection_leads(result):
+        return [in_all, by_group(result)]
     errors = (
         f"Having an outcome depends on the decision. {basis.UNRELIABLE}"
         if result.selective_labels
         else "There are no outcomes, so no error rate could be computed."
     )
-    return [overall, by_group(result), errors]
+    return [in_all, by_group(result), errors]
 
 
 def by_group(result: Result) -> str:
@@ -41,26 +71,28 @@ def by_group(result: Result) -> str:
     if table is None:
         why = "every row gets the same decision" if basis.one_decision(result) else "there are too few known groups"
         return f"Groups of {words.short(attribute.attribute)} cannot be compared: {why}."
-    return f"{_lowest_ratio(attribute, table)} {_judgement(result, attribute, table)}".strip()
+    return f"{_lowest_ratio(result, attribute, table)} {_judgement(result, attribute, table)}".strip()
 
 
 def _is_low(table: FourFifths) -> bool:
-    return table.lowest_ratio < FOUR_FIFTHS - 1e-9
+    return table.is_under(table.lowest_ratio)
 
 
-def _lowest_ratio(attribute: Attribute, table: FourFifths) -> str:
-    column, ratio = words.short(attribute.attribute), phrases.impact_ratio(table.lowest_ratio)
+def _lowest_ratio(result: Result, attribute: Attribute, table: FourFifths) -> str:
+    column, side = words.short(attribute.attribute), term(result, table)
+    ratio = phrases.impact_ratio(table.lowest_ratio, table.least_ratio)
     if table.lowest_group == table.reference_group:
-        return f"By {column}, the groups compared are flagged equally often: the lowest ratio is {ratio}."
+        return f"By {column}, no group compared is {side} less often than {words.quoted(table.reference_group)}."
     lowest, reference = (
         f"{phrases.percent(rate.value if table.favourable == 'positive' else 1 - rate.value)} of {words.quoted(name)}"
         for name in (table.lowest_group, table.reference_group)
-        if (rate := attribute.group(name).selection)
+        if (
+            rate := attribute.group(name).outcome_rate if table.basis == "outcomes" else attribute.group(name).selection
+        )
     )
-    side = phrases.SIDES[table.favourable]
     return (
         f"By {column}, {lowest} are {side}, against {reference}: the lowest ratio is {ratio}, "
-        f"{'under' if _is_low(table) else 'not under'} four-fifths."
+        f"{'under' if _is_low(table) else 'not under'} {phrases.limit_of(table)}."
     )
 
 
@@ -75,7 +107,7 @@ def _judgement(result: Result, attribute: Attribute, table: FourFifths) -> str:
     if gap and gap.verdict:
         return sentences.unsettled_gap(attribute, gap)
     raised = [finding for finding in lead.findings_about(result, attribute) if finding.code in lead.SELECTION_CODES]
-    said = ["That could be chance."] if _is_low(table) and not raised else []
+    said = ["That could be chance."] if _is_low(table) and not (raised or table.below) else []
     if not result.provenance.options.get("favourable") and not any(f.is_open or f.accepted for f in raised):
         said.append("No side was named as favourable, so the verdict does not judge this.")
     return " ".join(said)
@@ -83,12 +115,15 @@ def _judgement(result: Result, attribute: Attribute, table: FourFifths) -> str:
 
 def chart_title(result: Result, attribute: Attribute) -> str:
     table = None if basis.one_decision(result) else lead.lowest_ratio(attribute)
-    title = f"Selection rate by {words.short(attribute.attribute)}"
+    column = words.short(attribute.attribute)
+    if table and lead.impact_table(result, attribute):
+        behind = table.below[0].group if table.below else table.lowest_group
+        less = f": {words.quoted(behind)} less often" if _is_low(table) else ""
+        return f"Who is {term(result, table)}, by {column}{less}"
     if table is None or not _is_low(table):
-        return title
-    return (
-        f"{title} is {'lower' if table.favourable == 'positive' else 'higher'} for {words.quoted(table.lowest_group)}"
-    )
+        return f"Selection rate by {column}"
+    way = "lower" if table.favourable == "positive" else "higher"
+    return f"Selection rate by {column} is {way} for {words.quoted(table.lowest_group)}"
 
 
 def outside_the_ratio(attribute: Attribute) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from auditor import words
 from auditor.report import basis, lead, phrases
 from auditor.results import Result
-from auditor.results.basics import METRIC_NAMES, Finding, Metric, Step
+from auditor.results.basics import METRIC_NAMES, Acceptance, Finding, Metric, Step
 from auditor.results.followups import Comparison
 from auditor.results.groups import Attribute, Gap
 
@@ -52,9 +52,8 @@ def groups(result: Result) -> str:
     if not (leading := lead.gap(result)):
         if result.named_columns:
             return f"Groups of {columns} were counted; there is no model to compare them on."
-        return "No group column was named, so " + (
-            "no gap between groups is ruled out." if result.fairness else "groups were not compared."
-        )
+        so = "protected ones were only screened" if result.fairness else "groups were not compared"
+        return f"No group column was named, so {so}."
     attribute, gap = leading
     if gap.verdict == "pass":
         judged = metrics(gap.metric for gap in attribute.gaps if gap.verdict)
@@ -97,7 +96,7 @@ def within(attribute: Attribute) -> str:
     if attribute.unskilled:
         return f"Within {words.names(attribute.unskilled, 3)}, the scores show no skill"
     if attribute.miscalibrated:
-        return f"For {words.names(attribute.miscalibrated, 3)}, a score means another risk than for the rest"
+        return f"The same score means a different risk by {words.short(attribute.attribute)}"
     return "Skill and calibration within each group"
 
 
@@ -107,7 +106,7 @@ def ratio_behind(gap: Gap) -> str:
         return ""
     if gap.metric == "fpr":
         return ", and clearly over twice the rate"
-    return f", and a four-fifths ratio of {1 / gap.ratio.value:.2f}"
+    return f", and a ratio of {1 / gap.ratio.value:.2f}"
 
 
 def data(result: Result) -> str:
@@ -216,6 +215,12 @@ def strategy_chart(result: Result) -> str:
         f"Once tuned, all cost within {phrases.percent(max(tuned) / min(tuned) - 1)} of the cheapest"
         if min(tuned)
         else "Once tuned, the cheapest makes no errors"
+    )
+
+
+def terms(accepted: Acceptance) -> str:
+    return f", up to {words.exact(accepted.up_to)}" * bool(accepted.up_to) + f", until {accepted.until}" * bool(
+        accepted.until
     )
 
 

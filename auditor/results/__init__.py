@@ -19,8 +19,10 @@ from auditor.results.model import (
     StrategyResult,
     Validation,
 )
+from auditor.results.posting import Posting
 from auditor.results.review import Framework, Provenance, Review
 from auditor.results.rivals import Alternatives, Versus
+from auditor.results.segments import Segments
 from auditor.results.subgroups import SubgroupSearch
 
 Subject = Literal["reference_model", "supplied_scores", "supplied_predictions", "data_only"]
@@ -45,6 +47,8 @@ class Result(Record):
     strategies: list[StrategyResult] = []
     recommendation: Recommendation | None = None
     fairness: list[Attribute] = []
+    segments: Segments | None = None
+    posting: Posting | None = None
     subgroups: SubgroupSearch | None = None
     versus: list[Versus] = []
     periods: list[Period] = []

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from auditor.results.basics import Estimate, Metric, Record, Wording
+from auditor.results.basics import FOUR_FIFTHS, Estimate, Metric, Record, Wording
 
 POOL = "(small groups)"
 GapVerdict = Literal["pass", "too_little_data", "gap_detected", "fail"]
@@ -52,14 +52,16 @@ class Group(Record):
 
 
 class Harm(Record):
-    """Who is worse off in a gap, and by how many."""
+    """Who is worse off in a gap, and by how many. Or who stands out, where all the others are alike."""
 
     group: str
     rate: float
     against: str | None = Field(description="Another group; null for everyone else.")
     other_rate: float
-    rows: int = Field(description="How many fewer would be on the wrong side at the other rate.")
-    excess: int = Field(description="The same at everyone else's rate, by which findings are ordered.")
+    rows: int = Field(description="How many of its rows would change sides at the other rate.")
+    excess: int = Field(
+        description="What orders findings: its errors beyond the usual, on no more rows than others have."
+    )
 
 
 class Gap(Record):
@@ -98,8 +100,24 @@ class Gap(Record):
         return _GAP_ORDER.index(self.verdict or "pass")
 
 
+class Impact(Record):
+    """One group's share of the favourable side. What sets it against the reference is null for an unknown group."""
+
+    group: str
+    rows: int
+    favoured: int
+    rate: Estimate
+    ratio: Estimate | None = None
+    p_value: float | None = Field(default=None, description="Fisher's, two-sided, and not corrected.")
+    shortfall: int | None = Field(default=None, description="How many more would be favoured at the reference's rate.")
+    below: bool = Field(
+        default=False, description="Under the limit, beyond chance once all comparisons are allowed for."
+    )
+    smd: float | None = Field(default=None, description="On `above_median`: its scores' standardised difference.")
+
+
 class FourFifths(Record):
-    """Each group's rate of the favourable side, over that of the group that gets most of it."""
+    """Each group's rate of the favourable side, over that of the reference."""
 
     basis: Basis
     favourable: Side
@@ -108,6 +126,24 @@ class FourFifths(Record):
     lowest_group: str
     lowest_ratio: float
     unknown: int | None = Field(default=None, description="Rows whose group is not known. It is never the reference.")
+    limit: float | None = Field(default=None, description="Where the policy sets one other than 0.8.")
+    term: str | None = Field(default=None, description="The user's word for the favourable side.")
+    impacts: list[Impact] = Field(default=[], description="Where the ratios are judged or noted.")
+
+    @property
+    def least_ratio(self) -> float:
+        return self.limit or FOUR_FIFTHS
+
+    def is_under(self, ratio: float) -> bool:
+        return ratio < self.least_ratio * (1 - 1e-9)
+
+    @property
+    def below(self) -> list[Impact]:
+        """The one with the largest shortfall first."""
+        return sorted((each for each in self.impacts if each.below), key=lambda each: -(each.shortfall or 0))
+
+    def impact(self, group: str) -> Impact:
+        return next(each for each in self.impacts if each.group == group)
 
 
 class Proxy(Record):
@@ -124,6 +160,7 @@ class WhatIf(Record):
     selection: float | None = None
     recall_gap: float
     fpr_gap: float | None
+    thresholds: dict[str, float] = Field(default={}, description="By group. The others keep the audited decisions.")
 
 
 class Joined(Record):
@@ -155,13 +192,25 @@ class Attribute(Record):
     proxies: list[Proxy] = []
     what_ifs: list[WhatIf] = []
     unskilled: list[str] = Field(default=[], description="Groups within which the scores clearly have no skill.")
+    skill_in_doubt: list[str] = Field(default=[], description="Those that hint at having none.")
     miscalibrated: list[str] = Field(default=[], description="Groups for which a score clearly means another risk.")
+    overall: dict[Metric, float] = Field(default={}, description="For the latest period: its rates over all groups.")
     repeats: list[Metric] = Field(default=[], description="An intersection's gaps that its columns already explain.")
 
     @property
     def is_column(self) -> bool:
         """A whole column, and no intersection or part."""
         return len(self.columns) == 1 and not self.part
+
+    @property
+    def allocations(self) -> list[FourFifths]:
+        """The ratios of what is given out: the decisions, or where there are none, the outcomes."""
+        bases = {table.basis for table in self.four_fifths}
+        basis = next((basis for basis in ("decisions", "above_median") if basis in bases), "outcomes")
+        has_decisions = any(group.selection for group in self.groups)
+        return [
+            table for table in self.four_fifths if table.basis == basis and (basis != "outcomes" or not has_decisions)
+        ]
 
     def group(self, name: str | None) -> Group:
         return next(group for group in self.groups if group.name == name)

@@ -22,6 +22,11 @@ class Review(Record):
         default="positive cases", description="What the report calls the positive rows, in the plural."
     )
     data_note: str | None = Field(default=None, description="A line about the data for page 1.")
+    favoured: str | None = Field(default=None, description="What to call the favourable decision, such as hired.")
+    audit_date: str | None = None
+    distribution_date: str | None = None
+    data_source: str | None = None
+    exclusion_reason: str | None = Field(default=None, description="Why categories under 2% have no impact ratio.")
     currency: str = ""
     paper: Literal["a4", "letter"] = "a4"
     logo: str | None = Field(default=None, pattern=r"^data:image/[a-z+]+;base64,[A-Za-z0-9+/=]+$")
@@ -38,6 +43,7 @@ class Provision(Record):
 class Framework(Record):
     name: str
     edition: str
+    checked: str | None = Field(default=None, description="What its summary was checked against.")
     provisions: list[Provision]
 
 

@@ -7,11 +7,19 @@ from datetime import date, timedelta
 from auditor.analyses.groups.gaps import default_tolerance
 from auditor.reading.header import name_key
 from auditor.results import Result
-from auditor.results.basics import WORST_FIRST, Acceptance, Estimate, Status, Unworded, Verdict
+from auditor.results.basics import FOUR_FIFTHS, WORST_FIRST, Acceptance, Estimate, Status, Unworded, Verdict
 from auditor.results.codes import CODES
 from auditor.results.facts import Lapse, RawFinding, Ruling
 from auditor.results.facts.model import Measure, Minimum
-from auditor.results.facts.reasons import AcceptedFindings, LoweredStatus, NotScreened, UnjudgedMetric, WiderTolerance
+from auditor.results.facts.reasons import (
+    AcceptedFindings,
+    LoweredStatus,
+    LowerRatio,
+    NotScreened,
+    UnjudgedMetric,
+    WiderTolerance,
+    WorseOffReference,
+)
 from auditor.spec import Spec
 from auditor.spec.options import DEFAULT_METRICS
 from auditor.spec.policy import Accepted, Policy
@@ -115,6 +123,11 @@ def _looser(draft: Result, spec: Spec, findings: list[RawFinding]) -> list[Unwor
             for metric in DEFAULT_METRICS
             if draft.operating_point and metric not in spec.judged_metrics
         ]
+    ways += [LowerRatio(spec.policy.min_ratio)] * (spec.policy.min_ratio < FOUR_FIFTHS)
+    for attribute in (each for each in draft.named_columns if each.attribute in spec.reference):
+        ratios = [each.ratio for table in attribute.allocations for each in table.impacts if each.ratio]
+        if any(ratio.low * spec.policy.min_ratio > 1 for ratio in ratios):
+            ways.append(WorseOffReference(attribute.attribute, spec.reference[attribute.attribute]))
     lowered = [(f, f.default_status) for f in findings if f.default_status and _is_worse(f.default_status, f.status)]
     ways += dict.fromkeys(LoweredStatus(f.code, f.status, default) for f, default in lowered if not f.accepted)
     if accepted := sum(bool(finding.accepted) for finding, _ in lowered):

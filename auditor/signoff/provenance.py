@@ -103,8 +103,10 @@ def _command(spec: Spec, data_name: str, with_model: bool) -> str:
         if flag.metavar is None:
             parts.append(spellings[0 if value else -1])
             continue
+        if name == "bins":
+            value = {column: ",".join(map(words.exact, edges)) or "none" for column, edges in value.items()}
         if isinstance(value, dict):
-            value = [f"{column}={','.join(map(words.exact, edges)) or 'none'}" for column, edges in value.items()]
+            value = [f"{column}={setting}" for column, setting in value.items()]
         if isinstance(value, list) and not flag.repeatable:
             value = words.comma_joined(value)
         for item in value if isinstance(value, list) else [value]:

@@ -75,6 +75,17 @@ def _as_bins(value: Any) -> Any:
     return bins
 
 
+def _as_references(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {column: str(group) for column, group in value.items()}
+    pairs = [str(item).partition("=") for item in _as_list(value)]
+    if not all(column and group for column, _, group in pairs):
+        raise ValueError("write the column and its group, as in race=White")
+    if len({column for column, _, _ in pairs}) < len(pairs):
+        raise ValueError("a column has one reference group")
+    return {column.strip(): group.strip() for column, _, group in pairs}
+
+
 def _as_data_url(value: Any) -> str:
     """The picture goes into the result, so that a report can be drawn again without the file."""
     if re.fullmatch(r"data:image/[a-z+]+;base64,[A-Za-z0-9+/=]+", str(value)):
@@ -98,4 +109,5 @@ Names = Annotated[list[Text], BeforeValidator(_as_names)]
 Choices = Annotated[list[Item], BeforeValidator(_as_choices)]
 Share = Annotated[float, Field(gt=0, le=1), BeforeValidator(as_share)]
 Cost = Annotated[float | str, BeforeValidator(_as_cost)]
+References = Annotated[dict[str, str], BeforeValidator(_as_references)]
 Bins = Annotated[dict[str, list[float]], BeforeValidator(_as_bins)]

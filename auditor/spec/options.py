@@ -11,7 +11,7 @@ from auditor.results.groups import Side
 from auditor.results.model import Rule
 from auditor.results.review import Review
 from auditor.spec.expectations import Expectation
-from auditor.spec.fields import Bins, Choices, Cost, Flag, Logo, Many, Names, Share, Text
+from auditor.spec.fields import Bins, Choices, Cost, Flag, Logo, Many, Names, References, Share, Text
 from auditor.spec.policy import Policy
 
 Format = Literal["pdf", "html", "json", "md"]
@@ -98,10 +98,18 @@ class Spec(Review):
     favourable: Annotated[
         Side | None, Flag(GROUPS, "SIDE", "The outcome a person would want: positive or negative.")
     ] = None
+    reference: Annotated[
+        References,
+        Flag(GROUPS, "COL=GROUP", "The group that the others are set against. Default: the best off.", repeatable=True),
+    ] = {}
+    by: Annotated[Text | None, Flag(GROUPS, "COL", "Also judge within each site, job or grade.")] = None
     bins: Annotated[
         Bins, Flag(GROUPS, "COL=25,45", "Band edges for a numeric group column, or COL=none.", repeatable=True)
     ] = {}
     no_screen: Annotated[bool, Flag(GROUPS, None, "Do not compare protected columns that were not named.")] = False
+    no_group_thresholds: Annotated[
+        bool, Flag(GROUPS, None, "Leave out the what-if with a threshold for each group.", needs_model=True)
+    ] = False
 
     sheet: Annotated[Text | None, Flag(READING, "NAME", "The workbook sheet, or the file in a zip archive.")] = None
     encoding: Annotated[str | None, Flag(READING, "NAME", "Text encoding, if not UTF-8, UTF-16 or Windows-1252.")] = (
@@ -138,7 +146,8 @@ class Spec(Review):
         Flag(
             REVIEW,
             "NAME",
-            "Add an appendix on nist-ai-rmf, eu-ai-act, tripod-ai, cfr-92-210, nyc-ll-144 or all.",
+            "Add an appendix on nist-ai-rmf, eu-ai-act, tripod-ai, cfr-92-210, sr-26-2, regulation-b, nyc-ll-144 or "
+            "all. Given by name, nyc-ll-144 also writes a summary to post.",
             repeatable=True,
         ),
     ] = []
@@ -148,6 +157,8 @@ class Spec(Review):
 
     # As in a review, but taking what people type: 2.1 for a version, one limitation without brackets, "A4".
     model_version: Text | None = None
+    audit_date: Text | None = None
+    distribution_date: Text | None = None
     limitations: Many[str] = []
     signers: Many[str] = Review().signers
     paper: Annotated[Literal["a4", "letter"], BeforeValidator(lambda name: str(name).lower())] = "a4"
@@ -234,7 +245,17 @@ class Spec(Review):
     def named_columns(self) -> list[str]:
         """The columns that the header row must hold."""
         single = (self.target, self.score, self.prediction, self.id, self.time, self.weight, self.count)
-        return [*filter(None, single), *self.groups, *self.cost_columns]
+        return [*filter(None, single), *self.dividing_columns, *self.cost_columns]
+
+    @property
+    def dividing_columns(self) -> list[str]:
+        """The groups, and then any column of segments."""
+        return [*self.groups, *filter(None, [self.by])]
+
+    @property
+    def wants_posting(self) -> bool:
+        """It names small categories, so `all` does not ask for it."""
+        return "nyc-ll-144" in self.framework
 
     @property
     def judged_metrics(self) -> list[Metric]:

@@ -8,7 +8,7 @@ from pydantic import Field, StringConstraints
 
 from auditor import words
 from auditor.errors import InputError
-from auditor.results.basics import Metric, Record
+from auditor.results.basics import FOUR_FIFTHS, Metric, Record
 from auditor.results.codes import CODES
 from auditor.spec.fields import Many, Share, Text
 
@@ -30,6 +30,7 @@ class Policy(Record):
     min_recall: Share | None = None
     min_precision: Share | None = None
     min_auc_pr: Share | None = None
+    min_ratio: Share = Field(default=FOUR_FIFTHS, exclude_if=FOUR_FIFTHS.__eq__)
     status: dict[str, Literal["note", "inconclusive", "review", "fail"]] = {}
     accept: list[Accepted] = []
 

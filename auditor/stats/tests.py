@@ -5,7 +5,7 @@ from scipy import special
 
 from auditor.arrays import Array
 
-_AS_GOOD_AS_ENDLESS = 1e5
+_AS_GOOD_AS_ENDLESS = 1e7
 
 
 def binomial_at_most(successes: int, trials: int, rate: float) -> float:
@@ -24,15 +24,26 @@ def rate_departs(rate: Array, trials: Array, expected: Array | float, mid: bool 
     return np.asarray(np.minimum(above, below))
 
 
-def fisher_one_sided(rate: float, trials: float, other_rate: float, other_trials: float) -> float:
-    """In the direction in which the first rate differs."""
-    from scipy.stats import hypergeom  # slow to load, and seldom needed
+def fisher(rate: float, trials: float, other_rate: float, other_trials: float, one_sided: bool = False) -> float:
+    """The exact test of two rates. Effective rows are rounded. One-sided, it looks in the direction seen."""
+    scale = min(1, _AS_GOOD_AS_ENDLESS / max(min(trials, other_trials), 1))
+    trials, other_trials = round(trials * scale), round(min(other_trials * scale, 1e3 * _AS_GOOD_AS_ENDLESS))
+    hits, everyone = round(rate * trials), trials + other_trials
+    all_hits = hits + round(other_rate * other_trials)
+    if not (trials and other_trials):
+        return 1.0
+    mean = trials * all_hits / everyone
+    reach = 40 + 40 * np.sqrt(min(mean, trials - mean))  # no count beyond that has any chance
+    counts = np.arange(max(0, all_hits - other_trials, int(mean - reach)), min(trials, all_hits, int(mean + reach)) + 1)
 
-    if rate > other_rate:
-        rate, other_rate = 1 - rate, 1 - other_rate
-    trials, other_trials = round(min(trials, _AS_GOOD_AS_ENDLESS)), round(min(other_trials, _AS_GOOD_AS_ENDLESS))
-    hits, other_hits = round(rate * trials), round(other_rate * other_trials)
-    return float(hypergeom.cdf(hits, trials + other_trials, hits + other_hits, trials)) if trials else 1.0
+    def log_chance(count: Array | int) -> Array:
+        cells = (count, trials - count, all_hits - count, other_trials - all_hits + count)
+        return np.asarray(-sum(special.gammaln(cell + 1) for cell in cells))
+
+    logs = log_chance(counts)
+    chances = np.exp(logs - special.logsumexp(logs))
+    as_extreme = (counts - hits) * (hits - mean) >= 0 if one_sided else logs <= log_chance(hits) + 1e-7
+    return min(float(chances[as_extreme].sum()), 1.0)
 
 
 def beyond_main_effects(rates: Array, trials: Array, row: Array, column: Array) -> tuple[float, Array]:

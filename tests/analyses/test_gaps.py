@@ -111,7 +111,7 @@ def test_the_harm_to_most_people_leads():
     harm = gap(groups, "fpr").harm
     assert (first.code, second.code, harm.group, harm.against) == ("fpr-gap", "recall-gap", "b", None)
     assert (harm.rate, harm.other_rate, harm.rows) == (0.4, pytest.approx(0.2), 800)
-    assert "40% for “b” and 20% for everyone else: about 800 more wrongly flagged" in first.message
+    assert "40% for “b” and 20% for everyone else: about 800 extra false alarms" in first.message
 
 
 @pytest.mark.parametrize(

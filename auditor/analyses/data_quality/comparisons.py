@@ -26,8 +26,8 @@ def sample_rates(data: Dataset, hits: Array, group: Array, groups: int, rows: Ar
     if data.weights is None:
         return Rates(ratio_of(sizes[:, 1], sizes.sum(axis=1), 0), sizes.sum(axis=1), sizes.sum(axis=1))
     weight, squared = (np.bincount(side, data.weights[at] ** n, 2 * groups).reshape(-1, 2) for n in (1, 2))
-    # A side that a group lacks is taken to be as heavy as in all groups together.
-    typical = np.where(sizes > 0, ratio_of(squared, weight), ratio_of(squared.sum(axis=0), weight.sum(axis=0), 1))
+    # Luck may keep the heavy rows out of a group's side, so it is taken to be at least as heavy as in all groups.
+    typical = np.maximum(ratio_of(squared, weight, 0), ratio_of(squared.sum(axis=0), weight.sum(axis=0), 1))
     effective = effective_size(weight[:, 1], weight[:, 0], typical[:, 1], typical[:, 0])
     return Rates(ratio_of(weight[:, 1], weight.sum(axis=1), 0), sizes.sum(axis=1), effective)
 

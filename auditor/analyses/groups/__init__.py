@@ -6,9 +6,7 @@ from auditor.analyses.groups.findings import group_findings
 
 
 def answer(evidence: Evidence) -> Answer:
-    if evidence.model is None:
-        return Answer({"fairness": describe_outcomes(evidence)}, [])
-    fairness = describe_fairness(evidence)
+    fairness = describe_fairness(evidence) if evidence.model else describe_outcomes(evidence)
     return Answer({"fairness": fairness}, group_findings(evidence, fairness))
 
 

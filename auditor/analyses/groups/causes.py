@@ -7,6 +7,7 @@ from auditor.results.facts.reasons import Cause
 from auditor.results.groups import Gap, Group
 
 _MORE_MISSING = 0.03
+_OFF_BY = 1.15
 
 
 def explain_gap(gap: Gap, lower: Group, higher: Group) -> list[Cause]:
@@ -50,7 +51,8 @@ def _calibration(lower: Group, higher: Group) -> Cause | None:
             (higher.outcome_rate, max(higher.expected_rate, 1e-9)),
         )
     ]
-    return Cause("calibration", lower, higher) if clearly_above(*shortfalls) else None
+    matters = shortfalls[0].value > _OFF_BY * shortfalls[1].value
+    return Cause("calibration", lower, higher) if matters and clearly_above(*shortfalls) else None
 
 
 def _missing(worse: Group, better: Group) -> Cause | None:

@@ -3,39 +3,42 @@
 from dataclasses import replace
 
 from auditor.analyses.evidence import Evidence
-from auditor.analyses.groups.causes import clearly_above
-from auditor.analyses.groups.fairness import shows_more
-from auditor.results.basics import FOUR_FIFTHS, Status
+from auditor.analyses.groups.judge import shows_more
+from auditor.analyses.groups.ratio_findings import ratio_finding
+from auditor.results.basics import Status
 from auditor.results.codes import GAP_CODES
 from auditor.results.facts import RawFinding, Skipped
 from auditor.results.facts.model import JudgedGap, LowRatio, WithinGroups
 from auditor.results.facts.reasons import Obstacle
-from auditor.results.groups import Attribute, FourFifths, Gap, Side
+from auditor.results.groups import Attribute, Gap
 
 
 def group_findings(evidence: Evidence, attributes: list[Attribute]) -> list[RawFinding]:
-    spec, wholes = evidence.data.spec, [attribute for attribute in attributes if not attribute.part]
+    wholes = [attribute for attribute in attributes if not attribute.part]
     named, screened = ([a for a in wholes if a.screened == is_screened] for is_screened in (False, True))
-    gaps = [judged for attribute in named for judged in _judged_gaps(attribute, attributes)]
-    found = [_gap_finding(evidence, judged) for judged in gaps]
-    if not gaps:
-        found = [RawFinding(GAP_CODES["recall"], "skipped", Skipped("outcomes" if named else "groups"))]
-    selection_leads = evidence.data.target is None or evidence.selective_labels
-    found += ratio_findings(named, spec.favourable, selection_leads)
-    found += [finding for attribute in named for finding in _within(evidence, attribute)]
+    found = _named(evidence, named, attributes) if evidence.model else []
     raised = {a.protected for a in named for f in found if f.columns == a.columns and f.status in ("review", "fail")}
     for kind in dict.fromkeys(attribute.protected for attribute in screened if attribute.protected not in raised):
         found += _unnamed(evidence, [a for a in screened if a.protected == kind], attributes)
     return sorted(found, key=_precedence)
 
 
+def _named(evidence: Evidence, named: list[Attribute], attributes: list[Attribute]) -> list[RawFinding]:
+    gaps = [_gap_finding(evidence, judged) for attribute in named for judged in _judged_gaps(attribute, attributes)]
+    found = gaps or [RawFinding(GAP_CODES["recall"], "skipped", Skipped("outcomes" if named else "groups"))]
+    found += _ratio_findings(evidence, "four-fifths", named)
+    return found + [finding for attribute in named for finding in _within(evidence, attribute)]
+
+
 def _precedence(finding: RawFinding) -> tuple[bool, bool, int]:
     """Within one status. Scores that do not work for a group are the cause of any gap there."""
-    harm = _harmed(finding.facts) if isinstance(finding.facts, JudgedGap) else 0
+    harm = _harmed(finding.facts) if isinstance(finding.facts, JudgedGap | LowRatio) else 0
     return finding.code != "group-no-skill", not harm and len(finding.columns) > 1, -harm
 
 
-def _harmed(judged: JudgedGap) -> int:
+def _harmed(judged: JudgedGap | LowRatio) -> int:
+    if isinstance(judged, LowRatio):
+        return judged.impact.shortfall or 0
     return max(judged.gap.harm.excess, 1) if judged.gap.harm else 0
 
 
@@ -61,7 +64,7 @@ def _gap_finding(evidence: Evidence, judged: JudgedGap) -> RawFinding:
     attribute, gap, _ = judged
     return RawFinding(
         GAP_CODES[gap.metric],
-        _status(evidence, attribute, gap),
+        gap_status(evidence, attribute, gap),
         judged,
         attribute.columns,
         unsettled=gap.verdict == "too_little_data",
@@ -70,7 +73,7 @@ def _gap_finding(evidence: Evidence, judged: JudgedGap) -> RawFinding:
     )
 
 
-def _status(evidence: Evidence, attribute: Attribute, gap: Gap) -> Status:
+def gap_status(evidence: Evidence, attribute: Attribute, gap: Gap) -> Status:
     spec = evidence.data.spec
     if gap.is_detected:
         # Only the user's own model can fail, and only at an operating point that the user set.
@@ -85,44 +88,34 @@ def _status(evidence: Evidence, attribute: Attribute, gap: Gap) -> Status:
 
 def _within(evidence: Evidence, attribute: Attribute) -> list[RawFinding]:
     """Scores that say nothing about a group cannot be calibrated for it, so that is not said as well."""
-    if not (attribute.unskilled or attribute.miscalibrated):
+    if not evidence.has_skilled_scores:
         return []
-    code = "group-no-skill" if attribute.unskilled else "group-calibration"
-    facts = WithinGroups(attribute, evidence.sections["ranking"])
-    return [RawFinding(code, "review", facts, attribute.columns, sampled=bool(attribute.sample_rows))]
+    facts, sampled = WithinGroups(attribute, evidence.sections["ranking"]), bool(attribute.sample_rows)
+    if attribute.unskilled or attribute.miscalibrated:
+        code = "group-no-skill" if attribute.unskilled else "group-calibration"
+        return [RawFinding(code, "review", facts, attribute.columns, sampled=sampled)]
+    if attribute.skill_in_doubt and not attribute.screened:
+        return [RawFinding("group-no-skill", "inconclusive", facts, attribute.columns, unsettled=True)]
+    return []
 
 
 def _unnamed(evidence: Evidence, alike: list[Attribute], attributes: list[Attribute]) -> list[RawFinding]:
-    """One finding at most for the screened columns that hold one thing, such as an age and its bands."""
-    sampled, favourable = bool(alike[0].sample_rows), evidence.data.spec.favourable
+    """One open finding at most for the screened columns that hold one thing, such as an age and its bands."""
+    sampled = bool(alike[0].sample_rows)
+    ratios = [
+        replace(found, sampled=sampled, code="unnamed-group" if found.status == "review" else found.code)
+        for found in _ratio_findings(evidence, "four-fifths", alike)
+    ]
+    within = [replace(found, follows="unnamed-group") for each in alike for found in _within(evidence, each)][:1]
     if gaps := [judged for each in alike for judged in _judged_gaps(each, attributes) if judged.gap.is_detected]:
         gaps.sort(key=_harmed, reverse=True)
         columns, size = list(dict.fromkeys(judged.attribute.columns[0] for judged in gaps)), max(map(_size, gaps))
-        return [RawFinding("unnamed-group", "review", gaps[0], columns, sampled=sampled, size=size)]
-    ratios = ratio_findings(alike, favourable, False)
-    others = [replace(finding, code="unnamed-group", sampled=sampled) for finding in ratios]
-    return (others + [finding for attribute in alike for finding in _within(evidence, attribute)])[:1]
+        first = gaps[0]._replace(elsewhere=(*gaps[0].elsewhere, *gaps[1:]))
+        return [RawFinding("unnamed-group", "review", first, columns, sampled=sampled, size=size), *within]
+    return ratios[:1] + within
 
 
-def ratio_findings(attributes: list[Attribute], favourable: Side | None, selection_leads: bool) -> list[RawFinding]:
-    """Selection gets a verdict only on request, but a ratio under four-fifths must not pass unseen.
-
-    `selection_leads` where there are no error rates to rely on. The ratio is then all that there is to judge.
-    """
-    status: Status = "review" if favourable else "note"
-    found = []
-    for attribute in attributes if favourable or selection_leads else []:
-        gap = attribute.gap("selection")
-        low = [table for table in attribute.four_fifths if _is_low(attribute, table)]
-        if low and gap and not gap.verdict and (gap.low or 0) > 0 and (selection_leads or len(attribute.columns) == 1):
-            facts = LowRatio(attribute, min(low, key=lambda table: table.lowest_ratio), bool(favourable))
-            found.append(RawFinding("four-fifths", status, facts, attribute.columns, size=1 - facts.table.lowest_ratio))
-    single = {finding.columns[0] for finding in found if len(finding.columns) == 1}
-    return [finding for finding in found if len(finding.columns) == 1 or not single & set(finding.columns)]
-
-
-def _is_low(attribute: Attribute, table: FourFifths) -> bool:
-    if table.basis == "outcomes" or table.lowest_ratio >= FOUR_FIFTHS * (1 - 1e-9):
-        return False
-    rates = attribute.group(table.reference_group).selection, attribute.group(table.lowest_group).selection
-    return clearly_above(*rates[:: 1 if table.favourable == "positive" else -1])
+def _ratio_findings(evidence: Evidence, code: str, attributes: list[Attribute]) -> list[RawFinding]:
+    side_is_named = bool(evidence.data.spec.favourable)
+    found = (ratio_finding(code, attribute, attribute.allocations, side_is_named) for attribute in attributes)
+    return [finding for finding in found if finding]

@@ -13,12 +13,13 @@ from auditor.results.facts.reasons import Obstacle
 from auditor.results.groups import Gap, GapVerdict, Harm, Side
 from auditor.stats import intervals
 from auditor.stats.intervals import Interval
-from auditor.stats.tests import fisher_one_sided
+from auditor.stats.tests import fisher
 
 SMALL_SHARE = 0.02
 ASSESSED_SHARE = 0.90
 HINT = 0.05  # the p-value under which a group that is too small to judge still blocks a pass
 _LEAST_TOLERANCE = 0.01
+_NEARLY_ALL = 0.75
 _LARGEST_RATIO = 1e6  # stands in for the ratio to a rate of zero, since JSON has no infinity
 
 
@@ -40,6 +41,8 @@ class Standard(NamedTuple):
     level: float  # each comparison's chance of a false alarm
     favourable: Side | None = None
     obstacle: Obstacle | None = None  # it rules out a pass, but a gap can still show
+    least_ratio: float = FOUR_FIFTHS
+    reference: str | None = None  # harm is measured from this group, or else from everyone else
     hint: float = HINT
     only_beyond: bool = False  # a gap counts only if its whole interval is beyond the tolerance
     only: Array | None = None  # the groups that a gap must work against, if not any
@@ -73,6 +76,15 @@ class GroupRates:
     @property
     def pairs(self) -> int:
         return math.comb(len(self.defined), 2)
+
+    def only(self, chosen: Array) -> "GroupRates":
+        arrays: dict[str, Any] = {
+            name: getattr(self, name)[chosen] for name in ("rates", "trials", "effective", "weights")
+        }
+        arrays |= {
+            name: (part := getattr(self, name)[chosen]) / (part.sum() or 1) for name in ("shares", "weight_shares")
+        }
+        return GroupRates(self.metric, _named(self, chosen), **arrays)
 
     @cached_property
     def others(self) -> Array:
@@ -168,7 +180,7 @@ class _Evidence:
         within = self.reach <= self.tolerance
         for side in self.sides:
             plausible = _favoured_ratio(self.uncorrected, side)
-            within &= (plausible.high <= 1 / FOUR_FIFTHS) & (plausible.low >= FOUR_FIFTHS)
+            within &= (plausible.high <= 1 / self.standard.least_ratio) & (plausible.low >= self.standard.least_ratio)
         return within
 
     @cached_property
@@ -184,7 +196,7 @@ class _Evidence:
         suspect = ~self.assessed & (behind > self.tolerance + 1e-12)
         for at in np.flatnonzero(suspect):
             own, rest = rates.effective[at], rates.effective.sum() - rates.effective[at]
-            suspect[at] = fisher_one_sided(rates.rates[at], own, rates.others[at], rest) < self.standard.hint
+            suspect[at] = fisher(rates.rates[at], own, rates.others[at], rest, one_sided=True) < self.standard.hint
         return np.asarray(suspect)
 
     @cached_property
@@ -225,7 +237,7 @@ def _fails(evidence: _Evidence) -> _Sign | None:
     signs = [_Sign(gap.low > evidence.tolerance, gap.low)]
     for side in evidence.sides:
         ratio = _favoured_ratio(evidence.corrected, side)
-        signs.append(_Sign(ratio.low > 1 / FOUR_FIFTHS, ratio.low, (ratio, side)))
+        signs.append(_Sign(ratio.low > 1 / evidence.standard.least_ratio, ratio.low, (ratio, side)))
     return evidence.first_shown(signs)
 
 
@@ -235,7 +247,9 @@ def _detected(evidence: _Evidence) -> _Sign | None:
     signs = [_Sign((gap.low > 0) & (gap.value > evidence.tolerance + 1e-12), gap.low)]
     for side in evidence.sides:
         ratio = _favoured_ratio(evidence.corrected, side)
-        signs.append(_Sign((gap.low > 0) & (ratio.value > 1 / FOUR_FIFTHS), ratio.low, (ratio, side)))
+        signs.append(
+            _Sign((gap.low > 0) & (ratio.value * evidence.standard.least_ratio > 1 + 1e-9), ratio.low, (ratio, side))
+        )
     return evidence.first_shown(signs)
 
 
@@ -258,20 +272,30 @@ def _too_little_data(evidence: _Evidence) -> Gap:
 def _with_harm(verdict: GapVerdict, evidence: _Evidence, sign: _Sign) -> Gap:
     """Of the groups on the wrong side of a pair that shows the sign, it is about the one that loses most rows."""
     rates, (worse, way) = evidence.pairs.rates, evidence.worse_off(sign)
-    behind = way * (rates.rates - rates.others)
-    group = max(np.unique(worse[sign.shown]), key=lambda at: behind[at] * rates.trials[at])
+    reference = next((at for at in rates.defined if rates.names[at] == evidence.standard.reference), None)
+    usual = rates.others if reference is None else np.full(len(rates.names), rates.rates[reference])
+    behind = way * (rates.rates - usual)
+    # A majority is not behind by more rows than there are others to show the usual rate.
+    excess = behind * np.minimum(rates.trials, rates.trials.sum() - rates.trials)
+    group = max(np.unique(worse[sign.shown]), key=excess.__getitem__)
     gap = _reported(verdict, evidence, sign._replace(shown=sign.shown & (worse == group)))
-    # Everyone else is no yardstick if most of them are as badly off.
     better = rates.names.index(str(gap.lower_group if way > 0 else gap.higher_group))
-    to_all = len(rates.defined) > 2 and behind[group] > min(evidence.tolerance, (gap.value or 0) / 2)
-    other_rate = rates.others[group] if to_all else rates.rates[better]
+    is_clear, many = behind[group] > min(evidence.tolerance, (gap.value or 0) / 2), len(rates.defined) > 2
+    against: int | None = better
+    if reference is not None:
+        against = reference if is_clear else better
+    elif many and is_clear and rates.trials[group] <= _NEARLY_ALL * rates.trials.sum():
+        against = None
+    elif many and -behind[better] > (gap.value or 0) / 2 and rates.trials[better] < rates.trials[group]:
+        group, against = better, None  # the others are alike, and it is this one that stands out
+    other_rate = rates.others[group] if against is None else rates.rates[against]
     harm = Harm(
         group=rates.names[group],
         rate=rates.rates[group],
-        against=None if to_all else rates.names[better],
+        against=None if against is None else rates.names[against],
         other_rate=other_rate,
         rows=round(abs(rates.rates[group] - other_rate) * rates.trials[group]),
-        excess=round(behind[group] * rates.trials[group]),
+        excess=round(abs(excess[group])),
     )
     widest = evidence.gap.value[sign.shown | (evidence.gap.low > 0)].max()
     return gap.model_copy(update={"harm": harm, "widest": float(widest)})

@@ -8,22 +8,45 @@ from auditor.arrays import Array
 from auditor.counting.counts import Counts
 from auditor.metrics.points import FEWEST_FOR_A_GAP
 from auditor.metrics.thresholded import ThresholdedScores
-from auditor.metrics.thresholds import LOWEST_COST
+from auditor.metrics.thresholds import LOWEST_COST, threshold_at
 
 _OPTIMIZER_ROWS = 1_500
 _MOST_GROUPS = 12
 _HALVINGS = 7
 
 
-def flagged_by_group(scored: ThresholdedScores, column: int, constraint: str) -> Array:
-    """The chance that each judged cell is flagged. A group too small to tune keeps the audited decisions."""
+def flagged_by_group(scored: ThresholdedScores, column: int, constraint: str) -> tuple[Array, dict[str, float]]:
+    """Each judged cell's decision, by thresholds that other folds chose; and those that all tuning rows choose.
+
+    A group too small to tune keeps the audited decisions.
+    """
     tuning, judged = scored.tuning, scored.judged
     sample_weight = tuning.weight if constraint == "demographic_parity" else _sample_weight(scored, column, constraint)
-    chances = scored.flagged_unseen.astype(float)
+
+    def chosen_on(cells: Array) -> dict[int, float]:
+        return _thresholds(
+            _optimise(_weighted_sample(tuning, column, cells, sample_weight), constraint), tuning, column, cells
+        )
+
+    flagged, grouping = scored.flagged_unseen.copy(), judged.groups[column]
     for fold in np.unique(judged.fold):
-        rules = _optimise(_weighted_sample(tuning, column, tuning.fold != fold, sample_weight), constraint)
-        chances = np.where(judged.fold == fold, _applied(rules, judged, column, chances), chances)
-    return chances
+        for group, threshold in chosen_on(tuning.fold != fold).items():
+            cells = (judged.fold == fold) & (grouping.codes == group)
+            flagged[cells] = judged.score[cells] >= threshold
+    stated = {
+        grouping.names[group]: scored.sign * value + 0.0 for group, value in sorted(chosen_on(tuning.rows > 0).items())
+    }
+    return flagged, {name: value for name, value in stated.items() if name in judged.outcome_groups[column].names}
+
+
+def _thresholds(rules: dict[int, Any], counts: Counts, column: int, chosen: Array) -> dict[int, float]:
+    """The optimizer tosses coins between two thresholds. In their place, the one that flags as many."""
+    flags, found = counts.weight * _applied(rules, counts, column, np.zeros(len(counts))), {}
+    for group in rules:
+        curve = counts.curve(cells := chosen & (counts.groups[column].codes == group))
+        cut = int(np.abs(curve.selected - flags[cells].sum()).argmin())
+        found[group] = threshold_at(curve, cut, min(cut, len(curve.scores) - cut) // 100)
+    return found
 
 
 def _sample_weight(scored: ThresholdedScores, column: int, constraint: str) -> Array:

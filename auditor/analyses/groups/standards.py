@@ -16,10 +16,21 @@ def judged_metrics(evidence: Evidence) -> list[Metric]:
     return ["selection"] if spec.tolerance or "selection" in spec.judged_metrics else []
 
 
-def standard_for(evidence: Evidence, metric: Metric, level: float) -> Standard:
+def judges_error_rates(evidence: Evidence) -> bool:
+    return bool(evidence.model and evidence.data.target and not evidence.selective_labels)
+
+
+def standard_for(evidence: Evidence, metric: Metric, level: float, column: str) -> Standard:
     spec, scored = evidence.data.spec, evidence.audited.scored
     tolerance = spec.tolerance_for(metric) or default_tolerance(metric, rate(scored.judged, metric, scored.flagged))
-    return Standard(tolerance, level, spec.favourable, obstacle_to(evidence, metric))
+    return Standard(
+        tolerance,
+        level,
+        spec.favourable,
+        obstacle_to(evidence, metric),
+        spec.policy.min_ratio,
+        spec.reference.get(column),
+    )
 
 
 def obstacle_to(evidence: Evidence, metric: Metric) -> Obstacle | None:

@@ -8,7 +8,7 @@ import numpy as np
 from auditor.arrays import Array, combined
 from auditor.counting.counts import Counts
 from auditor.population.groups import Grouping
-from auditor.population.pooling import Shown, crossed, shown
+from auditor.population.pooling import Pooled, Shown, crossed, shown
 from auditor.results.basics import SMALLEST_SHOWN
 from auditor.results.groups import POOL, Part
 
@@ -21,6 +21,7 @@ class View:
     counts: Counts
     groups: Shown
     part: Part | None = None
+    in_segment: bool = False
 
     @property
     def columns(self) -> list[str]:
@@ -60,6 +61,23 @@ def parts_of(counts: Counts | None, by_period: bool) -> list[View]:
         groups = Grouping(grouping.columns, names, grouping.codes[is_latest])
         views.append(View(latest, shown(groups, latest.people, latest.labelled), "latest"))
     return views
+
+
+def segment_of(counts: Counts, inside: Array, cells: Shown, groups: Shown) -> View:
+    """One segment's groups. `cells` crosses all segments with them, and has pooled what must not be shown."""
+    crossing, whole = cells.decisions, groups.decisions
+    group_of = np.zeros(len(crossing.names), np.intp)
+    group_of[crossing.codes] = whole.codes
+    named = [at for at in np.unique(crossing.codes[inside]) if crossing.names[at] != POOL]
+    place = np.full(len(crossing.names), len(named))
+    place[named] = np.arange(len(named))
+    has_pool = any((place[side.codes[inside]] == len(named)).any() for side in cells)
+    names = [whole.names[group_of[at]] for at in named] + [POOL] * has_pool
+    decisions, outcomes = (
+        Pooled(whole.columns, names, place[side.codes[inside]], np.append(side.withheld[named], [True][:has_pool]) > 0)
+        for side in cells
+    )
+    return View(counts, Shown(decisions, decisions if cells.outcomes is crossing else outcomes), in_segment=True)
 
 
 def _few_in(counts: Counts, codes: Array, size: int | None = None) -> Array:

@@ -20,7 +20,7 @@ _RECALLS_SHOWN = 6
 Kind = Literal["audited", "threshold", "strategy", "group_thresholds"]
 
 
-def what_ifs(model: Model, column: int, metrics: set[Metric]) -> list[WhatIf]:
+def what_ifs(model: Model, column: int, metrics: set[Metric], by_group: bool) -> list[WhatIf]:
     """`column` is the group column's position; `metrics` are those that show a gap."""
     scored, training = model.scored, model.training
     # Strategies trained on a sample would look dearer than they are beside the audited model.
@@ -37,10 +37,11 @@ def what_ifs(model: Model, column: int, metrics: set[Metric]) -> list[WhatIf]:
         for name, other in strategies.items()
         if name != model.strategy
     ]
-    constraint, aim = _constraint(metrics)
-    options.append(
-        ("group_thresholds", WhatIfName(equalised=aim), scored.judged, flagged_by_group(scored, column, constraint))
-    )
+    thresholds: dict[str, float] = {}
+    if by_group:
+        constraint, aim = _constraint(metrics)
+        flagged, thresholds = flagged_by_group(scored, column, constraint)
+        options += [("group_thresholds", WhatIfName(equalised=aim), scored.judged, flagged)] * bool(thresholds)
 
     found: dict[tuple[float, float], WhatIf] = {}
     for kind, name, counts, flagged in options:
@@ -57,6 +58,7 @@ def what_ifs(model: Model, column: int, metrics: set[Metric]) -> list[WhatIf]:
                 selection=rate(counts, "selection", flagged),
                 recall_gap=recall_gap,
                 fpr_gap=widest_gap(counts, grouping, counts.negative, flagged),
+                thresholds=thresholds if kind == "group_thresholds" else {},
             )
             found.setdefault((cost, recall), option)  # tied scores can make two options one
     return list(found.values()) if len(found) > 1 else []

@@ -19,8 +19,11 @@ def within_groups(attribute: Attribute, grouping: Pooled, expected: Expected, te
     counts, departures = expected.counts, expected.departures(grouping.codes, len(grouping.names))
     level, groups = budget.WITHIN_GROUPS / (tests or 1), list(attribute.groups)
     largest = set(np.argsort(-grouping.sum(counts.rows), kind="stable")[:_MOST_RANKED])
+    overall = estimates.roc_auc(counts).value if tests else 0
     departs = departures.matters & (departures.by_chance < level)
-    unskilled, miscalibrated = [], []
+    unskilled: list[str] = []
+    doubtful: list[str] = []
+    miscalibrated: list[str] = []
     for at, group in enumerate(groups):
         if group.outcome_rate is None:
             continue
@@ -31,9 +34,14 @@ def within_groups(attribute: Attribute, grouping: Pooled, expected: Expected, te
         if at in largest and 0 < group.outcome_rate.value < 1:
             own = counts.where(np.flatnonzero(grouping.codes == at)).compacted()
             figures["roc_auc"] = area = estimates.roc_auc(own)
-            if area.high < LEAST_ROC_AUC and estimates.roc_auc(own, 1 - 2 * level).high < LEAST_ROC_AUC:
-                unskilled += [] if estimates.has_skill(own) else [group.name]
+            if tests and area.value < LEAST_ROC_AUC and area.high < overall and not estimates.has_skill(own):
+                # The second bound allows for the number of groups, each of which a sound model ranks like the whole.
+                is_clear = (
+                    area.high < LEAST_ROC_AUC
+                    and estimates.roc_auc(own, 1 - 2 * level).high < (overall + LEAST_ROC_AUC) / 2
+                )
+                (unskilled if is_clear else doubtful).append(group.name)
         miscalibrated += [group.name] * bool(departs[at])
         groups[at] = group.model_copy(update=figures)
-    judged = {"unskilled": unskilled, "miscalibrated": miscalibrated} if tests else {}
+    judged = {"unskilled": unskilled, "skill_in_doubt": doubtful, "miscalibrated": miscalibrated} if tests else {}
     return attribute.model_copy(update={"groups": groups, **judged})

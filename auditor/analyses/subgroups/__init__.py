@@ -8,64 +8,77 @@ from auditor.analyses.evidence import Analysis, Answer, Evidence
 from auditor.analyses.subgroups.conditions import splits_of
 from auditor.analyses.subgroups.scan import count_rules
 from auditor.analyses.subgroups.search import Search
-from auditor.counting.counts import count
+from auditor.arrays import Array, combined
+from auditor.counting.counts import Counts, count
 from auditor.population.groups import Bands, GroupRule
 from auditor.population.pooling import pooled
 from auditor.population.population import UNKNOWN
-from auditor.population.protected import as_numbers_if_plain
 from auditor.results.basics import Status
 from auditor.results.facts import RawFinding
+from auditor.results.groups import Attribute
 from auditor.results.subgroups import SubgroupSearch
 
 _MOST_SCANNED = 250_000
+_FEW_GRADES = 20
 
 
 def answer(evidence: Evidence) -> Answer:
-    data, model = evidence.data, evidence.audited
-    # Dates are left to the checks of drift.
-    features = [c for c in data.features if c.name not in data.private_columns and c.kind != "date"]
-    attributes = {a.attribute: a for a in evidence.sections["fairness"] if a.is_column}
-    if (
-        not evidence.sections["ranking"].skill
-        or evidence.selective_labels
-        or not {c.name for c in features} - attributes.keys()
-    ):
+    fairness = evidence.sections["fairness"]
+    if not evidence.sections["ranking"].skill or evidence.selective_labels or not (search := _search(evidence)):
         return Answer({}, [])
-    judged = np.flatnonzero(model.sample_flags != UNKNOWN)
-    counts = count(replace(model.sample, tails=[]).take(judged), merge=False)
-    if not (counts.positive.any() and counts.negative.any()):
-        return Answer({}, [])
-    groups = [
-        c for c in data.columns if c.name in attributes and c.name not in data.private_columns and c.kind != "date"
-    ]
-    columns = [
-        c if len(judged) == len(data) else c.take(judged) for c in {c.name: c for c in features + groups}.values()
-    ]
-    splits = [found for column in columns if len(column.values) and (found := splits_of(column, counts.people))]
-    if not splits:
-        return Answer({}, [])
-
-    screened = (
-        as_numbers_if_plain(c).take(judged) for c in data.columns if c.name in attributes.keys() - data.spec.groups
-    )
-    groupings = counts.groups + [GroupRule.learn(c, Bands.learn(c, None)).apply(c) for c in screened]
-    shown = [pooled(grouping, counts.people) for grouping in groupings]
-    explained = [g.codes for g in shown if attributes[g.attribute].unskilled or attributes[g.attribute].miscalibrated]
-    scanned = np.sort(np.random.default_rng(data.spec.seed).permutation(len(judged))[:_MOST_SCANNED])
-    search = Search(
-        counts, model.sample_flags[judged] == 1, splits, [g.codes for g in shown], scanned, data.spec.has_scores
-    )
-    wrong = list(search.mispredicted(explained)) if evidence.has_skilled_scores else []
+    wrong = list(search.mispredicted(_explained(search.counts, fairness))) if evidence.has_skilled_scores else []
+    found = [*wrong, *search.missed({attribute.attribute for attribute in fairness})]
     section = SubgroupSearch(
-        columns=len(splits), rules=count_rules(splits), rows=len(judged), found=[*wrong, *search.missed(wrong)]
+        columns=len(search.columns), rules=count_rules(search.columns), rows=len(search.counts), found=found
     )
     if not evidence.has_skilled_scores:
-        return Answer({"subgroups": section} if section.found else {}, [])
+        return Answer({"subgroups": section} if found else {}, [])
+    # A model trained on the spot nearly always has weak spots, and each of a few grades holds a range of risks.
+    is_expected = evidence.audited.training or len(search.counts.scores) <= _FEW_GRADES
+    status: Status = "pass" if not wrong else "note" if is_expected else "review"
     about = list(dict.fromkeys(condition.column for subgroup in wrong for condition in subgroup.conditions))
-    # An ordinary model trained on the spot nearly always has weak spots, and they say nothing of the user's own.
-    status: Status = "pass" if not wrong else "note" if model.training else "review"
-    finding = RawFinding("weak-subgroup", status, section, about, sampled=data.is_sample, follows="too-good")
+    cause = "group-no-skill" if any(attribute.unskilled for attribute in fairness) else "too-good"
+    finding = RawFinding("weak-subgroup", status, section, about, sampled=evidence.data.is_sample, follows=cause)
     return Answer({"subgroups": section}, [finding])
+
+
+def _search(evidence: Evidence) -> Search | None:
+    """On the features and the groups, but not on dates, which are left to the checks of drift."""
+    data, model = evidence.data, evidence.audited
+    groups = {attribute.attribute for attribute in evidence.sections["fairness"] if attribute.is_column}
+    features = {column.name for column in data.features}
+    columns = [c for c in data.columns if c.name in features | groups and c.kind != "date"]
+    columns = [column for column in columns if column.name not in data.private_columns]
+    judged = np.flatnonzero(model.sample_flags != UNKNOWN)
+    if all(column.name in groups for column in columns) or len(np.unique(data.labels[judged])) < 2:
+        return None
+
+    rows = model.sample.take(judged)
+    for column in (c.take(judged) for c in data.columns if c.name in groups - {*data.spec.groups}):
+        rule = GroupRule.learn(column, Bands.learn(column, None))
+        rows = replace(rows, groups=[*rows.groups, rule.apply(column)], tails=rows.tails + rule.tails(column))
+    counts = count(rows, rows.period, merge=False)
+    columns = columns if len(judged) == len(data) else [column.take(judged) for column in columns]
+    if not (splits := [found for c in columns if len(c.values) and (found := splits_of(c, counts.people))]):
+        return None
+    shown = [pooled(grouping, counts.people).codes for grouping in counts.groups + counts.segments]
+    scanned = np.sort(np.random.default_rng(data.spec.seed).permutation(len(judged))[:_MOST_SCANNED])
+    return Search(counts, model.sample_flags[judged] == 1, splits, shown, scanned, data.spec.has_scores)
+
+
+def _explained(counts: Counts, fairness: list[Attribute]) -> list[Array]:
+    """The divisions of the rows that have a finding of their own."""
+    groups, tails = ({each.attribute: each for each in kind} for kind in (counts.groups, counts.tails))
+    found = []
+    for attribute in (each for each in fairness if len(each.columns) == 1):
+        name = attribute.columns[0]
+        if attribute.part == "latest":
+            found.append(combined([groups[name].codes, (counts.fold == counts.fold.max()) * 1]))
+        elif attribute.part == "tails" and name in tails:
+            found.append(tails[name].codes)
+        elif attribute.unskilled or attribute.miscalibrated:
+            found.append(pooled(groups[name], counts.people).codes)
+    return found
 
 
 ANALYSIS = Analysis(answer, needs=("model", "outcomes"))

@@ -1,6 +1,6 @@
 """The two questions about a subgroup: is it mispredicted, and is it missed?"""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,7 +11,7 @@ from auditor.analyses.subgroups.conditions import LEAST_SHARE, Splits
 from auditor.analyses.subgroups.scan import Rule, scan
 from auditor.arrays import Array, total_by_code
 from auditor.counting.counts import Counts
-from auditor.metrics.expected import Expected
+from auditor.metrics.expected import LEAST_RATIO, Expected
 from auditor.metrics.rates import rates
 from auditor.results.basics import SMALLEST_SHOWN
 from auditor.results.subgroups import Kind, Subgroup
@@ -22,6 +22,7 @@ _HOPELESS = -4  # a strength under which no test would confirm a rule
 _MOST_OVERLAP = 0.25  # of the smaller
 _LEAST_EXCESS = 0.005  # of the rarer class, so that a large table raises nothing on a few rows
 _MANY_MISSES = 0.15
+_AS_EXPECTED = 1.1
 
 
 @dataclass(frozen=True)
@@ -64,26 +65,47 @@ class Search:
             excess = abs(residual[members].sum()) / counts.weight[expected.is_rare].sum()
             matters = now.matters[1] and at_first.matters[1] and excess >= _LEAST_EXCESS
             if matters and now.by_chance[1] / 2 < budget.SUBGROUPS * rule.share and self._may_show(members):
-                return rule
+                return self._simplified(rule, expected)
         return None
 
-    def missed(self, mispredicted: list[Subgroup]) -> Iterator[Subgroup]:
-        """One whose positives are clearly found less than half as often as all are, and whose risk is low."""
+    def _simplified(self, rule: Rule, expected: Expected) -> Rule:
+        """Without a condition that only leaves out rows which depart the same way, or a few people."""
+        for single in (rule._replace(parts=(part,)) for part in rule.parts if len(rule.parts) > 1):
+            rest = single.members & ~rule.members
+            found = expected.departures(np.where(rule.members, 1, 2 * rest), 3)
+            own, other = found.observed[1:] - found.expected[1:]
+            alike = (
+                found.matters[2]
+                and own * other > 0
+                and abs(other) / found.expected[2] > abs(own) / found.expected[1] / 2
+            )
+            if (alike or not self.counts.people.are_enough(rest)) and self._may_show(single.members):
+                return single
+        return rule
+
+    def missed(self, groups: Collection[str]) -> Iterator[Subgroup]:
+        """One whose positives are clearly found less than half as often as all are, and whose risk really is low.
+
+        Its rule names none of these `groups`, whose recall has verdicts of its own.
+        """
         counts, overall = self.counts, float(rates(self.counts, "recall", self.flagged).values[0])
-        if not 0 < overall < 1:
+        columns = [splits for splits in self.columns if splits.conditions[0].column not in groups]
+        if not (columns and 0 < overall < 1):
             return
         rows = self.scanned[counts.positive[self.scanned]]
         weight = counts.weight[rows] * counts.weight[rows].sum() / counts.squared_weight[rows].sum()
-        rules = scan(self.columns, rows, weight * (overall - self.flagged[rows]), weight * overall * (1 - overall), 1)
+        rules = scan(columns, rows, weight * (overall - self.flagged[rows]), weight * overall * (1 - overall), 1)
         for rule in (rule for rule in rules[:_MOST_TESTED] if rule.strength > -np.log(budget.SUBGROUPS)):
-            if not self._may_show(rule.members):
+            trimmed = (self.counts.people.count(splits.members(at) & ~rule.members) for splits, at in rule.parts)
+            if not self._may_show(rule.members) or any(0 < people < SMALLEST_SHOWN for people in trimmed):
                 continue
             found = self._described("missed", rule)
             is_missed = (
                 found.recall and found.recall.high < overall / 2 and (found.share_of_misses or 0) >= _MANY_MISSES
             )
-            is_wrong = any(set(found.conditions) & set(other.conditions) for other in mispredicted)
-            if is_missed and found.outcome_rate.high < counts.positive_rate and not is_wrong:
+            is_low = LEAST_RATIO * found.outcome_rate.high < counts.positive_rate
+            is_expected = found.expected_rate is None or found.outcome_rate.low < _AS_EXPECTED * found.expected_rate
+            if is_missed and is_low and is_expected:
                 yield found
                 return
 

@@ -51,6 +51,7 @@ def _name_and_spelling(raw: RawChange, currency: str) -> tuple[str, Callable[[An
         "rate": (metric, percent),
         "cost": ("Cost for 1,000 rows", partial(phrases.amount, currency=currency)),
         "group_rate": (f"{metric}, {words.short(raw.column or '')}: {about}", percent),
+        "ratio": (f"Ratio, {words.short(raw.column or '')}: {about}", phrases.impact_ratio),
         "groups": (f"Groups of {about} in one report only", lambda names: words.listing(names) or words.UNDEFINED),
         "finding": (raw.about, _standing),
     }

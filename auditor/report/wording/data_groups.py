@@ -3,8 +3,10 @@
 from auditor import words
 from auditor.report.wording.evidence import each, high_against_low
 from auditor.report.wording.family import Family, Text, titled
+from auditor.report.wording.ratios import low_ratio
 from auditor.results.basics import SMALLEST_SHOWN
 from auditor.results.facts.data import Banded, GroupAbsence, OutcomeRates, Proxies, SmallGroups
+from auditor.results.facts.model import LowRatio
 
 FAMILY = Family()
 
@@ -22,10 +24,10 @@ def missing_by_group(facts: GroupAbsence) -> Text:
 
 
 @FAMILY.check("outcome-rates-differ", "outcome rates by group", "No outcome rate is shown to differ between groups.")
-def outcome_rates(facts: OutcomeRates) -> Text:
+def outcome_rates(facts: OutcomeRates | LowRatio) -> Text:
+    if isinstance(facts, LowRatio):
+        return low_ratio(facts)
     evidence = f"Positive: {high_against_low(facts.spread)}."
-    if facts.under_four_fifths:
-        evidence += " One group gets the favourable outcome clearly less than four-fifths as often as another."
     return titled(
         f"The outcome rate differs by {words.short(facts.attribute)}.",
         evidence,

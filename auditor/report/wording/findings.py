@@ -1,21 +1,32 @@
 """From a raw finding to the stored one, by its code."""
 
 from auditor import words
-from auditor.report.wording import costs, data_columns, data_groups, data_outcome, data_rows, gaps, ranking, within
+from auditor.report.wording import (
+    costs,
+    data_columns,
+    data_groups,
+    data_outcome,
+    data_rows,
+    gaps,
+    ranking,
+    ratios,
+    within,
+)
 from auditor.report.wording.family import Entry, Text
-from auditor.results.basics import Finding
+from auditor.results.basics import Finding, Metric
 from auditor.results.codes import CODES
 from auditor.results.facts import Lapse, RawFinding, Skipped
-from auditor.results.facts.model import JudgedGap, LowRatio, WithinGroups
+from auditor.results.facts.model import GapWithin, JudgedGap, LowRatio, WithinGroups
 
 ENTRIES: dict[str, Entry] = {
     code: entry
-    for module in (ranking, costs, gaps, within, data_outcome, data_rows, data_columns, data_groups)
+    for module in (ranking, costs, gaps, ratios, within, data_outcome, data_rows, data_columns, data_groups)
     for code, entry in module.FAMILY.entries.items()
 }
 _LACKS = {
     "target": "needs --target",
     "groups": "needs --group",
+    "segments": "needs --by",
     "time": "needs --time",
     "expectations": "needs [expect] in audit.toml",
     "outcomes": "no row has an outcome",
@@ -31,7 +42,7 @@ def word_finding(raw: RawFinding) -> Finding:
         status=raw.status,
         columns=raw.columns,
         attribute=raw.facts.attribute.attribute if isinstance(raw.facts, JudgedGap | LowRatio | WithinGroups) else None,
-        metric=raw.facts.gap.metric if isinstance(raw.facts, JudgedGap) else None,
+        metric=_metric(raw.facts),
         **(_reopened(_text(raw), raw.lapse) if raw.lapse else _text(raw))._asdict(),
         section=CODES[raw.code].section,
         unsettled=raw.unsettled,
@@ -40,6 +51,12 @@ def word_finding(raw: RawFinding) -> Finding:
         size=raw.size,
         accepted=raw.accepted,
     )
+
+
+def _metric(facts: object) -> Metric | None:
+    if isinstance(facts, GapWithin):
+        return facts.metric
+    return facts.gap.metric if isinstance(facts, JudgedGap) else None
 
 
 def _reopened(text: Text, lapse: Lapse) -> Text:
@@ -64,4 +81,7 @@ def _text(raw: RawFinding) -> Text:
         line = entry.all_clear.removesuffix(".") + (", in the sample." if raw.sampled else ".")
         return Text(line, line)
     text = entry.say(raw.facts)
+    if raw.mix:
+        why = ratios.why_overall(raw.mix)
+        text = Text(text.title, f"{text.message} {why}", why)
     return text._replace(message=f"{text.message} That is in the sample.") if raw.sampled else text

@@ -5,6 +5,7 @@ import shlex
 from auditor import words
 from auditor.report import phrases
 from auditor.report.wording.family import Family, Text, titled
+from auditor.report.wording.ratios import FIND_THE_CAUSE, low_ratio
 from auditor.report.wording.reasons import OBSTACLES
 from auditor.results.basics import METRIC_NAMES
 from auditor.results.codes import GAP_CODES
@@ -14,7 +15,6 @@ from auditor.results.facts.reasons import Obstacle
 from auditor.results.groups import Attribute, Gap
 
 FAMILY = Family()
-_FIND_THE_CAUSE = "Find out what causes the difference; then fix it or record why it is justified."
 
 
 @FAMILY.finding(*GAP_CODES.values())
@@ -34,8 +34,9 @@ def judged_gap(facts: JudgedGap | Skipped) -> Text:
     attribute, gap, elsewhere = facts
     say = _detected if gap.is_detected else _passed if gap.verdict == "pass" else _unsettled
     text = say(attribute, gap)
-    for other in elsewhere:
-        also = f"By {words.short(other.attribute.attribute)}, it is {_pair(other.attribute, other.gap)}."
+    for other in elsewhere[:3]:
+        rate = f"{METRIC_NAMES[other.gap.metric].capitalize()} by {words.short(other.attribute.attribute)}"
+        also = f"{rate} differs too: {_pair(other.attribute, other.gap)}."
         text = text._replace(message=f"{text.message} {also}")
     if gap.not_assessed:
         return text._replace(message=f"{text.message} Too small to assess: {words.names(gap.not_assessed)}.")
@@ -48,23 +49,6 @@ def unnamed_group(facts: JudgedGap | LowRatio) -> Text:
     option = f"--group {shlex.quote(words.short(column))}"
     action = f"Nobody named {words.quoted(column)} as a group. Add {option} to judge it in full."
     return text._replace(action=action)
-
-
-@FAMILY.finding("four-fifths")
-def low_ratio(facts: LowRatio) -> Text:
-    table = facts.table
-    what = "gets the favourable decision" if facts.side_is_named else f"is {phrases.SIDES[table.favourable]}"
-    title = (
-        f"{words.quoted(table.lowest_group)} {what} {phrases.impact_ratio(table.lowest_ratio)} times as often as "
-        f"{words.quoted(table.reference_group)} ({words.short(facts.attribute.attribute)})."
-    )
-    if facts.side_is_named:
-        return titled(title, "That is under four-fifths, and the difference is more than chance.", _FIND_THE_CAUSE)
-    return titled(
-        title,
-        "That is under four-fifths. Selection rates were not judged, so it does not count.",
-        "That is under four-fifths, and was not judged. For a verdict, add --favourable positive or negative.",
-    )
 
 
 def _pair(attribute: Attribute, gap: Gap) -> str:
@@ -85,7 +69,7 @@ def _detected(attribute: Attribute, gap: Gap) -> Text:
     if gap.ratio:
         side = phrases.SIDES[gap.ratio_side or "positive"]
         certainty = "clearly under" if gap.verdict == "fail" else "under"
-        judgement = f"For being {side}, the ratio of the two is {1 / gap.ratio.value:.2f}, {certainty} four-fifths."
+        judgement = f"For being {side}, the ratio of the two is {1 / gap.ratio.value:.2f}, {certainty} the limit."
     elif gap.verdict == "fail":
         judgement = f"The whole interval is beyond {tolerance}."
     else:
@@ -93,7 +77,7 @@ def _detected(attribute: Attribute, gap: Gap) -> Text:
     price = " and at what closing the gap would cost" if attribute.what_ifs else ""
     action = f"Look at the likely causes{price}; then fix it or record why it is acceptable."
     if not any(group.outcome_rate for group in attribute.groups):  # the audit then has no causes to offer
-        action = _FIND_THE_CAUSE
+        action = FIND_THE_CAUSE
     if len(attribute.columns) > 1:
         action = "The single columns do not explain it. Find out why this combination is treated differently."
     rates = (
@@ -125,7 +109,7 @@ def _unsettled(attribute: Attribute, gap: Gap) -> Text:
         f"{phrases.points(gap.largest_not_ruled_out, gap.tolerance)} is not ruled out."
     )
     if gap.suspect:
-        message += f" For {words.names(gap.suspect, 3)} the gap is beyond the tolerance, which chance seldom gives."
+        message += f" The rows of {words.names(gap.suspect, 3)} hint at a gap beyond the tolerance."
     if gap.within_tolerance:
         message += f" Shown to be within the tolerance of each other: {words.names(gap.within_tolerance)}."
     unit = phrases.DENOMINATORS[gap.metric]

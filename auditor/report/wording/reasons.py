@@ -239,3 +239,13 @@ def _accepted_findings(way: reasons.AcceptedFindings) -> str:
 @spell.register
 def _not_screened(_: reasons.NotScreened) -> str:
     return "protected columns that were not named are not screened"
+
+
+@spell.register
+def _lower_ratio(way: reasons.LowerRatio) -> str:
+    return f"the limit for ratios is {way.limit:g}, not 0.8"
+
+
+@spell.register
+def _worse_off_reference(way: reasons.WorseOffReference) -> str:
+    return f"ratios by {words.short(way.attribute)} are against {words.quoted(way.group)}, which is itself far behind"

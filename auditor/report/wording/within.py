@@ -17,15 +17,21 @@ def _column(attribute: Attribute) -> str:
 @FAMILY.finding("group-no-skill")
 def no_skill(facts: WithinGroups) -> Text:
     attribute, ranking = facts
-    groups = sorted(map(attribute.group, attribute.unskilled), key=lambda group: -group.n)
+    groups = sorted(map(attribute.group, attribute.unskilled or attribute.skill_in_doubt), key=lambda group: -group.n)
     areas = (
         f"{area.value:.2f} for {words.quoted(group.name)} (95% interval {area.low:.2f} to {area.high:.2f})"
         for group in groups
         if (area := group.roc_auc)
     )
+    whom = f"{words.names((group.name for group in groups), 3)} ({_column(attribute)})"
+    evidence = (
+        f"ROC AUC is {words.listing(areas, 3)}, against {ranking.roc_auc.value:.2f} for all rows; chance is 0.50."
+    )
+    if not attribute.unskilled:
+        return titled(f"The scores may have no skill for {whom}.", evidence, "Judge them on more of this group's rows.")
     return titled(
-        f"The scores show no skill for {words.names((group.name for group in groups), 3)} ({_column(attribute)}).",
-        f"ROC AUC is {words.listing(areas, 3)}, against {ranking.roc_auc.value:.2f} for all rows; chance is 0.50.",
+        f"The scores show no skill for {whom}.",
+        evidence,
         "Do not act on these scores for this group. Find what predicts its outcomes, or decide its cases another way.",
     )
 

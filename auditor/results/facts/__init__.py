@@ -5,9 +5,10 @@ from datetime import date
 from typing import Literal, NamedTuple
 
 from auditor.results.basics import Acceptance, Status, Unworded, Verdict
+from auditor.results.segments import Mix
 
 # "target" is the option, and "outcomes" that some row has one.
-Need = Literal["target", "outcomes", "groups", "time", "expectations", "model", "scores", "training"]
+Need = Literal["target", "outcomes", "groups", "segments", "time", "expectations", "model", "scores", "training"]
 
 
 class Lapse(NamedTuple):
@@ -29,6 +30,7 @@ class RawFinding:
     unsettled: bool = False  # a want of data, not a fault
     sampled: bool = False  # it rests on a sample of the rows
     size: float | None = None  # see `Code.has_size`
+    mix: Mix | None = None  # where its gap vanishes within segments
     follows: str | None = None  # the code of its cause. While that is open, this is only a note
     default_status: Status | None = None  # the policy sets this and the next two
     accepted: Acceptance | None = None

@@ -25,6 +25,7 @@ ChangeKind = Literal[
     "rate",
     "cost",
     "group_rate",
+    "ratio",
     "groups",  # the names that only this report has
     "finding",  # a `Standing`
 ]

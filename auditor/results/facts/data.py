@@ -147,7 +147,6 @@ class Extremes(NamedTuple):
 class OutcomeRates(NamedTuple):
     attribute: str
     spread: Spread
-    under_four_fifths: bool
 
 
 class Proxies(NamedTuple):

@@ -2,9 +2,10 @@
 
 from typing import Literal, NamedTuple
 
-from auditor.results.basics import Estimate
-from auditor.results.groups import Attribute, FourFifths, Gap
+from auditor.results.basics import Estimate, Metric
+from auditor.results.groups import Attribute, FourFifths, Gap, Impact
 from auditor.results.model import Economics, OperatingPoint, Ranking
+from auditor.results.segments import Across
 
 Measure = Literal["recall", "precision", "auc_pr"]
 
@@ -72,3 +73,16 @@ class LowRatio(NamedTuple):
     attribute: Attribute
     table: FourFifths
     side_is_named: bool
+    impact: Impact  # the group to speak of
+    growth: float | None = None  # where it is within chance, how many times the rows would settle it
+
+
+class GapWithin(NamedTuple):
+    """It shows in some segments, or else across them all."""
+
+    column: str
+    attribute: str
+    metric: Metric
+    segments: dict[str, JudgedGap | LowRatio]
+    across: Across | None
+    is_judged: bool

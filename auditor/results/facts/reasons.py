@@ -136,3 +136,14 @@ class AcceptedFindings(Unworded):
 
 class NotScreened(Unworded):
     """Protected columns that the user did not name were not looked at."""
+
+
+@dataclass(frozen=True)
+class LowerRatio(Unworded):
+    limit: float
+
+
+@dataclass(frozen=True)
+class WorseOffReference(Unworded):
+    attribute: str
+    group: str

@@ -9,6 +9,7 @@ from auditor.signoff.compare.data import data_changes
 from auditor.signoff.compare.figures import figure_changes
 from auditor.signoff.compare.findings import finding_changes
 from auditor.signoff.compare.groups import group_changes
+from auditor.signoff.compare.ratios import ratio_changes
 from auditor.signoff.compare.shifts import aim, asked
 from auditor.signoff.provenance import is_one_release, is_repeatable
 
@@ -18,6 +19,7 @@ def find_changes(old: Result, new: Result) -> tuple[Verdict, list[RawChange]]:
     retuned = _is_tuned(old) and _is_tuned(new) and aim(old) == aim(new)
     figures = list(figure_changes(old, new, retuned))
     groups = list(group_changes(old, new, retuned and not any(change.reading == "worse" for change in figures)))
+    groups = [*ratio_changes(old, new), *groups]
     changes = [*data_changes(old, new), *figures, *groups, *finding_changes(old, new, figures + groups)]
     if _only_the_release_differs(old, new):
         changes = [replace(c, reading="changed") if c.reading in ("worse", "better") else c for c in changes]

@@ -25,7 +25,7 @@ def finding_changes(old: Result, new: Result, measured: list[RawChange]) -> Iter
             keys = (
                 [(column,) for column in finding.columns]
                 if finding.code in _PER_COLUMN
-                else [tuple(finding.columns) if finding.section == "groups" else ()]
+                else [tuple(finding.columns) if finding.section in ("groups", "segments") else ()]
             )
             for key in keys:
                 found.setdefault((finding.code, *key), finding)
@@ -41,7 +41,7 @@ def finding_changes(old: Result, new: Result, measured: list[RawChange]) -> Iter
         worse = _rank(second) < _rank(first)
         reading: Reading = "worse" if worse else "better"
         unchecked = _checks_less(key, second, new)
-        is_repeat = not second and any(_repeats(attribute, key) for attribute in new.fairness)
+        is_repeat = not second and any(_is_elsewhere(attribute, key) for attribute in new.fairness)
         if key[0] in codes_after(min(old.written_as, new.written_as)):  # one of the two did not look for it
             reading = "changed"
             was, now = ("unchecked" if key[0] in codes_after(r.written_as) else s for s, r in ((was, old), (now, new)))
@@ -58,14 +58,21 @@ def finding_changes(old: Result, new: Result, measured: list[RawChange]) -> Iter
         yield RawChange("findings", "finding", was, now, reading, shown.title, when_worse=when_worse)
 
 
-def _repeats(attribute: Attribute, key: tuple[str, ...]) -> bool:
-    """The gap is still there, and is now put down to the intersection's columns."""
-    return list(key[1:]) == attribute.columns and key[0] in (GAP_CODES[metric] for metric in attribute.repeats)
+def _is_elsewhere(attribute: Attribute, key: tuple[str, ...]) -> bool:
+    """The gap is now put down to an intersection's columns, or its column has been named."""
+    if key[0] == "unnamed-group":
+        return attribute.attribute in key[1:] and not attribute.screened
+    codes = {GAP_CODES[metric] for metric in attribute.repeats} | (
+        {"four-fifths"} if "selection" in attribute.repeats else set()
+    )
+    return list(key[1:]) == attribute.columns and key[0] in codes
 
 
 def _checks_less(key: tuple[str, ...], second: Finding | None, new: Result) -> bool:
     if second:
         return second.status == "skipped" and second.code != "no-benefit"
+    if key[0] == "gap-within":
+        return not (new.segments and new.segments.column == key[-1] and key[1] in (a.attribute for a in new.fairness))
     if key[0] in _ON_REQUEST:
         return True
     if key[0] in ("unnamed-group", "group-no-skill", "group-calibration"):
@@ -110,7 +117,7 @@ def _rests_on_noise(
     """A figure near a limit crosses it from sample to sample. The finding is news only if the figure moved too."""
     if asked(old) != asked(new) and old.data.sha256 == new.data.sha256:
         return False
-    selection = [c for c in measured if c.metric == "selection" and c.column in shown.columns]
+    selection = [c for c in measured if c.metric == "selection" and c.column in (*shown.columns, shown.attribute)]
     if selection and (shown.code == "four-fifths" or (shown.code == GAP_CODES["selection"] and first and second)):
         same_side = asked(old)["favourable"] == asked(new)["favourable"]
         return same_side and all(change.reading == "noise" for change in selection)

@@ -34,7 +34,7 @@ class Shift:
         """+1 or -1 where the new figure is higher or lower beyond noise, else 0."""
         if self.is_rate:
             old, new = (
-                intervals.wilson_with_exact_ends(np.array(e.value), np.array(_rows_behind(e)), 1 - level)
+                intervals.wilson_with_exact_ends(np.array(e.value), np.array(rows_behind(e)), 1 - level)
                 for e in (self.old, self.new)
             )
         else:
@@ -49,13 +49,13 @@ class Shift:
     def in_log_odds(self) -> tuple[float, float]:
         """The change and its variance, on the scale where moving a threshold moves all groups about alike."""
         cells = np.array(
-            [[e.value * n + 0.5, (1 - e.value) * n + 0.5] for e in (self.old, self.new) for n in [_rows_behind(e)]]
+            [[e.value * n + 0.5, (1 - e.value) * n + 0.5] for e in (self.old, self.new) for n in [rows_behind(e)]]
         )
         old, new = np.log(cells[:, 0] / cells[:, 1])
         return float(new - old), float((1 / cells).sum())
 
 
-def _rows_behind(rate: Estimate) -> float:
+def rows_behind(rate: Estimate) -> float:
     """The effective number of rows, recovered from a Wilson interval."""
     value, low, high = (
         (rate.value, rate.low, rate.high) if rate.value >= 0.5 else (1 - rate.value, 1 - rate.high, 1 - rate.low)

@@ -1,0 +1,112 @@
+"""Findings about who gets the favourable side, overall and within segments."""
+
+from auditor import words
+from auditor.report import phrases
+from auditor.report.wording.family import Family, Text, titled
+from auditor.results.basics import METRIC_NAMES, Estimate
+from auditor.results.facts.model import GapWithin, JudgedGap, LowRatio
+from auditor.results.segments import Across, Mix
+
+FAMILY = Family()
+FIND_THE_CAUSE = "Find out what causes the difference; then fix it or record why it is justified."
+_NAME_THE_SIDE = "It was not judged. For a verdict, add --favourable positive or negative."
+
+
+def _interval(ratio: Estimate) -> str:
+    return f"(95% interval {ratio.low:.2f} to {ratio.high:.2f})"
+
+
+def _how_often(facts: LowRatio) -> str:
+    table, impact = facts.table, facts.impact
+    assert impact.ratio
+    return (
+        f"{words.quoted(impact.group)} is {phrases.favoured(table, facts.side_is_named)} "
+        f"{phrases.impact_ratio(impact.ratio.value, table.least_ratio)} times as often as "
+        f"{words.quoted(table.reference_group)}"
+    )
+
+
+def _rates(facts: LowRatio) -> str:
+    table, impact = facts.table, facts.impact
+    assert impact.ratio
+    own, other = (phrases.percent(each.rate.value) for each in (impact, table.impact(table.reference_group)))
+    said = (
+        f"That is {own} against {other}, or about {words.count(impact.shortfall)} fewer. The ratio "
+        f"{_interval(impact.ratio)} is under {phrases.limit_of(table)}, and the difference is more than chance."
+    )
+    others = [each.group for each in table.below if each.group != impact.group]
+    return f"{said} The same holds for {words.names(others, 4)}." if others else said
+
+
+@FAMILY.finding("four-fifths")
+def low_ratio(facts: LowRatio) -> Text:
+    table, impact, column = facts.table, facts.impact, words.short(facts.attribute.attribute)
+    assert impact.ratio
+    if impact.below:
+        action = FIND_THE_CAUSE if facts.side_is_named else f"That is under {phrases.limit_of(table)}. {_NAME_THE_SIDE}"
+        return titled(f"{_how_often(facts)} ({column}).", _rates(facts), action)
+    return titled(
+        f"Too little data to judge the ratios by {column}.",
+        f"{_how_often(facts)} {_interval(impact.ratio)}, so neither equal rates nor a ratio under "
+        f"{phrases.limit_of(table)} is ruled out. {phrases.more_rows(facts.growth)}",
+        f"Add rows, such as a longer period, or accept that a ratio of {impact.ratio.low:.2f} is not ruled out.",
+    )
+
+
+@FAMILY.finding("gap-within")
+def gap_within(facts: GapWithin) -> Text:
+    by, column, across = words.short(facts.column), words.short(facts.attribute), facts.across
+    said = [f"Within each {by}, taken together, {_pooled(across)}."] if across else []
+    if not facts.segments:
+        assert across
+        worse, better = across.group, across.reference_group
+        if across.difference.value * (1 if across.metric == "fpr" else -1) < 0:
+            worse, better = better, worse
+        title = f"Within each {by}, {words.quoted(worse)} is worse off than {words.quoted(better)} ({column})."
+    else:
+        (name, first), *others = facts.segments.items()
+        summary, evidence = _in_one(first)
+        title = f"In {words.quoted(name)}, {summary} ({column})."
+        also = f"There is such a gap in {words.names((name for name, _ in others), 4)} too." * bool(others)
+        said = [evidence, also, *said]
+    action = FIND_THE_CAUSE if facts.is_judged else _NAME_THE_SIDE
+    return titled(title, " ".join(filter(None, [*said, "The overall figures do not show this."])), action)
+
+
+def _in_one(facts: JudgedGap | LowRatio) -> tuple[str, str]:
+    if isinstance(facts, LowRatio):
+        return _how_often(facts), _rates(facts)
+    gap, harm = facts.gap, facts.gap.harm
+    assert harm
+    way = "higher" if harm.rate > harm.other_rate else "lower"
+    return (
+        f"{METRIC_NAMES[gap.metric]} is {way} for {words.quoted(harm.group)} than for {phrases.others(harm)}",
+        f"It is {phrases.percent(harm.rate)} against {phrases.percent(harm.other_rate)}: {phrases.harm(gap)}. "
+        f"{phrases.pair_gap(facts.attribute, gap)}",
+    )
+
+
+def _pooled(across: Across) -> str:
+    group, reference = words.quoted(across.group), words.quoted(across.reference_group)
+    if across.ratio:
+        return f"the ratio of {group} to {reference} is {across.ratio.value:.2f} {_interval(across.ratio)}"
+    difference = across.difference
+    return (
+        f"{METRIC_NAMES[across.metric]} for {group} differs from that for {reference} by "
+        f"{phrases.points(difference.value)} (95% interval {phrases.in_points(difference.low)} to "
+        f"{phrases.in_points(difference.high)})"
+    )
+
+
+def why_overall(mix: Mix) -> str:
+    within = mix.within
+    said = f"The gap vanishes within segments, where {_pooled(within)}. It comes from who is in which"
+    if mix.segment is None:
+        return f"{said}."
+    rate = "favourable rate" if within.favourable else METRIC_NAMES[within.metric]
+    return (
+        f"{said}: {words.quoted(mix.segment)}, where the {rate} is {phrases.percent(mix.segment_rate)}, holds "
+        f"{phrases.percent(mix.group_share)} of the {phrases.DENOMINATORS[within.metric]} of "
+        f"{words.quoted(within.group)} and {phrases.percent(mix.reference_share)} of those of "
+        f"{words.quoted(within.reference_group)}."
+    )
