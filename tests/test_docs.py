@@ -63,6 +63,7 @@ def test_the_docstrings_examples_run(example_files):
         auditor.MachineError,
         auditor.Audit,
         auditor.Audit.save,
+        auditor.Audit.save_summary,
         auditor.Audit.table,
     ]
     for thing in public:

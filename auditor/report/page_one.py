@@ -23,7 +23,8 @@ def subject(result: Result) -> str:
 def definitions(result: Result) -> list[str]:
     """What is needed to read the figures at all."""
     data, said = result.data, []
-    if data.target and result.imbalance:
+    is_defined = not result.selection and selection.meaning(result)
+    if data.target and result.imbalance and not is_defined:
         values = words.listing(map(words.quoted, data.positive_values), 4, "or")
         said.append(f"A positive is a row where {words.quoted(data.target)} is {values}.")
     if basis.selection_leads(result) or lead.has_impacts(result):

@@ -29,29 +29,38 @@ def overall(result: Result) -> tuple[Estimate | None, float, str]:
 
 
 def meaning(result: Result) -> str:
-    table = _judged(result)
-    if table is None or (word := term(result, table)) == table.favourable:
-        return _flagged(result) if result.selection else ""
-    side = phrases.SIDES[table.favourable] if result.selection else table.favourable
-    return f"{_flagged(result) if result.selection else ''} It counts as {word} when it is {side}.".strip()
+    """What makes a row flagged, or hired."""
+    table, chosen = _judged(result), result.selection
+    word = term(result, table) if table else "flagged"
+    when = "unless" if table and table.favourable == "negative" else "when"
+    if not chosen:
+        values = words.listing(map(words.quoted, result.data.positive_values), 4, "or")
+        is_named = table and table.term and result.data.target
+        return f"A row counts as {word} {when} {words.quoted(str(result.data.target))} is {values}." if is_named else ""
+    if table and not result.provenance.options.get("favourable"):
+        word, when = "flagged", "when"
+    if result.operating_point and not basis.selection_leads(result) and word != "flagged":
+        other = "not " * (when == "unless")
+        return f"A row is flagged when {_condition(result)}, and counts as {word} when it is {other}flagged."
+    lacking = "No threshold was given. " * (chosen.rule == "above_median")
+    return f"{lacking}A row {'is' if word == 'flagged' else 'counts as'} {word} {when} {_condition(result)}."
 
 
-def _flagged(result: Result) -> str:
+def _condition(result: Result) -> str:
     chosen, options = result.selection, result.provenance.options
     assert chosen
     if chosen.threshold is None:
         values = words.listing(map(words.quoted, chosen.flagged_values), 4, "or") or "positive"
-        return f"A row is flagged when {words.quoted(str(options.get('prediction')))} is {values}."
+        return f"{words.quoted(str(options.get('prediction')))} is {values}"
     score = words.quoted(str(options["score"])) if options.get("score") else "its score"
     cut = f"{words.exact(chosen.threshold)} or {'less' if chosen.lower_is_positive else 'more'}"
     if chosen.rule == "above_median":
-        side = "below" if chosen.lower_is_positive else "above"
-        return f"No threshold was given, so a row counts as flagged when {score} is {side} the median: {cut}."
+        return f"{score} is {'below' if chosen.lower_is_positive else 'above'} the median: {cut}"
     capacity = f", to fit a capacity of {phrases.percent(chosen.rule_value)}" if chosen.rule == "capacity" else ""
-    return f"A row is flagged when {score} is {cut}{capacity}."
+    return f"{score} is {cut}{capacity}"
 
 
-def headline(result: Result) -> list[str]:
+def headlinedef headline(result: Result) -> list[str]:
     _, share, word = overall(result)
     in_all = f"In all, {phrases.percent(share)} of {basis.unit(result)}s are {word}."
     if not basis.selection_leads(result):

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import auditor
+from auditor.population import in_engine
 from auditor.reading import limits
 from auditor.report import page_one, screening
 from benchmarks import hidden_gaps
@@ -114,12 +115,14 @@ def test_selection_counts_rows_without_an_outcome(unnamed):
     assert found == pytest.approx(table.groupby("race").flag.mean().to_dict())
 
 
-@pytest.mark.parametrize(("options", "sampled"), [({}, False), ({"ignore": "race"}, True)])
+@pytest.mark.parametrize(("options", "sampled"), [({}, False), ({"ignore": "race"}, False), ({}, True)])
 def test_a_large_table_is_screened_whole_or_says_that_it_was_sampled(unnamed, monkeypatch, options, sampled):
     table = unnamed.assign(age=np.resize(AGES, len(unnamed)))
     small = audit(table).screened_columns[0]
     monkeypatch.setattr(limits, "MOST_ROWS", 10_000)
     monkeypatch.setattr(limits, "CHECKED_ROWS", 8_000)
+    if sampled:
+        monkeypatch.setattr(in_engine, "MOST_ENTRIES", 1)
     result = audit(table, **options)
     large = result.screened_columns[0]
     assert (raised(result, "unnamed-group")[0].sampled, bool(large.sample_rows)) == (sampled, sampled)

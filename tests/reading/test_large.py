@@ -197,10 +197,10 @@ def test_durations_and_huge_scores_and_a_handful_of_machines(lowered):
 
 
 def test_dates_as_groups_get_bands(lowered):
-    born = awkward().born
-    first, *_, missing = auditor.check(awkward(), "y", groups="born").fairness[0].groups
+    seen = awkward().seen
+    first, *_, missing = auditor.check(awkward(), "y", groups="seen").fairness[0].groups
     assert first.name.endswith("-01-01")
-    assert (first.n, missing.n) == ((born < first.name.removeprefix("before ")).sum(), 2_000)
+    assert (first.n, missing.n) == ((seen < first.name.removeprefix("before ")).sum(), 2_000)
 
 
 @pytest.mark.parametrize("seed", range(3))

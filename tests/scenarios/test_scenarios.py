@@ -25,6 +25,7 @@ def test_without_a_name_they_are_listed(run):
         "readmission",
         "churn",
         "manufacturing",
+        "hiring",
         "market",
     ]
 

@@ -142,7 +142,7 @@ def test_crossing_four_fifths_is_a_regression_only_beyond_noise():
         without_outcomes((tp, 1_000 - tp, 800, 3_200), favourable="positive") for tp in (800, 490, 470)
     )
     assert auditor.compare(over, under).verdict == "pass"
-    assert auditor.compare(usual, under).verdict == "review"
+    assert auditor.compare(usual, under).verdict == "fail"
 
 
 def test_selective_labels_do_not_close_a_want_of_skill():

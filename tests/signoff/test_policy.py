@@ -29,7 +29,7 @@ def test_an_accepted_finding_stays_visible_and_stops_counting():
     result = audit(SIZED)
     assert (result.verdict, raised(result, "recall-gap")[0].default_status) == ("pass", "fail")
     page = first_page(result)
-    assert "Accepted by Risk committee: Known and monitored." in page
+    assert "Accepted by Risk committee, up to 0.2: Known and monitored." in page
     assert "looser than the default" in page
 
 

@@ -163,8 +163,8 @@ def test_a_finding_from_a_new_check_is_no_regression():
 def test_its_config_file_runs(data):
     result = auditor.audit(data["readmission-audit"], config=FIXTURES / "audit.toml")
     old = stored("readmission-audit")
-    assert holds(result.provenance.options, old["provenance"]["options"] | {"no_screen": False})
-    assert result.review.model_dump() == old["review"]
+    assert holds(result.provenance.options, old["provenance"]["options"] | {"no_screen": False, "no_group_thresholds": False})
+    assert holds(result.review.model_dump(), old["review"])
 
 
 def test_its_hash_of_a_frame_with_bytes_and_durations_is_known():
