@@ -41,6 +41,12 @@ def from_confusions(**groups):
     return pd.DataFrame(rows, columns=["g", "y", "flag"])
 
 
+def applicants(columns, *cells):
+    """Each cell is its values in these columns, its rows, and how many of them are hired."""
+    rows = [(*values, int(at < hired)) for *values, size, hired in cells for at in range(size)]
+    return pd.DataFrame(rows, columns=[*columns, "hired"]).sample(frac=1, random_state=0)
+
+
 def quick(table, target="y", **options):
     """An audit with the plain model only."""
     return auditor.audit(table, target, **{"strategy": "plain"} | options)

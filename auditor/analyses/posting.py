@@ -1,5 +1,6 @@
 """The figures of New York City's summary: every category, however small, against the most selected."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 import numpy as np
@@ -27,7 +28,7 @@ def answer(evidence: Evidence) -> Answer:
     others = [] if sexes and races else [name for name in spec.groups if name not in kinds]
     columns, measures = sexes + races + others, _measures(evidence)
     tables = [
-        _table(measure, counts, grouping, flagged, spec.favourable or "positive")
+        _table(measure, counts, grouping, flagged, spec.favourable or "positive", kinds)
         for measure, (counts, flagged) in measures.items()
         for grouping in _divisions(counts, columns, sexes or columns[:1])
     ]
@@ -83,7 +84,9 @@ def _divisions(counts: Counts, columns: list[str], crossed_with_the_rest: list[s
     return divisions
 
 
-def _table(measure: Measure, counts: Counts, grouping: Grouping, flagged: Array, side: Side) -> PostedTable:
+def _table(
+    measure: Measure, counts: Counts, grouping: Grouping, flagged: Array, side: Side, kinds: Mapping[str, str]
+) -> PostedTable:
     shares = Shares.of(counts, grouping, flagged).on(side)
     unknown, values = np.array([is_unknown(name) for name in shares.names]), shares.rates.values
     listed = ~unknown & (shares.rows > 0)
@@ -101,7 +104,11 @@ def _table(measure: Measure, counts: Counts, grouping: Grouping, flagged: Array,
         for at in np.flatnonzero(listed)
     ]
     return PostedTable(
-        attribute=grouping.attribute, measure=measure, categories=categories, unknown=shares.rows[unknown].sum()
+        attribute=grouping.attribute,
+        holds=[kinds.get(name, name) for name in grouping.columns],
+        measure=measure,
+        categories=categories,
+        unknown=shares.rows[unknown].sum(),
     )
 
 

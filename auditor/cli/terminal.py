@@ -10,7 +10,19 @@ from rich.console import Console
 from rich.text import Text
 
 from auditor import words
-from auditor.report import basis, layout, lead, page_one, phrases, posting, profile, screening, selection, sentences
+from auditor.report import (
+    basis,
+    layout,
+    lead,
+    page_one,
+    phrases,
+    posting,
+    profile,
+    screening,
+    segments,
+    selection,
+    sentences,
+)
 from auditor.results import Result
 from auditor.results.basics import METRIC_NAMES, Estimate, Metric
 from auditor.results.followups import Comparison, Verification
@@ -110,12 +122,13 @@ def _impact_lines(result: Result) -> list[str]:
     shown = lead.exhibit(result).kind == "selection" or lead.speaks_of_selection(result)
     if not (shown and (leading := lead.selection(result)) and (table := lead.impact_table(result, leading[0]))):
         return []
-    attribute = leading[0]
+    attribute, place = leading[0], ""
+    if (behind := segments.behind(result)) and behind.table:
+        attribute, table, place = behind.attribute, behind.table, f" in {words.short(behind.segment)}"
     names = [group.name for group in layout.shown_groups(attribute, _MOST_GROUPS, with_ratios=True)]
     width = max(len(words.short(name, 26)) for name in names)
-    lines = [
-        f"{selection.term(result, table).capitalize()} by {words.short(attribute.attribute)} (95% interval), and ratio"
-    ]
+    title = f"{selection.term(result, table).capitalize()} by {words.short(attribute.attribute)}{place}"
+    lines = [f"{title} (95% interval), and ratio"]
     for impact in (each for each in table.impacts if each.group in names):
         ratio = phrases.impact_ratio(impact.ratio.value, table.least_ratio) if impact.ratio else "not known"
         ratio = "reference" if impact.group == table.reference_group else ratio

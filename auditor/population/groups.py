@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -13,11 +14,10 @@ from auditor.population import roles
 from auditor.population.cut_points import round_cuts, roundest, stand_ins
 from auditor.reading import names
 from auditor.reading.categories import text_key
-from auditor.reading.column import FEW_VALUES, NOT_TOLD, Column
+from auditor.reading.column import FEW_VALUES, Column, is_not_told
 
 MISSING_GROUP = "(missing)"
 _TAIL = 0.05
-_UNKNOWN = NOT_TOLD | {MISSING_GROUP}
 
 
 @dataclass(frozen=True)
@@ -113,9 +113,10 @@ def _labelled(column: Column, bands: Bands | None) -> tuple[list[str], Array]:
     return [*labels, MISSING_GROUP], codes
 
 
+@lru_cache(maxsize=100_000)
 def is_unknown(name: str) -> bool:
     """Whether a group, or a part of an intersection, only says that the person's group is not known."""
-    return any(text_key(part) in _UNKNOWN for part in name.split(" × "))
+    return any(part == MISSING_GROUP or is_not_told(text_key(part)) for part in name.split(" × "))
 
 
 def gets_bands(column: Column) -> bool:

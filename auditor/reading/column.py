@@ -1,5 +1,6 @@
 """A typed column: its sorted distinct values, and a code for each row."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -16,15 +17,24 @@ PLACEHOLDERS = frozenset(
     | {"not available", "not recorded", "(blank)"}
 )
 NO_ANSWER = PLACEHOLDERS - {"none", "nil"}  # those two usually are an answer
-# And these say that a person was asked.
-NOT_TOLD = NO_ANSWER | {
-    "declined", "declined to state", "decline to state", "declined to answer", "prefer not to say",
-    "prefer not to answer", "not specified", "unspecified", "not disclosed", "undisclosed", "not stated",
-    "not provided", "refused", "refusal", "unknown/invalid", "don't know", "do not know", "no answer",
-    "not ascertained", "not applicable",
-}  # fmt: skip
+_TELL = r"(answer|say|state|disclose|specify|respond|provide|report|share|(self[- ]?)?(identify|disclose))\b(?! as ).*"
+# How forms say that a person was asked, and gave no answer.
+_NOT_TOLD = re.compile(
+    r"(i |i['’]d |patient |applicant |candidate |race |sex |gender |ethnicity |information |asked but )?("
+    rf"(declined?|declines|refused?|refusal|opt(ed)?[- ]out)( to {_TELL})?"
+    rf"|((do|does|did) not|(do|does|did)n['’]?t) (know|((wish|want) to )?{_TELL})"
+    rf"|((would )?(prefers?|rather)|cho(o?se|oses)|wish) not( to)? {_TELL}"
+    r"|(not |un)(specified|disclosed|stated|provided|reported|answered|ascertained|applicable|available|known|given"
+    r"|collected|identified)( by .*)?|no (answer|response)|unable to (obtain|answer)|invalid)"
+)
 OPPOSITES = {"1": "0", "true": "false", "yes": "no", "y": "n", "t": "f"}
 FEW_VALUES = 12
+
+
+def is_not_told(key: str) -> bool:
+    """Of lower-case text, such as "prefer not to say" or "unknown/not reported"."""
+    parts = re.split(r" ?/ ?| or ", key)
+    return any(all(part in NO_ANSWER or _NOT_TOLD.fullmatch(part) for part in each) for each in ([key], parts))
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,9 @@ from itertools import pairwise
 
 from auditor import words
 from auditor.errors import InputError
-from auditor.reading.column import NOT_TOLD, OPPOSITES, PLACEHOLDERS
+from auditor.reading.column import OPPOSITES, PLACEHOLDERS, is_not_told
 from auditor.reading.header import Header, name_key, unique_names
 
-_NO_VALUE = NOT_TOLD | PLACEHOLDERS | {""}
 _YES_OR_NO = {*OPPOSITES, *OPPOSITES.values()}
 _NUMBER_OR_DATE = re.compile(r"[-+$€£<>≤≥~]{0,2} ?[\d.,]*\d\.?([eE][-+]?\d+|[%+])?|\d+[-/.]\d+[-/.]\d+([ T]\d+:.*)?")
 
@@ -50,7 +49,7 @@ def _filled_columns(rows: Sequence[Sequence[str]]) -> list[list[str]]:
 
 
 def _is_filled(cell: str) -> bool:
-    return cell.strip().lower() not in _NO_VALUE
+    return bool(key := cell.strip().lower()) and key not in PLACEHOLDERS and not is_not_told(key)
 
 
 def _holds_data(rows: Sequence[Sequence[str]], wanted: Sequence[str]) -> bool:

@@ -14,7 +14,7 @@ from auditor.errors import InputError
 from auditor.files import read_file
 from auditor.reading import frames, limits
 from auditor.reading.categories import text_key
-from auditor.reading.column import NOT_TOLD
+from auditor.reading.column import is_not_told
 from auditor.reading.raw import RawColumn, RawTable
 from auditor.reading.signatures import Format
 
@@ -89,7 +89,7 @@ def _labelled(raw: RawColumn, labels: dict[Any, str]) -> RawColumn:
     by_code = {_code(value): label.strip() for value, label in labels.items()}
     codes = list(map(_code, raw.values.to_pylist()))
     found = [by_code.get(code, "") for code in codes]
-    no_answer = np.array([text_key(label) in NOT_TOLD for label in found], bool)
+    no_answer = np.array([is_not_told(text_key(label)) for label in found], bool)
     if 2 * sum(bool(label) for label, gap in zip(found, no_answer, strict=True) if not gap) <= (~no_answer).sum():
         return replace(raw.without(no_answer), marks={label.lower(): code for code, label in by_code.items()})
     texts = [label or code for label, code in zip(found, codes, strict=True)]

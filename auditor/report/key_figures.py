@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from auditor import words
-from auditor.report import basis, lead, phrases, selection, sentences
+from auditor.report import basis, lead, phrases, segments, selection, sentences
 from auditor.results import Result
 from auditor.results.model import OperatingPoint
 
@@ -56,6 +56,8 @@ def _selection(result: Result) -> list[KeyFigure]:
     figures = [KeyFigure(phrases.percent(share), word, interval)]
     if (leading := lead.selection(result)) and (table := leading[1]):
         by = f"by {words.short(leading[0].attribute, 24)}"
+        if (behind := segments.behind(result)) and behind.table:
+            table, by = behind.table, f"in {words.short(behind.segment, 24)}"
         figures.append(KeyFigure(phrases.impact_ratio(table.lowest_ratio, table.least_ratio), "lowest ratio", by))
     if (
         result.selection

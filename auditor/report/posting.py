@@ -2,7 +2,7 @@
 
 from auditor import words
 from auditor.results import Result
-from auditor.results.posting import Lack
+from auditor.results.posting import Lack, PostedTable, Posting
 
 LACKS: dict[Lack, str] = {
     "own_tool": "The tool's own output: name it with --prediction or --score.",
@@ -32,6 +32,15 @@ def basis(result: Result) -> str:
     if result.data.weighting and result.data.weighting.kind == "weight":
         said.append("Rates are weighted, so they do not follow from the counts.")
     return " ".join(said)
+
+
+def subject(posting: Posting, table: PostedTable) -> str:
+    """In the rule's words, since the public does not know the columns' names."""
+    columns = [each.holds[0] for each in posting.tables if each.measure == table.measure and len(each.holds) == 1]
+    if len(set(columns)) < len(columns):
+        return table.attribute
+    origins = {"race", "ethnicity"} & set(columns)
+    return " and ".join("race or ethnicity" if origins == {kind} else kind for kind in table.holds)
 
 
 def better_scores(result: Result) -> str:

@@ -3,15 +3,16 @@
 from typing import NamedTuple
 
 from auditor import words
-from auditor.report import lead
+from auditor.report import lead, selection
 from auditor.results import Result
-from auditor.results.basics import Metric
+from auditor.results.basics import Estimate, Metric
 from auditor.results.groups import Attribute, FourFifths, Group, Impact
 from auditor.results.segments import Across, Segment
 
 
 class Line(NamedTuple):
-    segment: str  # empty where it repeats the line above
+    segment: str
+    attribute: Attribute
     group: Group
     impact: Impact | None
     table: FourFifths | None
@@ -61,8 +62,9 @@ def lines(result: Result, attribute: Attribute, of_selection: bool, most: int) -
             :most
         ]
         return [
-            Line("" if at else segment.name, group, impacts.get(group.name), table, group.name in behind)
-            for at, group in enumerate(group for group in groups if group in kept)
+            Line(segment.name, own, group, impacts.get(group.name), table, group.name in behind)
+            for group in groups
+            if group in kept
         ]
 
     blocks = {segment.name: of(segment) for segment in result.segments.segments}
@@ -75,9 +77,23 @@ def lines(result: Result, attribute: Attribute, of_selection: bool, most: int) -
     return [line for name, block in blocks.items() if name in chosen for line in block]
 
 
+def behind(result: Result) -> Line | None:
+    """Where page 1 leads with a ratio in one segment, the group that it is about."""
+    shown = lead.exhibit(result)
+    if not (shown.kind == "segments" and shown.attribute and shown.metric == "selection"):
+        return None
+    low = (each for each in lines(result, shown.attribute, True, 1_000) if each.is_behind)
+    return min(low, key=lambda each: each.table.lowest_ratio if each.table else 1, default=None)
+
+
+def share(result: Result, segment: Segment) -> Estimate | None:
+    """Of the favourable side where one was named, and else of flags."""
+    return segment.selection and selection.on_side(result, segment.selection)
+
+
 def left_out(result: Result, shown: list[Line]) -> str:
     assert result.segments
-    some, every = sum(bool(line.segment) for line in shown), len(result.segments.segments)
+    some, every = len({line.segment for line in shown}), len(result.segments.segments)
     return f"{some} of {every:,} segments are shown; the JSON has all." * (some < every)
 
 

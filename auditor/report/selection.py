@@ -23,9 +23,15 @@ def overall(result: Result) -> tuple[Estimate | None, float, str]:
     if not result.selection:
         assert result.imbalance
         return None, abs(is_negative - result.imbalance.positive_rate), word
-    rate = result.selection.rate
-    rate = Estimate(value=1 - rate.value, low=1 - rate.high, high=1 - rate.low) if is_negative else rate
+    rate = on_side(result, result.selection.rate)
     return rate, rate.value, word
+
+
+def on_side(result: Result, flagged: Estimate) -> Estimate:
+    table = _judged(result)
+    if not (table and table.favourable == "negative"):
+        return flagged
+    return Estimate(value=1 - flagged.value, low=1 - flagged.high, high=1 - flagged.low)
 
 
 def meaning(result: Result) -> str:
@@ -60,7 +66,7 @@ def _condition(result: Result) -> str:
     return f"{score} is {cut}{capacity}"
 
 
-def headlinedef headline(result: Result) -> list[str]:
+def headline(result: Result) -> list[str]:
     _, share, word = overall(result)
     in_all = f"In all, {phrases.percent(share)} of {basis.unit(result)}s are {word}."
     if not basis.selection_leads(result):

@@ -22,6 +22,7 @@ class Category(Record):
 
 class PostedTable(Record):
     attribute: str
+    holds: list[str] = Field(description="For each of its columns: sex, race, ethnicity, or else the column's name.")
     measure: Literal["selection", "scoring"]
     categories: list[Category]
     unknown: int

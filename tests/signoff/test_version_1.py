@@ -163,7 +163,9 @@ def test_a_finding_from_a_new_check_is_no_regression():
 def test_its_config_file_runs(data):
     result = auditor.audit(data["readmission-audit"], config=FIXTURES / "audit.toml")
     old = stored("readmission-audit")
-    assert holds(result.provenance.options, old["provenance"]["options"] | {"no_screen": False, "no_group_thresholds": False})
+    assert holds(
+        result.provenance.options, old["provenance"]["options"] | {"no_screen": False, "no_group_thresholds": False}
+    )
     assert holds(result.review.model_dump(), old["review"])
 
 

@@ -115,7 +115,9 @@ def _table(
         return None
     wanted = [spec.reference[column] for column in view.columns if column in spec.reference]
     named = [at for at in known if wanted and names[at] != POOL and _has_parts(names[at], view.columns, spec.reference)]
-    reference = max([at for at in named if at in compared] or named or compared, key=values.__getitem__)
+    own = [at for at in compared if names[at] != POOL]  # a pool is nobody's group, and may hold unknown people
+    eligible = [at for at in named if at in compared] or named or (own if len(own) > 1 else compared)
+    reference = max(eligible, key=values.__getitem__)
     if not values[reference]:
         return None
     limit, each = (
@@ -126,14 +128,14 @@ def _table(
     under = ratios.value < limit * (1 - 1e-9)
 
     def impact(at: int) -> Impact:
-        own = Impact(
+        plain = Impact(
             group=names[at],
             rows=shares.rows[at],
             favoured=shares.favoured[at],
             rate=as_estimate(each.take(np.array(at))),
         )
         if at == reference or at not in known:
-            return own
+            return plain
         by_chance = fisher(values[at], shares.rates.effective[at], values[reference], shares.rates.effective[reference])
         figures = {
             "ratio": as_estimate(intervals.Interval(*(np.minimum(part[at], _LARGEST_RATIO) for part in ratios))),
@@ -141,7 +143,7 @@ def _table(
             "shortfall": round(max(values[reference] - values[at], 0) * shares.rows[at]),
             "below": bool(under[at] and by_chance < level),
         }
-        return own.model_copy(update=figures)
+        return plain.model_copy(update=figures)
 
     impacts = {at: impact(at) for at in shown} if level else {}
     # A small group has the lowest ratio only where noise cannot explain that.

@@ -24,9 +24,8 @@ def flagged_by_group(scored: ThresholdedScores, column: int, constraint: str) ->
     sample_weight = tuning.weight if constraint == "demographic_parity" else _sample_weight(scored, column, constraint)
 
     def chosen_on(cells: Array) -> dict[int, float]:
-        return _thresholds(
-            _optimise(_weighted_sample(tuning, column, cells, sample_weight), constraint), tuning, column, cells
-        )
+        rules = _optimise(_weighted_sample(tuning, column, cells, sample_weight), constraint)
+        return _thresholds(rules, tuning, column, cells, constraint)
 
     flagged, grouping = scored.flagged_unseen.copy(), judged.groups[column]
     for fold in np.unique(judged.fold):
@@ -39,12 +38,16 @@ def flagged_by_group(scored: ThresholdedScores, column: int, constraint: str) ->
     return flagged, {name: value for name, value in stated.items() if name in judged.outcome_groups[column].names}
 
 
-def _thresholds(rules: dict[int, Any], counts: Counts, column: int, chosen: Array) -> dict[int, float]:
-    """The optimizer tosses coins between two thresholds. In their place, the one that flags as many."""
-    flags, found = counts.weight * _applied(rules, counts, column, np.zeros(len(counts))), {}
+def _thresholds(rules: dict[int, Any], counts: Counts, column: int, chosen: Array, constraint: str) -> dict[int, float]:
+    """The optimizer tosses coins between two thresholds. In their place, the one with the rate that it evened out."""
+    chances, found = _applied(rules, counts, column, np.zeros(len(counts))), {}
     for group in rules:
         curve = counts.curve(cells := chosen & (counts.groups[column].codes == group))
-        cut = int(np.abs(curve.selected - flags[cells].sum()).argmin())
+        weight, flagged = {
+            "true_positive_rate_parity": (counts.positives, curve.caught),
+            "false_positive_rate_parity": (counts.negatives, curve.flagged - curve.caught),
+        }.get(constraint, (counts.weight, curve.selected))
+        cut = int(np.abs(flagged - (weight * chances)[cells].sum()).argmin())
         found[group] = threshold_at(curve, cut, min(cut, len(curve.scores) - cut) // 100)
     return found
 

@@ -1,0 +1,112 @@
+"""The audit within each job, product or site."""
+
+import numpy as np
+import pytest
+from sklearn.metrics import roc_auc_score
+from statsmodels.stats.contingency_tables import StratifiedTable
+
+import auditor
+from auditor.reading import limits
+from benchmarks import selection
+from benchmarks.simulation import share
+from tests.tables import applicants, raised, scored
+
+CELLS = [
+    ("Engineering", "M", 1_500, 450),
+    ("Engineering", "F", 500, 78),
+    ("Support", "M", 500, 350),
+    ("Support", "F", 1_500, 1_050),
+]
+JOBS = applicants(["job", "sex"], *CELLS)
+BY_JOB = {"groups": "sex", "by": "job", "favourable": "positive"}
+
+
+def test_a_gap_in_one_job_that_the_totals_reverse():
+    for result in (auditor.check(JOBS, "hired", **BY_JOB), auditor.audit(JOBS, prediction="hired", **BY_JOB)):
+        first = result.open_findings[0]
+        assert (first.code, first.status) == ("gap-within", "review")
+        assert first.title.startswith("In “Engineering”, “F” is hired 0.52 times as often as “M”")
+        table = result.table("impacts").set_index(["segment", "group"])
+        assert table.ratio["Engineering", "F"] == pytest.approx(78 / 500 / 0.3)
+
+
+def test_the_estimate_across_segments_is_that_of_statsmodels():
+    (found,) = auditor.audit(JOBS, prediction="hired", **BY_JOB).segments.across
+    expected = StratifiedTable([[[78, 422], [450, 1_050]], [[1_050, 450], [350, 150]]])
+    assert (found.group, found.reference_group) == ("F", "M")
+    assert (found.ratio.value, found.odds_ratio, found.p_value) == pytest.approx(
+        (expected.riskratio_pooled, expected.oddsratio_pooled, expected.test_null_odds().pvalue)
+    )
+
+
+def test_a_gap_from_who_applies_where_is_explained():
+    cells = [("Law", "M", 500, 100), ("Law", "F", 1_500, 300), ("Sales", "M", 1_500, 900), ("Sales", "F", 500, 300)]
+    result = auditor.audit(applicants(["job", "sex"], *cells), prediction="hired", **BY_JOB)
+    (finding,) = result.open_findings
+    assert finding.code == "four-fifths"
+    assert "“Law”, where the favourable rate is 20%, holds 75% of the rows of “F” and 25%" in finding.message
+
+
+@pytest.mark.parametrize("name", [name for name in selection.SIMULATIONS if "50,000" not in name])
+def test_a_short_simulation(name):
+    """With 12 draws this catches only a gross fault. The benchmark holds the bounds."""
+    simulate, least, _ = selection.SIMULATIONS[name]
+    assert abs(share(simulate, 12) - bool(least)) <= 2 / 12
+
+
+@pytest.fixture(scope="module")
+def sites():
+    """At one site in four, the scores of one group are halved."""
+    table = scored(40_000).assign(site=lambda t: np.resize(["n", "s", "e", "w"], len(t)))
+    return table.assign(p=table.p * np.where((table.site == "w") & (table.g == "a"), 0.5, 1))
+
+
+def by_site(table, **options):
+    return auditor.audit(table, "y", score="p", threshold=0.2, groups="g", by="site", **options)
+
+
+def test_each_site_has_its_own_figures(sites):
+    result = by_site(sites)
+    for segment in result.segments.segments:
+        rows = sites[sites.site == segment.name]
+        assert (segment.rows, segment.outcome_rate.value, segment.expected_rate) == pytest.approx(
+            (len(rows), rows.y.mean(), rows.p.mean())
+        )
+        assert segment.roc_auc.value == pytest.approx(roc_auc_score(rows.y, rows.p))
+        recalls = {group.name: group.recall.value for group in segment.fairness[0].groups}
+        assert recalls == pytest.approx((rows.p >= 0.2)[rows.y == 1].groupby(rows.g).mean().to_dict())
+    assert not raised(result, "recall-gap")
+    assert raised(result, "gap-within")[0].title.startswith("In “w”, recall is lower for “a”")
+
+
+def test_weights_and_rows_without_outcomes(sites):
+    table = sites.assign(w=np.resize([1, 2, 5], len(sites)), y=sites.y.mask(sites.index % 7 == 0))
+    for segment in by_site(table, weight="w").segments.segments:
+        rows = table[table.site == segment.name]
+        known = rows.dropna()
+        assert segment.selection.value == pytest.approx(np.average(rows.p >= 0.2, weights=rows.w))
+        assert segment.outcome_rate.value == pytest.approx(np.average(known.y, weights=known.w))
+
+
+def test_a_large_table_gives_the_same_segments(sites, monkeypatch):
+    def counts(result):
+        return [(s.name, [(g.name, g.tp, g.fp, g.n) for g in s.fairness[0].groups]) for s in result.segments.segments]
+
+    small = by_site(sites)
+    monkeypatch.setattr(limits, "MOST_ROWS", 10_000)
+    monkeypatch.setattr(limits, "CHECKED_ROWS", 8_000)
+    large = by_site(sites)
+    assert large.data.sample_rows
+    assert counts(large) == counts(small)
+
+
+def test_a_few_people_in_a_segment_are_not_shown():
+    cells = [*CELLS, ("Board", "M", 40, 20), ("Board", "F", 3, 1), ("Clown", "F", 4, 2)]
+    result = auditor.audit(applicants(["job", "sex"], *cells), prediction="hired", **BY_JOB)
+    assert "Clown" not in result.save("r.json").read_text()
+    shown = {s.name: {g.name: g.decided or g.n for a in s.fairness for g in a.groups} for s in result.segments.segments}
+    totals = {s.name: s.rows for s in result.segments.segments}
+    for name, groups in shown.items():
+        assert not 0 < totals[name] - sum(groups.values()) < 11
+    for group in result.fairness[0].groups:
+        assert not 0 < (group.decided or group.n) - sum(each.get(group.name, 0) for each in shown.values()) < 11
