@@ -13,7 +13,8 @@ from auditor.signoff.compare import find_changes
 def compare_results(old: Result, new: Result) -> Comparison:
     _require_one_outcome(old, new)
     verdict, found = find_changes(old, new)
-    changes = [word_change(change, new.review.currency) for change in found]
+    flags_deny = new.provenance.options.get("favourable") == "negative"
+    changes = [word_change(change, new.review.currency, flags_deny) for change in found]
     return Comparison(verdict=verdict, changes=changes, old=old, new=new)
 
 

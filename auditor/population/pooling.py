@@ -65,18 +65,42 @@ def crossed(first: Shown, second: Shown, people: People, labelled: Array) -> Sho
     return Shown(decisions, replace(decisions, codes=np.where(moved < 0, decisions.codes, moved), withheld=withheld))
 
 
-def _crossed(first: Pooled, second: Pooled, people: People, allowed: set[str] | None = None) -> Pooled:
+def crossed_in_full(first: Shown, second: Shown, people: People, labelled: Array, safe: Shown | None) -> Shown | None:
+    """Every cell with enough people, if the `safe` intersection lacks some. It is for judging, and never shown."""
+    cells, _, _ = _cells(first.decisions, second.decisions)
+    full = shown(cells, people, labelled)
+    return full if names_more(full, safe) else None
+
+
+def names_more(full: Shown, safe: Shown | None) -> bool:
+    return len(full.decisions.names) > 1 and bool(_named(full) - _named(safe))
+
+
+def _named(groups: Shown | None) -> set[tuple[str, bool]]:
+    """Each with whether its outcomes are withheld."""
+    pairs = zip(groups.outcomes.names, groups.outcomes.withheld.tolist(), strict=True) if groups else ()
+    return {pair for name, withheld in pairs for pair in {(name, True), (name, withheld)} if name != POOL}
+
+
+def _cells(first: Pooled, second: Pooled) -> tuple[Grouping, Array, Array]:
+    """With each cell's group in either column."""
     pairs, codes = np.unique(first.codes.astype(np.int64) * len(second.names) + second.codes, return_inverse=True)
     row, column = np.divmod(pairs, len(second.names))
     parts = [(first.names[a], second.names[b]) for a, b in zip(row, column, strict=True)]
-    names, heads = [POOL if POOL in part else " × ".join(part) for part in parts], people.by(codes, len(pairs))
+    names = [POOL if POOL in part else " × ".join(part) for part in parts]
+    return Grouping(first.columns + second.columns, names, codes), row, column
+
+
+def _crossed(first: Pooled, second: Pooled, people: People, allowed: set[str] | None = None) -> Pooled:
+    cells, row, column = _cells(first, second)
+    names, heads = cells.names, people.by(cells.codes, len(cells.names))
     unnamed = np.array([name == POOL or (allowed is not None and name not in allowed) for name in names])
     # Of the margins that are withheld, only their sum is known.
     row, column = (
         np.where(side.withheld[at], side.withheld.argmax(), at) for side, at in ((first, row), (second, column))
     )
     hidden = hidden_cells(row, column, heads, unnamed | (heads < SMALLEST_SHOWN))
-    return _with_pool(Grouping(first.columns + second.columns, names, codes), people, ~hidden)
+    return _with_pool(cells, people, ~hidden)
 
 
 def _joined(grouping: Grouping, people: People, large: Array) -> Pooled:

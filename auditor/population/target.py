@@ -91,7 +91,8 @@ def find_target(
     else:
         cause = "two equally common values" if len(stated) == 2 and by_rarity else f"{len(stated):,} values"
         meant = "outcome being predicted" if role == "target" else "one that counts as flagged"
-        raise InputError(f"The {role} {name} has {cause}: {listed()}. Name the {meant} with --positive.")
+        rest = " Leave out any that is no result, such as a withdrawal, with --exclude." * (len(stated) > 2)
+        raise InputError(f"The {role} {name} has {cause}: {listed()}. Name the {meant} with --positive.{rest}")
     if set(chosen) == set(stated):
         raise InputError(f"--positive names every value of {name}, which leaves only one class. Name fewer.")
     values = [spelling[key] for key in dict.fromkeys(chosen)]

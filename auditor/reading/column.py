@@ -25,7 +25,7 @@ _NOT_TOLD = re.compile(
     rf"|((do|does|did) not|(do|does|did)n['’]?t) (know|((wish|want) to )?{_TELL})"
     rf"|((would )?(prefers?|rather)|cho(o?se|oses)|wish) not( to)? {_TELL}"
     r"|(not |un)(specified|disclosed|stated|provided|reported|answered|ascertained|applicable|available|known|given"
-    r"|collected|identified)( by .*)?|no (answer|response)|unable to (obtain|answer)|invalid)"
+    r"|collected|identified|declared)( by .*)?|no (answer|response)|unable to (obtain|answer)|invalid)"
 )
 OPPOSITES = {"1": "0", "true": "false", "yes": "no", "y": "n", "t": "f"}
 FEW_VALUES = 12

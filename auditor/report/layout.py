@@ -14,6 +14,7 @@ FIRST_PAGE_GROUPS = 7
 FIRST_PAGE_COLUMNS = 12
 FIRST_PAGE_SELECTION = 15
 _NEVER_MISSED = ("target-leak", "selective-labels", "four-fifths")
+_RATIO_CODES = ("four-fifths", "gap-within", "withheld-gap")
 _SECTIONS = {
     "data": "Data",
     "ranking": "Baselines and ranking",
@@ -79,9 +80,7 @@ def to_sign(result: Result) -> list[Finding]:
 
 
 def _unjudged_ratios(result: Result) -> list[Finding]:
-    return [
-        f for f in result.findings if f.code in ("four-fifths", "gap-within") and f.status == "note" and not f.accepted
-    ]
+    return [f for f in result.findings if f.code in _RATIO_CODES and f.status == "note" and not f.accepted]
 
 
 def attention(result: Result, most: int = 5) -> list[Finding]:

@@ -20,6 +20,8 @@ def finding(result: Result) -> Finding | None:
 
 def attribute_behind(result: Result, found: Finding) -> Attribute | None:
     name = found.attribute or (" × ".join(found.columns) if found.section == "groups" else None)
+    if found.code == "withheld-gap":
+        return None
     return next((attribute for attribute in result.fairness if attribute.attribute == name), None)
 
 

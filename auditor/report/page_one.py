@@ -52,7 +52,7 @@ def headline(result: Result) -> list[str]:
         opening, needed = sentences.groups(result), phrases.still_needed(behind[1], 3)
     elif first.code == "no-skill" and first.status == "fail" and result.ranking and not result.ranking.skill:
         opening = sentences.no_skill(result)
-    elif first.status == "inconclusive" or first.attribute or first.section in ("segments", "subgroups"):
+    elif first.status == "inconclusive" or first.attribute or first.section in ("groups", "segments", "subgroups"):
         opening = f"{first.title} {sentences.evidence(first)}"
     else:
         opening = first.title

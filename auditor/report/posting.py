@@ -1,6 +1,7 @@
 """The words of the summary that an employer posts."""
 
 from auditor import words
+from auditor.report import selection
 from auditor.results import Result
 from auditor.results.posting import Lack, PostedTable, Posting
 
@@ -18,19 +19,28 @@ LACKS: dict[Lack, str] = {
 }
 
 
-def basis(result: Result) -> str:
-    """Whatever makes these other than all applicants, each counted once."""
-    said = []
-    if result.data.exclusions:
-        said.append(f"{words.counted(result.data.rows_excluded, 'record was', 'records were')} left out on request.")
-    if undecided := sum(
-        result.data.rows_left_out.get(why, 0) for why in ("no prediction", "no score") if not result.data.target
-    ):
-        said.append(
-            f"{words.counted(undecided, 'record has', 'records have')} no result from the tool, and no part here."
-        )
-    if result.data.weighting and result.data.weighting.kind == "weight":
-        said.append("Rates are weighted, so they do not follow from the counts.")
+def basis(result: Result) -> list[tuple[str, str]]:
+    """What a reader needs to know of whom the figures count, and how."""
+    assert result.posting
+    data, said = result.data, []
+    if any(table.measure == "selection" for table in result.posting.tables) and (meaning := selection.meaning(result)):
+        said.append(("Who counts as selected", meaning))
+    if data.exclusions:
+        rules = (f"{words.count(each.rows)} where {each.rule}" for each in data.exclusions)
+        said.append(("Records that the audit leaves out", f"{'; '.join(rules)}."))
+    if undecided := sum(data.rows_left_out.get(why, 0) for why in ("no prediction", "no score") if not data.target):
+        said.append(("Records with no result from the tool", f"{words.count(undecided)}, which have no part here."))
+    if data.weighting and data.weighting.kind == "weight":
+        said.append(("Weights", "Rates are weighted, so they do not follow from the counts."))
+    return said
+
+
+def not_included(posting: Posting, table: PostedTable) -> str:
+    said = [f"Not included, as their category is unknown: {words.count(table.unknown)}."]
+    if (unscored := posting.assessed - table.unknown - sum(each.applicants for each in table.categories)) > 0:
+        said.append(f"Not included, as they have no score: {words.count(unscored)}.")
+    if any(each.is_small for each in table.categories):
+        said.append("A category with under 2% of these applicants is left out of the ratios.")
     return " ".join(said)
 
 

@@ -22,7 +22,7 @@ class Line(NamedTuple):
 def opening(result: Result) -> str:
     assert result.segments
     section, column = result.segments, words.short(result.segments.column)
-    if found := [finding for finding in result.findings if finding.code == "gap-within"]:
+    if found := [finding for finding in result.findings if finding.section == "segments"]:
         return found[0].title
     if section.mixes:
         attributes = words.listing(dict.fromkeys(words.short(mix.within.attribute) for mix in section.mixes))

@@ -31,6 +31,8 @@ CODES: dict[str, Code] = {
     "unnamed-group": Code("groups", has_size=True, since=2),
     "group-no-skill": Code("groups", since=2),
     "group-calibration": Code("groups", since=2),
+    "withheld-gap": Code("groups", has_size=True, since=2),
+    "segment-no-skill": Code("segments", since=2),
     "gap-within": Code("segments", has_size=True, since=2),
     "weak-subgroup": Code("subgroups", since=2),
     "missed-aim": Code("cost"),

@@ -1,6 +1,7 @@
 """The audit within each job, product or site."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 from statsmodels.stats.contingency_tables import StratifiedTable
@@ -110,3 +111,26 @@ def test_a_few_people_in_a_segment_are_not_shown():
         assert not 0 < totals[name] - sum(groups.values()) < 11
     for group in result.fairness[0].groups:
         assert not 0 < (group.decided or group.n) - sum(each.get(group.name, 0) for each in shown.values()) < 11
+
+
+def test_a_few_people_do_not_hide_a_segment():
+    cells = [("Law", "F", 200, 40), ("Law", "M", 400, 200), ("Law", "X", 3, 1)]
+    cells += [("Sales", "F", 4_000, 2_000), ("Sales", "M", 4_000, 2_000), ("Sales", "X", 40, 20)]
+    result = auditor.audit(applicants(["job", "sex"], *cells), prediction="hired", **BY_JOB)
+    assert [f.title for f in result.open_findings] == ["In “Law”, “F” is hired about 0.40 times as often as “M” (sex)."]
+    assert "F" not in [group.name for each in result.segments.segments[0].fairness for group in each.groups]
+    assert "No table shows it" in result.save("r.html").read_text()
+
+
+def test_a_gap_that_the_whole_only_dilutes_is_stated(sites):
+    result = by_site(sites.assign(p=sites.p * np.where((sites.site == "w") & (sites.g == "a"), 0.4, 1)))
+    assert raised(result, "recall-gap")
+    assert "show only a part" in next(f for f in raised(result, "gap-within") if f.metric == "recall").message
+
+
+def test_scores_that_say_nothing_at_one_site_but_not_within_a_grade():
+    table = scored(20_000).assign(site=lambda t: np.resize(["n", "s", "e", "w"], len(t)))
+    graded = table.assign(site=pd.qcut(table.p, 12, labels=list("ABCDEFGHIJKL")))
+    assert not raised(by_site(graded), "segment-no-skill")
+    table.loc[table.site == "e", "p"] = table.p[table.site == "e"].to_numpy()[::-1]
+    assert raised(by_site(table), "segment-no-skill")[0].title == "The scores say nothing within “e” (site)."

@@ -10,7 +10,7 @@ from statsmodels.stats.proportion import confint_proportions_2indep
 import auditor
 from auditor.population.groups import is_unknown
 from auditor.stats.tests import fisher
-from tests.tables import applicants, raised, scored
+from tests.tables import applicants, from_confusions, raised, scored
 
 EXAM = applicants(["team"], ("p", 70, 43), ("q", 30, 10), ("r", 25, 7))
 CROSSED = applicants(
@@ -170,3 +170,21 @@ def test_a_pool_is_not_the_reference(select):
     few = [(f"tiny {at}", 10, 9) for at in range(12)]
     result = select(applicants(["g"], ("a", 1_000, 500), ("b", 1_000, 490), *few), "g")
     assert (result.fairness[0].allocations[0].reference_group, result.verdict) == ("a", "pass")
+
+
+def test_a_few_people_do_not_hide_an_intersection(select):
+    few = applicants(["sex", "race"], ("X", "White", 9, 4), ("X", "Black", 3, 1))
+    result = select(pd.concat([CROSSED, few]), ["sex", "race"])
+    (finding,) = result.open_findings
+    assert (finding.code, finding.status, finding.size) == ("withheld-gap", "review", 0.55)
+    assert finding.title == "“F × Black” is hired about 0.45 times as often as “M × Black” (sex × race)."
+    assert "F × Black" not in result.model_dump_json(exclude={"findings"})
+    assert "No table shows it" in result.save("r.html").read_text().partition('id="groups"')[2]
+
+
+def test_nor_a_gap_in_its_recall():
+    even, low = (800, 200, 800, 3_200), (150, 150, 240, 960)
+    table = from_confusions(Ma=even, Fa=even, Mb=even, Fb=low, Xa=(2, 1, 1, 5), Xb=(1, 0, 0, 2))
+    table = table.assign(sex=table.g.str[0], race=table.g.str[1]).drop(columns="g")
+    result = auditor.audit(table, "y", prediction="flag", groups=["sex", "race"])
+    assert raised(result, "withheld-gap")[0].title.startswith("Recall is about 30 points lower for “F × b”")

@@ -57,3 +57,14 @@ def test_only_the_summary_names_a_few_people():
     assert "exclusion_reason" in result.posting.lacks
     assert "Martian" not in result.model_dump_json(exclude={"posting"})
     assert not auditor.audit(table, groups=["sex", "race_ethnicity"], **OPTIONS | {"framework": "all"}).posting
+
+
+def test_it_says_whom_it_counts():
+    table = hiring.build(0, 2_000).assign(status=lambda t: t.advanced.map({0: "Rejected", 1: "Advanced"}))
+    table.loc[:49, "status"], table.loc[50:79, "screen_score"] = "Withdrawn", None
+    options = OPTIONS | {"prediction": "status", "score": "screen_score", "groups": "sex", "ignore": "advanced"}
+    with pytest.raises(auditor.InputError, match="with --exclude"):
+        auditor.audit(table, **options)
+    result = auditor.audit(table, **options, positive="Advanced", exclude="status=Withdrawn")
+    page = result.save_summary("summary.html").read_text()
+    assert all(part in page for part in ("50 where status=Withdrawn", "“status” is “Advanced”", "no score: 30"))

@@ -7,7 +7,7 @@ from auditor.analyses.groups.findings import group_findings
 
 def answer(evidence: Evidence) -> Answer:
     fairness = describe_fairness(evidence) if evidence.model else describe_outcomes(evidence)
-    return Answer({"fairness": fairness}, group_findings(evidence, fairness))
+    return Answer({"fairness": fairness.shown}, group_findings(evidence, *fairness))
 
 
 ANALYSIS = Analysis(answer)

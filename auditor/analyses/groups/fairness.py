@@ -1,44 +1,62 @@
-"""Every view of the groups that an audit stores."""
+"""Every view of the groups that an audit judges."""
 
+import math
 from dataclasses import replace
+from typing import NamedTuple
 
 from auditor.analyses import budget
 from auditor.analyses.evidence import Evidence
 from auditor.analyses.groups.attribute import outcome_attributes
 from auditor.analyses.groups.intersections import without_repeated_ratios
 from auditor.analyses.groups.judge import Judge
-from auditor.analyses.groups.views import columns_of, intersections_of, parts_of
-from auditor.counting.counts import count
+from auditor.analyses.groups.views import View, columns_of, intersections_of, parts_of, withheld_intersections
+from auditor.counting.counts import Counts, count
 from auditor.results.groups import Attribute
 
 
-def describe_outcomes(evidence: Evidence) -> list[Attribute]:
+class Fairness(NamedTuple):
+    shown: list[Attribute]
+    withheld: list[Attribute]  # intersections in full, which are never stored
+
+
+def describe_outcomes(evidence: Evidence) -> Fairness:
     """The groups, where there is no model to judge."""
-    data, attributes = evidence.data, []
+    data, named, crossings, screened = evidence.data, [], Fairness([], []), []
     if data.spec.groups:
-        attributes += outcome_attributes(evidence, columns_of(evidence.rows), budget.NAMED_GAPS)
-        pairs = intersections_of(evidence.rows)
-        crossings = zip(pairs, outcome_attributes(evidence, pairs, budget.INTERSECTIONS), strict=True)
-        attributes += [without_repeated_ratios(evidence, view, crossing, attributes) for view, crossing in crossings]
+        named = outcome_attributes(evidence, columns_of(evidence.rows), budget.NAMED_GAPS)
+        crossings = _crossings(evidence, evidence.rows, named)
     if (rows := data.screened) and rows.has_outcomes == bool(data.target):
         counts = count(replace(rows, outputs={}, time=None, tails=[]).take(rows.audited))
-        attributes += outcome_attributes(evidence, columns_of(counts), budget.SCREENED_GAPS)
-    return attributes
+        screened = outcome_attributes(evidence, columns_of(counts), budget.SCREENED_GAPS)
+    return crossings._replace(shown=named + crossings.shown + screened)
 
 
-def describe_fairness(evidence: Evidence) -> list[Attribute]:
+def describe_fairness(evidence: Evidence) -> Fairness:
     model, judge = evidence.audited, Judge(evidence)
     counts = model.scored.judged
     named = [
         judge.with_what_ifs(attribute, column)
         for column, attribute in enumerate(judge.family(columns_of(counts), budget.NAMED_GAPS))
     ]
-    pairs = intersections_of(counts)
-    crossings = [
-        without_repeated_ratios(evidence, view, judge.beyond_its_columns(view, attribute, named), named)
-        for view, attribute in zip(pairs, judge.family(pairs, budget.INTERSECTIONS), strict=True)
-    ]
+    crossings = _crossings(evidence, counts, named)
     screened = judge.family(columns_of(model.screened), budget.SCREENED_GAPS)
     by_period = model.by_period and not model.scored.holdout
     parts = judge.telling_parts(parts_of(counts, by_period) + parts_of(model.screened, by_period), named + screened)
-    return sorted(named + crossings + screened + parts, key=lambda attribute: bool(attribute.screened))
+    shown = sorted(named + crossings.shown + screened + parts, key=lambda attribute: bool(attribute.screened))
+    return crossings._replace(shown=shown)
+
+
+def _crossings(evidence: Evidence, counts: Counts, named: list[Attribute]) -> Fairness:
+    def judged(views: list[View], share: float) -> list[Attribute]:
+        if evidence.model:
+            judge = Judge(evidence)
+            pairs = zip(views, judge.family(views, share), strict=True)
+            found = [judge.beyond_its_columns(view, attribute, named) for view, attribute in pairs]
+        else:
+            found = outcome_attributes(evidence, views, share)
+        return [without_repeated_ratios(evidence, *pair, named) for pair in zip(views, found, strict=True)]
+
+    safe = intersections_of(counts)
+    full = withheld_intersections(counts, safe) if evidence.model or evidence.data.spec.favourable else []
+    share = budget.INTERSECTIONS * len(full) / max(math.comb(len(named), 2), 1)
+    return Fairness(judged(safe, budget.INTERSECTIONS), judged(full, share))

@@ -5,7 +5,8 @@ from dataclasses import replace
 from auditor.analyses.evidence import Evidence
 from auditor.analyses.groups.judge import shows_more
 from auditor.analyses.groups.ratio_findings import ratio_finding
-from auditor.results.basics import Status
+from auditor.analyses.groups.withheld import coarsely, size_of
+from auditor.results.basics import WORST_FIRST, Status
 from auditor.results.codes import GAP_CODES
 from auditor.results.facts import RawFinding, Skipped
 from auditor.results.facts.model import JudgedGap, LowRatio, WithinGroups
@@ -13,14 +14,31 @@ from auditor.results.facts.reasons import Obstacle
 from auditor.results.groups import Attribute, Gap
 
 
-def group_findings(evidence: Evidence, attributes: list[Attribute]) -> list[RawFinding]:
+def group_findings(evidence: Evidence, attributes: list[Attribute], withheld: list[Attribute]) -> list[RawFinding]:
     wholes = [attribute for attribute in attributes if not attribute.part]
     named, screened = ([a for a in wholes if a.screened == is_screened] for is_screened in (False, True))
     found = _named(evidence, named, attributes) if evidence.model else []
     raised = {a.protected for a in named for f in found if f.columns == a.columns and f.status in ("review", "fail")}
     for kind in dict.fromkeys(attribute.protected for attribute in screened if attribute.protected not in raised):
         found += _unnamed(evidence, [a for a in screened if a.protected == kind], attributes)
+    found += [finding for full in withheld for finding in _withheld(evidence, full, named)]
     return sorted(found, key=_precedence)
+
+
+def _withheld(evidence: Evidence, full: Attribute, shown: list[Attribute]) -> list[RawFinding]:
+    """The worst of what an intersection holds in full, and its table does not."""
+
+    def raised(attribute: Attribute) -> dict[str, RawFinding]:
+        gaps = [_gap_finding(evidence, judged) for judged in _judged_gaps(attribute, []) if judged.gap.harm]
+        return {finding.code: finding for finding in gaps + _ratio_findings(evidence, "four-fifths", [attribute])}
+
+    known = {code for each in shown if each.columns == full.columns for code in raised(each)}
+    news = [finding for code, finding in raised(full).items() if code not in known]
+    first = min(news, key=lambda finding: WORST_FIRST.index(finding.status), default=None)
+    if not (first and isinstance(first.facts, JudgedGap | LowRatio)):
+        return []
+    facts = coarsely(first.facts)
+    return [RawFinding("withheld-gap", first.status, facts, full.columns, size=size_of(facts))]
 
 
 def _named(evidence: Evidence, named: list[Attribute], attributes: list[Attribute]) -> list[RawFinding]:

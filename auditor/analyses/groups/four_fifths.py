@@ -116,7 +116,9 @@ def _table(
     wanted = [spec.reference[column] for column in view.columns if column in spec.reference]
     named = [at for at in known if wanted and names[at] != POOL and _has_parts(names[at], view.columns, spec.reference)]
     own = [at for at in compared if names[at] != POOL]  # a pool is nobody's group, and may hold unknown people
-    eligible = [at for at in named if at in compared] or named or (own if len(own) > 1 else compared)
+    eligible = (
+        [at for at in named if at in compared] or named * (not view.in_segment) or (own if len(own) > 1 else compared)
+    )
     reference = max(eligible, key=values.__getitem__)
     if not values[reference]:
         return None

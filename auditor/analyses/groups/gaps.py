@@ -44,7 +44,7 @@ class Standard(NamedTuple):
     least_ratio: float = FOUR_FIFTHS
     reference: str | None = None  # harm is measured from this group, or else from everyone else
     hint: float = HINT
-    only_beyond: bool = False  # a gap counts only if its whole interval is beyond the tolerance
+    luck: float = 0  # if set, a gap counts only if its whole interval is this far beyond the tolerance
     only: Array | None = None  # the groups that a gap must work against, if not any
 
 
@@ -221,7 +221,7 @@ def judge_gap(rates: GroupRates, standard: Standard) -> Gap:
     evidence = _Evidence.of(rates, standard)
     if sign := _fails(evidence):
         return _with_harm("fail", evidence, sign)
-    if not standard.only_beyond and (sign := _detected(evidence)):
+    if not standard.luck and (sign := _detected(evidence)):
         return _with_harm("gap_detected", evidence, sign)
     if obstacle := standard.obstacle:
         gap = _reported("too_little_data", evidence, _Sign(evidence.blocking_pairs, evidence.gap.low))
@@ -234,7 +234,7 @@ def judge_gap(rates: GroupRates, standard: Standard) -> Gap:
 def _fails(evidence: _Evidence) -> _Sign | None:
     """A corrected interval lies wholly beyond the tolerance; for selection, or wholly beyond four-fifths."""
     gap = evidence.gap
-    signs = [_Sign(gap.low > evidence.tolerance, gap.low)]
+    signs = [_Sign(gap.low > evidence.tolerance + evidence.standard.luck, gap.low)]
     for side in evidence.sides:
         ratio = _favoured_ratio(evidence.corrected, side)
         signs.append(_Sign(ratio.low > 1 / evidence.standard.least_ratio, ratio.low, (ratio, side)))

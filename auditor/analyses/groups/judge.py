@@ -40,6 +40,12 @@ class Judge:
         model = self.evidence.audited
         return sum(len(v.groups.outcomes.names) for v in columns_of(model.scored.judged) + columns_of(model.screened))
 
+    @cached_property
+    def luck(self) -> float:
+        """Training alone makes gaps of about this size in a column that the model reads. No interval allows for it."""
+        counts = self.evidence.audited.scored.judged
+        return float(max(min(counts.rows[side].sum() for side in (counts.positive, counts.negative)), 1) ** -0.5)
+
     def flagged(self, view: View) -> Array:
         return view.counts.flagged_at(self.evidence.audited.scored.threshold)
 
@@ -87,9 +93,8 @@ class Judge:
         # Without outcomes, selection is all there is. If it cannot be compared, the audit must not pass in silence.
         shows_nothing = evidence.data.target is None and (not rates.pairs or obstacle_to(evidence, rates.metric))
         if rates.metric in self.metrics or shows_nothing:
-            # The luck of training, which no interval here allows for, makes gaps in a column that the model reads.
             standard = standard_for(evidence, rates.metric, level, view.columns[0] if len(view.columns) == 1 else "")
-            return judge_gap(rates, standard._replace(hint=hint, only_beyond=bool(is_read(evidence, view))))
+            return judge_gap(rates, standard._replace(hint=hint, luck=self.luck if is_read(evidence, view) else 0))
         return describe_gap(rates)
 
     def with_what_ifs(self, attribute: Attribute, column: int) -> Attribute:

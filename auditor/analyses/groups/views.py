@@ -8,7 +8,7 @@ import numpy as np
 from auditor.arrays import Array, combined
 from auditor.counting.counts import Counts
 from auditor.population.groups import Grouping
-from auditor.population.pooling import Pooled, Shown, crossed, shown
+from auditor.population.pooling import Pooled, Shown, crossed, crossed_in_full, shown
 from auditor.results.basics import SMALLEST_SHOWN
 from auditor.results.groups import POOL, Part
 
@@ -38,6 +38,16 @@ def columns_of(counts: Counts | None) -> list[View]:
 
 def intersections_of(counts: Counts) -> list[View]:
     pairs = (crossed(*pair, counts.people, counts.labelled) for pair in combinations(counts.shown_groups, 2))
+    return [View(counts, pair) for pair in pairs if pair and len(pair.decisions.names) <= _MOST_INTERSECTIONS]
+
+
+def withheld_intersections(counts: Counts, safe: list[View]) -> list[View]:
+    """In full, those that cannot show all of their large cells."""
+    by_columns = {view.groups.decisions.columns: view.groups for view in safe}
+    pairs = (
+        crossed_in_full(a, b, counts.people, counts.labelled, by_columns.get(a.decisions.columns + b.decisions.columns))
+        for a, b in combinations(counts.shown_groups, 2)
+    )
     return [View(counts, pair) for pair in pairs if pair and len(pair.decisions.names) <= _MOST_INTERSECTIONS]
 
 

@@ -7,6 +7,7 @@ from auditor.analyses.evidence import Analysis, Answer, Evidence
 from auditor.analyses.groups.standards import judged_metrics, judges_error_rates
 from auditor.analyses.segments.across import Strata
 from auditor.analyses.segments.gaps import Question
+from auditor.analyses.segments.skill import skill_findings
 from auditor.analyses.segments.tables import describe_segments
 from auditor.population.pooling import shown
 from auditor.results.facts import RawFinding
@@ -20,7 +21,7 @@ def answer(evidence: Evidence) -> Answer:
     counts = model.scored.judged if model else evidence.rows
     flagged = model.scored.flagged if model else counts.positive
     division = shown(counts.segments[0], counts.people, counts.labelled)
-    segments = describe_segments(evidence, counts, division)
+    segments, in_full = describe_segments(evidence, counts, division)
     errors = (
         [metric for metric in judged_metrics(evidence) if metric != "selection"] if judges_error_rates(evidence) else []
     )
@@ -30,7 +31,7 @@ def answer(evidence: Evidence) -> Answer:
             strata = partial(Strata.of, counts, flagged, division.decisions)
             asked += [(whole, strata(decisions, "selection", t.favourable)) for t in whole.allocations if t.impacts]
             asked += [(whole, strata(outcomes, metric, None)) for metric in errors]
-    questions = [Question(evidence, whole, strata, segments, len(asked)) for whole, strata in asked]
+    questions = [Question(evidence, whole, strata, segments, in_full, len(asked)) for whole, strata in asked]
     join = division.decisions.join
     section = Segments(
         column=division.decisions.attribute,
@@ -39,7 +40,9 @@ def answer(evidence: Evidence) -> Answer:
         across=[across for question in questions for across in question.across],
         mixes=[mix for question in questions if (mix := question.mix())],
     )
-    return Answer({"segments": section}, [found for question in questions if (found := question.finding())])
+    gaps = [found for question in questions if (found := question.finding())]
+    gaps.sort(key=lambda finding: -(finding.size or 0))
+    return Answer({"segments": section}, skill_findings(evidence, counts, division.outcomes, segments) + gaps)
 
 
 def explained(findings: list[RawFinding], section: Segments) -> list[RawFinding]:

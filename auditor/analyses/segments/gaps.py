@@ -9,11 +9,12 @@ from auditor.analyses.evidence import Evidence
 from auditor.analyses.groups.findings import gap_status
 from auditor.analyses.groups.gaps import harmful_way
 from auditor.analyses.groups.standards import judges_error_rates
+from auditor.analyses.groups.withheld import coarsely, size_of
 from auditor.analyses.segments.across import Strata
 from auditor.arrays import ratio_of
 from auditor.results.basics import Status, worst
 from auditor.results.facts import RawFinding
-from auditor.results.facts.model import GapWithin, JudgedGap, LowRatio
+from auditor.results.facts.model import GapWithin, JudgedGap, LowRatio, Withheld
 from auditor.results.groups import Attribute, FourFifths, Gap
 from auditor.results.segments import Across, Mix, Segment
 
@@ -26,6 +27,7 @@ class Question:
     whole: Attribute
     strata: Strata
     segments: list[Segment]
+    in_full: list[Segment]  # those whose large groups cannot all be shown
     questions: int  # that share the chance of a false alarm
 
     def table_of(self, attribute: Attribute) -> FourFifths | None:
@@ -70,11 +72,11 @@ class Question:
         found = filter(None, (strata.across(at, reference) for at in strata.compared if at != reference))
         return [each.model_copy(update={"is_gap": self._matters(each) and each.p_value < level}) for each in found]
 
-    def _in_segments(self) -> dict[str, tuple[str, JudgedGap | LowRatio]]:
+    def _in_segments(self, segments: list[Segment]) -> dict[str, tuple[str, JudgedGap | LowRatio]]:
         """By segment: who is worse off there, and the facts."""
         found: dict[str, tuple[str, JudgedGap | LowRatio]] = {}
         known, is_named = {group for group, _ in self.worse_overall}, bool(self.evidence.data.spec.favourable)
-        for segment in self.segments:
+        for segment in segments:
             for attribute in (each for each in segment.fairness if each.attribute == self.whole.attribute):
                 if (table := self.table_of(attribute)) and table.below:
                     impact = min(table.below, key=lambda each: each.group in known)
@@ -83,10 +85,25 @@ class Question:
                     found[segment.name] = self._pair(gap)[0], JudgedGap(attribute, gap)
         return found
 
+    def _is_news(self, group: str, facts: JudgedGap | LowRatio) -> bool:
+        """The group is not worse off overall, or there it is clearly so by at least twice as much."""
+        if all(group != known for known, _ in self.worse_overall):
+            return True
+        if isinstance(facts, JudgedGap):
+            whole = self.gap_of(self.whole)
+            return bool(whole and (facts.gap.low or 0) > 2 * (whole.value or 0))
+        overall = (table := self.table_of(self.whole)) and table.impact(group).ratio
+        return bool(overall and facts.impact.ratio and 1 - facts.impact.ratio.high > 2 * (1 - overall.value))
+
     def finding(self) -> RawFinding | None:
         """For a group that is worse off within segments, and not overall."""
         spec, known = self.evidence.data.spec, {group for group, _ in self.worse_overall}
-        own = {name: facts for name, (group, facts) in self._in_segments().items() if group not in known}
+        shown, withheld = (
+            {name: pair for name, pair in self._in_segments(segments).items() if self._is_news(*pair)}
+            for segments in (self.segments, self.in_full)
+        )
+        judged = withheld | shown
+        own = {name: facts if name in shown else coarsely(facts) for name, (_, facts) in judged.items()}
         pooled = [each for each in self.across if each.is_gap and self._worse_off(each) not in known]
         if not (own or pooled):
             return None
@@ -96,7 +113,9 @@ class Question:
             for each in pooled
         ]
         statuses: list[Status] = ["note" if self.strata.side and not spec.favourable else "review"]
-        statuses += [gap_status(self.evidence, *facts[:2]) for facts in own.values() if isinstance(facts, JudgedGap)]
+        statuses += [
+            gap_status(self.evidence, *facts[:2]) for _, facts in judged.values() if isinstance(facts, JudgedGap)
+        ]
         facts = GapWithin(
             str(spec.by),
             self.whole.attribute,
@@ -104,6 +123,7 @@ class Question:
             {name: own[name] for name in sorted(own, key=sizes.__getitem__, reverse=True)},
             pooled[pooled_sizes.index(max(pooled_sizes))] if pooled else None,
             is_judged=statuses[0] != "note",
+            shows_overall=any(group in known for group, _ in judged.values()),
         )
         columns, size = [self.whole.attribute, str(spec.by)], max([*sizes.values(), *pooled_sizes])
         return RawFinding("gap-within", worst(statuses), facts, columns, size=size)
@@ -114,7 +134,8 @@ class Question:
     def mix(self) -> Mix | None:
         """Set if no segment shows the overall gap, and within them all it is clearly smaller and no longer matters."""
         names, strata = self.strata.grouping.names, self.strata
-        if not self.worse_overall or self.worse_overall[0][0] in (group for group, _ in self._in_segments().values()):
+        behind = [group for each in (self.segments, self.in_full) for group, _ in self._in_segments(each).values()]
+        if not self.worse_overall or self.worse_overall[0][0] in behind:
             return None
         group, reference = map(names.index, self.worse_overall[0])
         if not (within := strata.across(group, reference)):
@@ -140,7 +161,9 @@ class Question:
         )
 
 
-def _size(facts: JudgedGap | LowRatio) -> float:
+def _size(facts: JudgedGap | LowRatio | Withheld) -> float:
+    if isinstance(facts, Withheld):
+        return size_of(facts)
     if isinstance(facts, JudgedGap):
         return facts.gap.widest or 0
     return 1 - min(each.ratio.value for each in facts.table.below if each.ratio)

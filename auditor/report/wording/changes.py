@@ -11,8 +11,10 @@ from auditor.results.facts.changes import RawChange, Standing
 from auditor.results.followups import Change
 
 
-def word_change(raw: RawChange, currency: str) -> Change:
+def word_change(raw: RawChange, currency: str, flags_deny: bool) -> Change:
     name, spell = _name_and_spelling(raw, currency)
+    if flags_deny and raw.metric == "selection":  # a rise in the "selection rate" would read as more approvals
+        name = name.replace("Selection rate", "Share flagged", 1)
     old, new = spell(raw.old), spell(raw.new)
     # A figure that moved by less than its last digit would read as a misprint.
     unseen = raw.reading == "noise" and old == new

@@ -83,5 +83,5 @@ def _text(raw: RawFinding) -> Text:
     text = entry.say(raw.facts)
     if raw.mix:
         why = ratios.why_overall(raw.mix)
-        text = Text(text.title, f"{text.message} {why}", why)
+        text = Text(text.title, f"{text.message} {why}", f"{why} Ask why they are spread so.")
     return text._replace(message=f"{text.message} That is in the sample.") if raw.sampled else text

@@ -4,8 +4,9 @@ from auditor import words
 from auditor.report import phrases
 from auditor.report.wording.family import Family, Text, titled
 from auditor.results.basics import METRIC_NAMES, Estimate
-from auditor.results.facts.model import GapWithin, JudgedGap, LowRatio
-from auditor.results.segments import Across, Mix
+from auditor.results.facts.model import GapWithin, JudgedGap, LowRatio, Withheld
+from auditor.results.groups import FourFifths
+from auditor.results.segments import Across, Mix, Segment
 
 FAMILY = Family()
 FIND_THE_CAUSE = "Find out what causes the difference; then fix it or record why it is justified."
@@ -16,11 +17,15 @@ def _interval(ratio: Estimate) -> str:
     return f"(95% interval {ratio.low:.2f} to {ratio.high:.2f})"
 
 
+def _favoured(table: FourFifths, side_is_named: bool) -> str:
+    return phrases.favoured(table, side_is_named).replace("not flagged", "left unflagged")
+
+
 def _how_often(facts: LowRatio) -> str:
     table, impact = facts.table, facts.impact
     assert impact.ratio
     return (
-        f"{words.quoted(impact.group)} is {phrases.favoured(table, facts.side_is_named)} "
+        f"{words.quoted(impact.group)} is {_favoured(table, facts.side_is_named)} "
         f"{phrases.impact_ratio(impact.ratio.value, table.least_ratio)} times as often as "
         f"{words.quoted(table.reference_group)}"
     )
@@ -70,10 +75,40 @@ def gap_within(facts: GapWithin) -> Text:
         also = f"There is such a gap in {words.names((name for name, _ in others), 4)} too." * bool(others)
         said = [evidence, also, *said]
     action = FIND_THE_CAUSE if facts.is_judged else _NAME_THE_SIDE
-    return titled(title, " ".join(filter(None, [*said, "The overall figures do not show this."])), action)
+    overall = f"The overall figures {'show only a part of' if facts.shows_overall else 'do not show'} this."
+    return titled(title, " ".join(filter(None, [*said, overall])), action)
 
 
-def _in_one(facts: JudgedGap | LowRatio) -> tuple[str, str]:
+@FAMILY.finding("withheld-gap")
+def withheld_gap(facts: Withheld) -> Text:
+    summary, evidence = _in_one(facts)
+    action = FIND_THE_CAUSE if facts.side_is_named else _NAME_THE_SIDE
+    return titled(f"{summary[0].upper()}{summary[1:]} ({words.short(facts.attribute)}).", evidence, action)
+
+
+@FAMILY.finding("segment-no-skill")
+def segment_no_skill(facts: tuple[str, list[Segment]]) -> Text:
+    column, segments = facts
+    area = segments[0].roc_auc
+    assert area
+    return titled(
+        f"The scores say nothing within {words.names((each.name for each in segments), 3)} ({words.short(column)}).",
+        f"In {words.quoted(segments[0].name)}, ROC AUC is {area.value:.2f} {_interval(area)}, where chance is 0.5. "
+        "Scores as varied as these do rank the other rows.",
+        "Check what the model is fed there, and do not rely on it there until it is mended.",
+    )
+
+
+def _in_one(facts: JudgedGap | LowRatio | Withheld) -> tuple[str, str]:
+    if isinstance(facts, Withheld):
+        group, other = words.quoted(facts.group), words.quoted(facts.against) if facts.against else "everyone else"
+        why = "That is more than chance. No table shows it, as a few people's figures would follow by subtraction."
+        if facts.table:
+            term = _favoured(facts.table, facts.side_is_named)
+            return f"{group} is {term} about {facts.figure:.2f} times as often as {other}", why
+        way = "higher" if facts.figure > 0 else "lower"
+        by = f"about {phrases.points(abs(facts.figure))} {way}" if facts.figure else "not the same"
+        return f"{METRIC_NAMES[facts.metric]} is {by} for {group} {'than' if facts.figure else 'as'} for {other}", why
     if isinstance(facts, LowRatio):
         return _how_often(facts), _rates(facts)
     gap, harm = facts.gap, facts.gap.harm
@@ -100,7 +135,9 @@ def _pooled(across: Across) -> str:
 
 def why_overall(mix: Mix) -> str:
     within = mix.within
-    said = f"The gap vanishes within segments, where {_pooled(within)}. It comes from who is in which"
+    worse = within.difference.low > 0 if within.metric == "fpr" else within.difference.high < 0
+    mostly = "mostly " * worse
+    said = f"The gap {mostly}vanishes within segments, where {_pooled(within)}. It {mostly}comes from who is in which"
     if mix.segment is None:
         return f"{said}."
     rate = "favourable rate" if within.favourable else METRIC_NAMES[within.metric]

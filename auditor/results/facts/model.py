@@ -77,12 +77,25 @@ class LowRatio(NamedTuple):
     growth: float | None = None  # where it is within chance, how many times the rows would settle it
 
 
+class Withheld(NamedTuple):
+    """A gap or a low ratio whose table may not be shown."""
+
+    attribute: str
+    group: str
+    against: str | None  # or everyone else
+    metric: Metric
+    figure: float  # a coarse ratio where there is a table, and else a coarse difference
+    table: FourFifths | None = None  # for its words alone
+    side_is_named: bool = True
+
+
 class GapWithin(NamedTuple):
     """It shows in some segments, or else across them all."""
 
     column: str
     attribute: str
     metric: Metric
-    segments: dict[str, JudgedGap | LowRatio]
+    segments: dict[str, JudgedGap | LowRatio | Withheld]
     across: Across | None
     is_judged: bool
+    shows_overall: bool  # though as far smaller

@@ -78,6 +78,10 @@ def _checks_less(key: tuple[str, ...], second: Finding | None, new: Result) -> b
     if key[0] in ("unnamed-group", "group-no-skill", "group-calibration"):
         compared = {attribute.attribute for attribute in new.fairness if attribute.gaps}
         return not (compared & set(key[1:]) and (key[0] == "unnamed-group" or (new.ranking and new.explorer)))
+    if key[0] == "segment-no-skill":
+        return not (new.segments and new.segments.column == key[1] and new.explorer)
+    if key[0] == "withheld-gap":
+        return not set(key[1:]) <= {attribute.attribute for attribute in new.named_columns}
     if key[0] == "weak-subgroup":
         return True
     if key[0] == "four-fifths":  # the one check of a model that needs no outcomes
