@@ -127,3 +127,27 @@ def test_a_large_table_is_screened_whole_or_says_that_it_was_sampled(unnamed, mo
     large = result.screened_columns[0]
     assert (raised(result, "unnamed-group")[0].sampled, bool(large.sample_rows)) == (sampled, sampled)
     assert ([group.tp for group in large.groups] == [group.tp for group in small.groups]) != sampled
+
+
+@pytest.mark.parametrize("form", ["fractions", "capped", "dates"])
+def test_an_ignored_age_is_screened_however_it_is_written(form):
+    table = hidden_gaps.the_oldest(np.random.default_rng(0))[0]
+    age = table.pop("g")
+    name, values = {
+        "fractions": ("age", age + np.linspace(0, 0.9, len(age)).round(4)),
+        "capped": ("age", age.astype(str).mask(age >= 95, "95+")),
+        "dates": ("dob", pd.Timestamp("2024") - pd.to_timedelta(365 * age + age.index % 365, "D")),
+    }[form]
+    assert raised(audit(table.assign(**{name: values}), ignore=name), "unnamed-group")
+
+
+def test_without_outcomes_a_low_ratio_in_an_unnamed_column_is_noted(unnamed):
+    table = unnamed.assign(flag=unnamed.flag * ((unnamed.race == "White") | (unnamed.index % 2)).astype(int))
+    result = auditor.audit(table.drop(columns="y"), prediction="flag", groups="g")
+    assert [(f.status, f.columns) for f in raised(result, "four-fifths")] == [("note", ["race"])]
+
+
+def test_a_column_that_differs_from_another_in_a_few_people_is_not_shown(unnamed):
+    table = unnamed.assign(sex=np.resize(["F", "M"], len(unnamed)))
+    table["gender"] = table.sex.mask(table.index < 6, "M")
+    assert [each.attribute for each in audit(table, groups="sex").screened_columns] == ["race"]

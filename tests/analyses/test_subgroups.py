@@ -88,3 +88,16 @@ def test_a_rule_names_no_value_of_a_few_people():
 def test_the_search_finds_what_is_planted_and_little_else():
     assert share(lambda random: subgroups.is_found(random, "one tail", odds=3, rows=5_000), 10) >= 0.9
     assert share(lambda random: subgroups.any_found(random, rows=2_000, rows_each=5), 10) == 0
+
+
+def test_a_condition_that_only_leaves_out_a_few_people_is_dropped():
+    table = risky(20_000, lambda t: 1.2 * (t.site == "a"))
+    table["grade"] = np.where(table.site == "a", "u", np.resize(["u", "v"], len(table)))
+    table.loc[table.index[(table.site == "a") & (table.y == 0)][:3], "grade"] = "v"
+    assert [(each.column, each.value) for each in found(table)[0].conditions] == [("site", "a")]
+
+
+def test_a_few_grades_are_expected_to_hold_a_range_of_risks():
+    table = risky(40_000, lambda t: t.x0 / 2)
+    result = auditor.audit(table.assign(s=pd.qcut(table.s, 4, labels=False)), "y", score="s")
+    assert [finding.status for finding in raised(result, "weak-subgroup")] == ["note"]
