@@ -32,10 +32,11 @@ def answer(evidence: Evidence) -> Answer:
         for measure, (counts, flagged) in measures.items()
         for grouping in _divisions(counts, columns, sexes or columns[:1])
     ]
+    known = {g.attribute for g in evidence.rows.groups if not all(map(is_unknown, g.names))}
     lacks: dict[Lack, object] = {
         "own_tool": not measures,
-        "sex": not sexes,
-        "race": not races,
+        "sex": not known & set(sexes),
+        "race": not known & set(races),
         "favourable": measures and not spec.favourable,
         "audit_date": not spec.audit_date,
         "distribution_date": not spec.distribution_date,

@@ -94,7 +94,7 @@ def share(result: Result, segment: Segment) -> Estimate | None:
 def left_out(result: Result, shown: list[Line]) -> str:
     assert result.segments
     some, every = len({line.segment for line in shown}), len(result.segments.segments)
-    return f"{some} of {every:,} segments are shown; the JSON has all." * (some < every)
+    return f"This shows {some} of {every:,} segments; the JSON has all that may be shown." * (some < every)
 
 
 def across(result: Result, attribute: Attribute, most: int) -> list[Across]:

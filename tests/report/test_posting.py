@@ -68,3 +68,8 @@ def test_it_says_whom_it_counts():
     result = auditor.audit(table, **options, positive="Advanced", exclude="status=Withdrawn")
     page = result.save_summary("summary.html").read_text()
     assert all(part in page for part in ("50 where status=Withdrawn", "“status” is “Advanced”", "no score: 30"))
+
+
+def test_a_column_with_nobody_known_is_still_to_supply():
+    table = applicants(["sex"], ("Male", 100, 50), ("Female", 100, 50)).assign(race="Declined")
+    assert "race" in auditor.audit(table, groups=["sex", "race"], **OPTIONS).posting.lacks
