@@ -65,6 +65,7 @@ def test_the_docstrings_examples_run(example_files):
         auditor.Audit.save,
         auditor.Audit.save_summary,
         auditor.Audit.table,
+        auditor.Audit.metrics,
     ]
     for thing in public:
         example = textwrap.dedent(inspect.getdoc(thing).partition("Example:\n")[2])

@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 from auditor import words
 from auditor.api.outputs import refuse_to_overwrite
+from auditor.api.tracking import flat_metrics
 from auditor.errors import InputError
 from auditor.files import write_together
 from auditor.report import phrases, render
@@ -104,6 +105,14 @@ class Audit(Result):
         return pd.DataFrame(
             rows, columns=None if rows else ["attribute"] * (kind in (Group, Gap)) + list(kind.model_fields)
         )
+
+    def metrics(self) -> dict[str, float]:
+        """The main figures as one flat dictionary, for an experiment tracker. An undefined one is left out.
+
+        Example:
+            print(auditor.load("readmission-audit.json").metrics()["recall.insurance.medicaid"])
+        """
+        return flat_metrics(self)
 
     def _repr_html_(self) -> str:
         from auditor.report.pages import first_page_html

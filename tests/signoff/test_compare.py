@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import typer
+from scipy.special import expit
 
 import auditor
 from auditor.cli.commands import _gate
@@ -169,3 +170,73 @@ def test_an_inconclusive_report_loads_draws_compares_and_gates(run):
     _gate("inconclusive", build_spec({"fail_on": "fail"}))
     with pytest.raises(typer.Exit):
         _gate("inconclusive", build_spec({"fail_on": "review"}))
+
+
+def ranked(seed, skill, **options):
+    """Scores that correlate by `skill` with the true risk. The groups are alike."""
+    random = np.random.default_rng(seed)
+    risk, noise = random.normal(size=(2, 20_000))
+    seen = skill * risk + (1 - skill**2) ** 0.5 * noise
+    table = pd.DataFrame({"g": random.choice(list("abc"), 20_000), "p": expit(0.7 * skill * seen - 2.05)})
+    table["y"] = (random.random(20_000) < expit(0.7 * risk - 2.1)) * 1
+    return auditor.audit(table, "y", score="p", groups="g", **options)
+
+
+@pytest.mark.parametrize("options", [{}, {"threshold": 0.16}, {"capacity": 0.1}, {"target_recall": 0.6}])
+def test_scores_that_rank_better_are_no_regression(options):
+    weak, strong = ranked(0, 0.37, **options), ranked(1, 1, **options)
+    assert (round(weak.ranking.roc_auc.value, 1), round(strong.ranking.roc_auc.value, 1)) == (0.6, 0.7)
+    assert auditor.compare(weak, strong).regressions == []
+    assert readings(auditor.compare(strong, weak))["ROC AUC"] == "worse"
+
+
+def test_more_false_alarms_are_never_better():
+    table = scored(30_000)
+    spared = table.assign(p=table.p.mask(table.g == "a", table.p * 0.755))
+    old = auditor.audit(table, "y", score="p", groups="g", capacity=0.2)
+    new = auditor.audit(spared, "y", score="p", groups="g", capacity=0.2)
+    for comparison in (auditor.compare(old, new), auditor.compare(new, old)):
+        for change in (c for c in comparison.changes if c.name.startswith("False-positive rate, g")):
+            rose = float(change.new.rstrip("%")) > float(change.old.rstrip("%"))
+            assert change.reading != ("better" if rose else "worse")
+
+
+def test_a_gap_that_closes_by_harming_the_others_is_not_better():
+    wide, level = audit(b=(800, 200, 1_600, 2_400)), audit(*[(800, 200, 1_600, 2_400)] * 2)
+    assert "better" not in readings(auditor.compare(wide, level)).values()
+    assert readings(auditor.compare(wide, audit()))["False-positive rate gap, g (b less a)"] == "better"
+
+
+def test_a_change_in_a_gap_has_an_interval():
+    change = change_named(auditor.compare(audit(), audit(b=(600, 400, 800, 3_200))), "Recall gap, g (a less b)")
+    # Wald's: 20 points, plus or minus 2.576 standard errors, as two gaps share a level of 2%.
+    half = 257.6 * ((3 * 0.8 * 0.2 + 0.6 * 0.4) / 1_000) ** 0.5
+    assert (change.reading, change.new) == ("worse", f"20 points, a change of {20 - half:.0f} to {20 + half:.0f}")
+
+
+def test_halved_probabilities_are_a_regression():
+    table = scored(10_000)
+    old, new = (auditor.audit(table.assign(p=table.p * factor), "y", score="p") for factor in (1, 0.5))
+    change = change_named(auditor.compare(old, new), "Outcomes over expected")
+    assert (change.reading, change.new) == ("worse", f"{2 * table.y.mean() / table.p.mean():.2f}")
+
+
+@pytest.mark.parametrize(
+    ("dropped", "named"),
+    [
+        ({"groups": []}, "recall-gap by g"),
+        ({"metric": "recall"}, "fpr-gap by g"),
+        ({"no_screen": True}, "recall-gap by sex"),
+        ({"by": None}, "gap-within by site"),
+        ({"policy": {}}, "min-recall"),
+    ],
+)
+def test_a_dropped_check_is_a_regression_though_it_had_passed(dropped, named):
+    table = from_confusions(a=USUAL, b=USUAL)
+    table = table.assign(sex=np.resize(["F", "M"], len(table)), site=np.resize(list("nse"), len(table)))
+    options = {"prediction": "flag", "groups": "g", "by": "site", "policy": {"min_recall": 0.5}}
+    old, new = (auditor.audit(table, "y", **options | change) for change in ({}, dropped))
+    comparison = auditor.compare(old, new)
+    assert (old.verdict, comparison.verdict) == ("pass", "review")
+    assert named in change_named(comparison, "Checks that no longer run").old
+    assert auditor.compare(new, old).regressions == []

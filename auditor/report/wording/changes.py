@@ -30,6 +30,17 @@ def word_change(raw: RawChange, currency: str, flags_deny: bool) -> Change:
     )
 
 
+def _gap(gap: tuple[float, tuple[float, float] | None]) -> str:
+    value, change = gap
+    interval = f", a change of {' to '.join(map(phrases.in_points, change))}" if change else ""
+    return phrases.points(value) + interval
+
+
+def _checks(checks: list[tuple[str, str]]) -> str:
+    named = (f"{code} by {words.short(column)}" if column else code for code, column in checks)
+    return words.listing(named, 6) or "not checked"
+
+
 def _name_and_spelling(raw: RawChange, currency: str) -> tuple[str, Callable[[Any], str]]:
     about, metric = words.short(raw.about), METRIC_NAMES[raw.metric].capitalize() if raw.metric else ""
     percent, area = partial(phrases.percent, decimals=1), partial(phrases.figure, decimals=3)
@@ -49,6 +60,9 @@ def _name_and_spelling(raw: RawChange, currency: str) -> tuple[str, Callable[[An
         ),
         "auc_pr": ("AUC-PR", area),
         "roc_auc": ("ROC AUC", area),
+        "calibration": ("Outcomes over expected", phrases.figure),
+        "gap": (f"{metric} gap, {words.short(raw.column or '')} ({about})", _gap),
+        "checks": ("Checks that no longer run", _checks),
         "threshold": ("Threshold", words.exact),
         "rate": (metric, percent),
         "cost": ("Cost for 1,000 rows", partial(phrases.amount, currency=currency)),

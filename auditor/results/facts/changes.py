@@ -21,12 +21,15 @@ ChangeKind = Literal[
     "option",  # its stored value
     "auc_pr",
     "roc_auc",
+    "calibration",
     "threshold",
     "rate",
     "cost",
     "group_rate",
+    "gap",  # one rate less another, and for the new report an interval for the change
     "ratio",
     "groups",  # the names that only this report has
+    "checks",  # each a code, and its group column or nothing
     "finding",  # a `Standing`
 ]
 

@@ -5,9 +5,11 @@ from dataclasses import replace
 from auditor.results import Result
 from auditor.results.basics import WORST_FIRST, Verdict
 from auditor.results.facts.changes import RawChange
+from auditor.signoff.compare.checks import dropped_checks
 from auditor.signoff.compare.data import data_changes
 from auditor.signoff.compare.figures import figure_changes
 from auditor.signoff.compare.findings import finding_changes
+from auditor.signoff.compare.gaps import gap_changes
 from auditor.signoff.compare.groups import group_changes
 from auditor.signoff.compare.ratios import ratio_changes
 from auditor.signoff.compare.shifts import aim, asked
@@ -20,7 +22,8 @@ def find_changes(old: Result, new: Result) -> tuple[Verdict, list[RawChange]]:
     figures = list(figure_changes(old, new, retuned))
     groups = list(group_changes(old, new, retuned and not any(change.reading == "worse" for change in figures)))
     groups = [*ratio_changes(old, new), *groups]
-    changes = [*data_changes(old, new), *figures, *groups, *finding_changes(old, new, figures + groups)]
+    measured = [*figures, *groups, *gap_changes(old, new, groups)]
+    changes = [*data_changes(old, new), *measured, *finding_changes(old, new, measured), *dropped_checks(old, new)]
     if _only_the_release_differs(old, new):
         changes = [replace(c, reading="changed") if c.reading in ("worse", "better") else c for c in changes]
     verdict: Verdict = min((change.severity for change in changes), key=WORST_FIRST.index, default="pass")

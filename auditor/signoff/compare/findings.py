@@ -8,12 +8,14 @@ from auditor.results.codes import CODES, GAP_CODES, codes_after
 from auditor.results.facts.changes import RawChange, Standing
 from auditor.results.followups import Reading
 from auditor.results.groups import Attribute
+from auditor.signoff.compare.gaps import narrowed
 from auditor.signoff.compare.shifts import asked
 
 # Sets, not look-ups: a stored report may hold a code that this release does not know.
 _ABOUT_MODEL = {name for name, code in CODES.items() if code.about_model}
 _FOLLOW_FIGURES = {name for name, code in CODES.items() if code.follows_figures}
 _ON_REQUEST = {name for name, code in CODES.items() if code.on_request}
+_METRICS = {code: metric for metric, code in GAP_CODES.items()}
 _VERDICTS: dict[Status, Verdict] = {"fail": "fail", "inconclusive": "inconclusive"}
 _PER_COLUMN = {name for name, code in CODES.items() if code.per_column}
 
@@ -53,6 +55,10 @@ def finding_changes(old: Result, new: Result, measured: list[RawChange]) -> Iter
             reading = "changed"
         elif _rests_on_noise(shown, first, second, measured, "worse" if worse else "better", old, new):
             reading = "noise"
+        elif not worse and second and second.unsettled:  # it is no longer shown, and not ruled out either
+            reading = "changed"
+        elif not worse and shown.code in _METRICS:
+            reading = narrowed(measured, shown.columns, _METRICS[shown.code])
         at_stake = first if unchecked else second
         when_worse = _VERDICTS.get(_status(at_stake) if at_stake else "review", "review")
         yield RawChange("findings", "finding", was, now, reading, shown.title, when_worse=when_worse)

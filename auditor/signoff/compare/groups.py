@@ -10,9 +10,11 @@ from auditor.results.basics import Metric
 from auditor.results.facts.changes import RawChange
 from auditor.results.groups import Attribute
 from auditor.signoff.compare.shifts import LEVEL, Shift, reading_of
+from auditor.signoff.compare.trades import Trade, ranks_better
 from auditor.stats import intervals
 
 _BETTER: dict[Metric, int] = {"recall": 1, "fpr": -1, "selection": 0}
+_TRADED: tuple[Metric, Metric] = ("recall", "fpr")
 
 
 def _group_shifts(before: Attribute, after: Attribute, metric: Metric) -> dict[str, Shift]:
@@ -35,15 +37,19 @@ def group_changes(old: Result, new: Result, retuned: bool) -> Iterator[RawChange
         (after.attribute, metric, _group_shifts(before, after, metric)) for before, after in pairs for metric in metrics
     ]
     level = LEVEL / max(sum(len(shifts) for _, _, shifts in tables), 1)
+    by_rate, improved = {(column, metric): shifts for column, metric, shifts in tables}, ranks_better(old, new)
     for column, metric, shifts in tables:
         for name, shift in shifts.items():
-            good = _BETTER[metric] * reliable
-            direction = shift.direction(level)
-            if retuned and not direction:
-                direction = next((way for way in (1, -1) if _stands_out(name, shifts, way, level)), 0)
-            elif retuned and not _stands_out(name, shifts, direction):
+            good, direction = _BETTER[metric] * reliable, shift.direction(level)
+            if retuned and not (direction or improved):
+                way = int(np.sign(shift.new.value - shift.old.value))
+                direction = way * _stands_out(name, shifts, way, level)
+            elif retuned and not (improved and direction == good) and not _stands_out(name, shifts, direction):
                 good = 0
-            yield RawChange("groups", "group_rate", *shift.values, reading_of(direction, good), name, column, metric)
+            reading = reading_of(direction, good)
+            recall, fpr = (by_rate.get((column, each), {}).get(name) for each in _TRADED)
+            reading = Trade(recall, fpr, improved).weighed(metric, reading) if recall and fpr else reading
+            yield RawChange("groups", "group_rate", *shift.values, reading, name, column, metric)
     for before, after in pairs:
         names = [{group.name for group in attribute.groups} for attribute in (before, after)]
         if names[0] != names[1]:
