@@ -192,9 +192,9 @@ def test_scores_that_rank_better_are_no_regression(options):
 
 def test_more_false_alarms_are_never_better():
     table = scored(30_000)
-    spared = table.assign(p=table.p.mask(table.g == "a", table.p * 0.755))
-    old = auditor.audit(table, "y", score="p", groups="g", capacity=0.2)
-    new = auditor.audit(spared, "y", score="p", groups="g", capacity=0.2)
+    spared = table.assign(p=table.p.mask(table.g == "a", table.p * 0.9))
+    fewer_positives = spared[(spared.y == 0) | (spared.index % 3 > 0)]  # so the capacity reaches further
+    old, new = (auditor.audit(rows, "y", score="p", groups="g", capacity=0.2) for rows in (table, fewer_positives))
     for comparison in (auditor.compare(old, new), auditor.compare(new, old)):
         for change in (c for c in comparison.changes if c.name.startswith("False-positive rate, g")):
             rose = float(change.new.rstrip("%")) > float(change.old.rstrip("%"))
