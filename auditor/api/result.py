@@ -16,6 +16,7 @@ from auditor.results.basics import Finding, Record, Step
 from auditor.results.data import ColumnSummary
 from auditor.results.groups import Gap, Group, Impact
 from auditor.results.model import Point, StrategyResult
+from auditor.results.performance import NetBenefit, ScoreBand
 from auditor.results.segments import Across, Segment
 from auditor.results.subgroups import Subgroup
 from auditor.spec.options import Format
@@ -64,8 +65,8 @@ class Audit(Result):
     def table(self, name: str) -> Any:
         """One of the report's tables as a pandas DataFrame.
 
-        The names are checklist, findings, columns, strategies, thresholds, groups, gaps, impacts, segments, across and
-        subgroups.
+        The names are checklist, findings, columns, strategies, thresholds, bands, decision_curve, groups, gaps,
+        impacts, segments, across and subgroups.
 
         Example:
             groups = auditor.load("readmission-audit.json").table("groups")
@@ -75,6 +76,8 @@ class Audit(Result):
 
         point, economics, columns = self.operating_point, self.economics, self.data.columns
         points = [point, *economics.alternatives, *economics.top] if point and economics else []
+        ranking = self.ranking
+        performance = ranking.performance if ranking else None
         subgroups = self.subgroups.found if self.subgroups else []
         segments = self.segments.segments if self.segments else []
         impacts: list[tuple[dict[str, Any], Record]] = [
@@ -91,6 +94,8 @@ class Audit(Result):
             "columns": (ColumnSummary, [({"left_out": self.data.left_out.get(c.name)}, c) for c in columns]),
             "strategies": (StrategyResult, [({}, strategy) for strategy in self.strategies]),
             "thresholds": (Point, [({}, each) for each in points]),
+            "bands": (ScoreBand, [({}, band) for band in (performance.bands if performance else [])]),
+            "decision_curve": (NetBenefit, [({}, each) for each in (ranking.decision_curve if ranking else [])]),
             "groups": (Group, [({"attribute": a.attribute}, group) for a in self.fairness for group in a.groups]),
             "gaps": (Gap, [({"attribute": a.attribute}, gap) for a in self.fairness for gap in a.gaps]),
             "impacts": (Impact, impacts),

@@ -36,6 +36,8 @@ def _overall(result: Result) -> Named:
     yield from (((name,), each) for name, each in point.intervals.items() if name != "selection" or not selection)
     yield ("auc_pr",), point.auc_pr
     yield ("roc_auc",), point.auc_pr and ranking.roc_auc
+    for name in ("gini", "ks", "specificity", "npv", "flags_per_case"):
+        yield (name,), getattr(ranking.performance, name, None)
     yield ("brier",), ranking.calibration.brier if ranking.calibration else None
     if result.economics and result.costs and not result.costs.assumed:
         yield ("expected_cost",), result.economics.expected_cost

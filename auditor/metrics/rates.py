@@ -14,7 +14,7 @@ from auditor.population.population import UNKNOWN
 from auditor.results.basics import Estimate, Metric
 from auditor.stats import intervals
 
-RateName = Metric | Literal["outcome", "unlabelled"]
+RateName = Metric | Literal["npv", "outcome", "unlabelled"]
 METRICS: tuple[Metric, ...] = ("recall", "fpr", "precision", "selection")
 _FEW_ROWS = 10
 
@@ -35,6 +35,7 @@ RATES: dict[RateName, Rate] = {
     "recall": Rate(lambda y, flagged: y == 1, lambda y, flagged: flagged),
     "fpr": Rate(lambda y, flagged: y == 0, lambda y, flagged: flagged),
     "precision": Rate(lambda y, flagged: flagged * (y != UNKNOWN), lambda y, flagged: y == 1),
+    "npv": Rate(lambda y, flagged: ~flagged & (y != UNKNOWN), lambda y, flagged: y == 0),
     "selection": Rate(lambda y, flagged: y >= UNKNOWN, lambda y, flagged: flagged),
     "outcome": Rate(lambda y, flagged: y != UNKNOWN, lambda y, flagged: y == 1),
     "unlabelled": Rate(lambda y, flagged: y >= UNKNOWN, lambda y, flagged: y == UNKNOWN),

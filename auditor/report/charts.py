@@ -10,7 +10,7 @@ from markupsafe import Markup, escape
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from auditor.report import phrases
+from auditor.report import phrases, sentences
 from auditor.report.labels import Labels
 from auditor.results import Result
 
@@ -43,6 +43,10 @@ def draw_charts(result: Result) -> dict[str, Markup]:
     wanted: dict[str, Callable[[Axes, Result], str]] = {"precision_recall": _precision_recall, "cost": _cost}
     if result.ranking.calibration and result.ranking.calibration.bin_scores:
         wanted["calibration"] = _calibration
+    if result.ranking.performance and result.ranking.performance.curve_fpr:
+        wanted["roc"] = _roc
+    if result.ranking.decision_curve:
+        wanted["decision_curve"] = _decision_curve
     if sum(strategy.status == "ok" for strategy in result.strategies) > 1:
         wanted["strategies"] = _strategies
     defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
@@ -115,6 +119,35 @@ def _precision_recall(axes: Axes, result: Result) -> str:
         f"Precision against recall. At the audited point recall is {phrases.percent(point.recall)} and precision "
         f"{phrases.percent(point.precision)}; chance is {phrases.percent(ranking.chance)}."
     )
+
+
+def _roc(axes: Axes, result: Result) -> str:
+    ranking, point = result.ranking, result.operating_point
+    assert ranking and ranking.performance and point
+    _percent_axes(axes, "False-positive rate", "Positives found (recall)", _QUARTERS, _QUARTERS)
+    axes.plot([0, 1], [0, 1], **_GUIDE)
+    axes.plot(ranking.performance.curve_fpr, ranking.performance.curve_recall, color=ACCENT, clip_on=False)
+    _dot(axes, point.fpr, point.recall)
+    Labels(axes).at_dot("Audited", point.fpr, point.recall, INK)
+    axes.text(0.98, 0.04, "Dashed: chance", transform=axes.transAxes, color=MUTED, ha="right")
+    return f"The ROC curve: recall against the false-positive rate. Its area is {ranking.roc_auc.value:.2f}."
+
+
+def _decision_curve(axes: Axes, result: Result) -> str:
+    assert result.ranking
+    curve = result.ranking.decision_curve
+    thresholds, ticks = [each.threshold for each in curve], _round_top(1.15 * result.ranking.chance)
+    _percent_axes(axes, "Threshold probability", "Net benefit", _round_top(thresholds[-1]), ticks)
+    axes.set_ylim(-ticks[1] / 2, ticks[-1])
+    axes.set_yticks(ticks, [f"{100 * tick:g}" for tick in ticks])
+    lows, highs = [each.low for each in curve], [each.high for each in curve]
+    axes.fill_between(thresholds, lows, highs, color=RULE, linewidth=0)
+    axes.axhline(0, color=MUTED, linewidth=0.8)
+    axes.plot(thresholds, [each.everybody for each in curve], **_GUIDE)
+    axes.plot(thresholds, [each.net_benefit for each in curve], color=ACCENT)
+    key = "Dashed: flag everybody\nZero: flag nobody"
+    axes.text(0.98, 0.98, key, transform=axes.transAxes, color=MUTED, ha="right", va="top")
+    return f"Net benefit against the threshold. {sentences.net_benefit(result)}."
 
 
 def _calibration(axes: Axes, result: Result) -> str:

@@ -13,6 +13,11 @@ class KeyFigure(NamedTuple):
     label: str
     note: str
 
+    @property
+    def width(self) -> float:
+        """Roughly, in characters of the note."""
+        return 4 + max(min(2.2 * len(self.value), 18), 1.1 * min(len(self.label), 16), min(len(self.note), 18), 10)
+
 
 def key_figures(result: Result) -> list[KeyFigure]:
     if lead.speaks_of_selection(result):
@@ -77,6 +82,8 @@ def _model(result: Result) -> list[KeyFigure]:
         if point.auc_pr
         else KeyFigure(phrases.percent(point.recall), "recall", f"false alarms: {phrases.percent(point.fpr)}")
     ]
+    if point.auc_pr:
+        figures.append(KeyFigure(phrases.figure(ranking.roc_auc.value), "ROC AUC", "chance: 0.50"))
     if point.threshold is not None:
         note = "costs assumed" if costs.assumed else f"costs {phrases.ratio(costs.fn / costs.fp)}"
         figures.append(KeyFigure("≤ " * point.lower_is_positive + words.exact(point.threshold), "threshold", note))

@@ -1,6 +1,7 @@
 """The sentences that open the report's sections. Each must be true for every result."""
 
 from collections.abc import Iterable
+from itertools import groupby
 
 from auditor import words
 from auditor.report import basis, lead, phrases
@@ -256,3 +257,17 @@ def policy_rules(result: Result) -> str:
     if isinstance(statuses := policy.get("status"), dict):
         rules += [f"{code} counts as {status}" for code, status in statuses.items()]
     return "; ".join(rules + result.looser_policy)
+
+
+def net_benefit(result: Result) -> str:
+    """The longest run of thresholds at which the model clearly beats flagging nobody, and beats flagging everybody."""
+    assert result.ranking
+    runs = groupby(result.ranking.decision_curve, lambda each: each.low > 0 and each.net_benefit > each.everybody)
+    best = max(([each.threshold for each in run] for is_better, run in runs if is_better), key=len, default=[])
+    if not best:
+        return "No threshold clearly beats having no model"
+    return f"It beats no model at thresholds of {100 * best[0]:g}% to {100 * best[-1]:g}%"
+
+
+def score(value: float) -> str:
+    return words.count(round(value)) if abs(value) >= 1_000 else f"{value:#.3g}".rstrip(".").replace("-", "−")

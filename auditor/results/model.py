@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field, JsonValue
 
 from auditor.results.basics import Estimate, Metric, Record, Wording
+from auditor.results.performance import NetBenefit, Performance
 
 Rule = Literal["lowest_cost", "best_f1", "target_recall", "capacity", "threshold", "decisions", "above_median"]
 
@@ -94,11 +95,6 @@ class Calibration(Record):
     bin_rates: list[Estimate] = []
 
 
-class NetBenefit(Record):
-    threshold: float
-    net_benefit: float
-
-
 class Period(Record):
     name: str
     rows: int
@@ -114,7 +110,8 @@ class Ranking(Record):
         default=None, description="Where both were supplied and only one shows skill: the other."
     )
     ks: float | None = Field(default=None, description="The Kolmogorov-Smirnov statistic between the classes' scores.")
-    decision_curve: list[NetBenefit] = Field(default=[], description="At every 0.01 that it covers.")
+    decision_curve: list[NetBenefit] = Field(default=[], description="At every 0.01 it covers, or 0.001 if rare.")
+    performance: Performance | None = None
     curve_recall: list[float] = []
     curve_precision: list[float] = []
     calibration: Calibration | None = None

@@ -50,6 +50,8 @@ def test_every_kind_of_change_has_wording(kind):
         "looser_policy": [],
         "column": None,
         "groups": ["a"],
+        "gap": (0.1, (0.05, 0.15)),
+        "checks": [("recall-gap", "g")],
         "finding": "unsettled",
         "weighting": ("weight", "w"),
     }

@@ -2,6 +2,7 @@
 
 from auditor.analyses.evidence import Analysis, Answer, Evidence
 from auditor.analyses.ranking import findings
+from auditor.analyses.ranking.performance import with_performance
 from auditor.analyses.ranking.skill import describe_ranking, signs_of_skill
 from auditor.metrics import estimates
 from auditor.metrics.points import point_at
@@ -24,6 +25,7 @@ def answer(evidence: Evidence) -> Answer:
     )
     signs = signs_of_skill(scored, spec.has_scores)
     ranking = describe_ranking(model, spec.has_scores, signs)
+    ranking = ranking if evidence.selective_labels else with_performance(ranking, point, scored)
     calibration = None if evidence.selective_labels else ranking.calibration
     found = [
         findings.skill_finding(point, ranking, signs, evidence.selective_labels),

@@ -11,7 +11,7 @@ from auditor.results.facts.changes import RawChange, Standing
 from auditor.results.followups import Change
 
 
-def word_change(raw: RawChange, currency: str, flags_deny: bool) -> Change:
+def word_change(raw: RawChange, currency: str, flags_deny: bool = False) -> Change:
     name, spell = _name_and_spelling(raw, currency)
     if flags_deny and raw.metric == "selection":  # a rise in the "selection rate" would read as more approvals
         name = name.replace("Selection rate", "Share flagged", 1)
