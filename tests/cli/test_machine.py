@@ -5,7 +5,6 @@ import signal
 import subprocess
 import sys
 import threading
-import time
 from pathlib import Path
 
 import duckdb
@@ -111,9 +110,10 @@ def test_temporary_files_are_private_and_go_when_the_run_is_stopped():
     Path("temp").mkdir()
     waiting = [*COMMAND[:4], "-", *AUDIT[2:]]
     with subprocess.Popen(waiting, stdin=subprocess.PIPE, env=os.environ | {"TMPDIR": "temp"}) as process:
-        while not (made := list(Path("temp").glob("auditor-*"))) and process.poll() is None:
-            time.sleep(0.05)
-        time.sleep(1)
+        # More than a pipe holds, so this returns once it reads. Stopped in an import, Python may end by the signal.
+        process.stdin.write(b"1,0\n" * 100_000)
+        process.stdin.flush()
+        made = list(Path("temp").glob("auditor-*"))
         assert made[0].stat().st_mode & 0o077 == 0
         process.send_signal(signal.SIGTERM)
         assert process.wait() == 130
