@@ -116,7 +116,8 @@ def test_temporary_files_are_private_and_go_when_the_run_is_stopped():
         made = list(Path("temp").glob("auditor-*"))
         assert made[0].stat().st_mode & 0o077 == 0
         process.send_signal(signal.SIGTERM)
-        assert process.wait() == 130
+        process.stdin.close()  # a signal between two reads is handled only when the next returns
+        assert process.wait(60) == 130
     assert list(Path("temp").iterdir()) == []
 
 
