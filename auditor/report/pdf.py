@@ -50,7 +50,7 @@ def report_pdf(result: Result, charts: dict[str, Markup]) -> bytes:
 
 
 def plain_pdf(html: str) -> bytes:
-    return bytes(lay_out(html).write_pdf(**_VARIANT))
+    return bytes(lay_out(html).write_pdf(finisher=lambda _, pdf: _declare_accessible(pdf), **_VARIANT))
 
 
 def lay_out(html: str) -> Any:
@@ -72,14 +72,11 @@ def _archived(document: Any, result: Result) -> bytes:
     import pydyf
 
     def finish(_: Any, pdf: Any) -> None:
-        def resolve(reference: bytes) -> Any:
-            return pdf.objects[int(reference.split()[0])]
-
-        for number, page in enumerate(map(resolve, pdf.page_references), start=1):
-            uncompressed = pydyf.Stream(resolve(page["Contents"]).stream).data
+        for number, page in enumerate((_resolve(pdf, each) for each in pdf.page_references), start=1):
+            uncompressed = pydyf.Stream(_resolve(pdf, page["Contents"]).stream).data
             drawing = uncompressed.partition(b"\nstream\n")[2].removesuffix(b"\nendstream")
             page[SEAL_KEY] = pydyf.String(page_seal(drawing, number, len(document.pages), result.digest))
-        _declare_accessible(resolve(pdf.catalog["Metadata"]))
+        _declare_accessible(pdf)
 
     attachment = load_weasyprint().Attachment(
         string=result.to_json(),
@@ -92,7 +89,11 @@ def _archived(document: Any, result: Result) -> bytes:
     return bytes(document.write_pdf(attachments=[attachment], finisher=finish, **_VARIANT))
 
 
-def _declare_accessible(metadata: Any) -> None:
+def _resolve(pdf: Any, reference: bytes) -> Any:
+    return pdf.objects[int(reference.split()[0])]
+
+
+def _declare_accessible(pdf: Any) -> None:
     """WeasyPrint names one standard a file. This adds PDF/UA-1, with the schema that PDF/A needs to allow it."""
     schema = "".join(
         f'xmlns:pdfa{part.title()}="http://www.aiim.org/pdfa/ns/{part}#" ' for part in ("schema", "property")
@@ -109,6 +110,7 @@ def _declare_accessible(metadata: Any) -> None:
 <pdfaProperty:category>internal</pdfaProperty:category>
 <pdfaProperty:description>The part of ISO 14289</pdfaProperty:description>
 </rdf:li></rdf:Seq></pdfaSchema:property></rdf:li></rdf:Bag></pdfaExtension:schemas></rdf:Description>"""
+    metadata = _resolve(pdf, pdf.catalog["Metadata"])
     metadata.stream = [metadata.stream[0].replace(b"</rdf:RDF>", declaration.encode() + b"</rdf:RDF>")]
 
 
