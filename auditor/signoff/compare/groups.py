@@ -28,7 +28,9 @@ def _group_shifts(before: Attribute, after: Attribute, metric: Metric) -> dict[s
 
 def group_changes(old: Result, new: Result, retuned: bool) -> Iterator[RawChange]:
     earlier = {attribute.attribute: attribute for attribute in old.fairness}
-    pairs = [(earlier[a.attribute], a) for a in new.fairness if a.attribute in earlier and a.is_column]
+    # In a column that a reference model reads, the luck of training moves the rates more than their intervals allow.
+    columns = [a for a in new.fairness if a.is_column and not a.read_by_model]
+    pairs = [(earlier[a.attribute], a) for a in columns if a.attribute in earlier]
     metrics: list[Metric] = ["recall", "fpr"] if old.operating_point and new.operating_point else []
     reliable = not (old.selective_labels or new.selective_labels)
     if not (metrics and reliable):
