@@ -5,12 +5,11 @@ from typing import Literal, NamedTuple
 from auditor.report import basis
 from auditor.results import Result
 from auditor.results.basics import WORST_FIRST, Finding, Metric, worst
-from auditor.results.codes import GAP_CODES
+from auditor.results.codes import GAP_CODES, GAP_METRICS
 from auditor.results.groups import Attribute, FourFifths, Gap
 
 SELECTION_CODES = ("four-fifths", GAP_CODES["selection"], "unnamed-group", "outcome-rates-differ")
 WITHIN_CODES = ("group-no-skill", "group-calibration")
-_METRICS = {code: metric for metric, code in GAP_CODES.items()}
 
 
 def finding(result: Result) -> Finding | None:
@@ -30,7 +29,7 @@ def findings_about(result: Result, attribute: Attribute) -> list[Finding]:
 
 
 def gap_behind(result: Result, found: Finding) -> tuple[Attribute, Gap] | None:
-    attribute, metric = attribute_behind(result, found), found.metric or _METRICS.get(found.code)
+    attribute, metric = attribute_behind(result, found), found.metric or GAP_METRICS.get(found.code)
     return (attribute, judged) if attribute and metric and (judged := attribute.gap(metric)) else None
 
 
@@ -38,10 +37,6 @@ def gap(result: Result) -> tuple[Attribute, Gap] | None:
     """That of the worst finding. An intersection can lead only with a gap that it detects."""
     behind = filter(None, (gap_behind(result, found) for found in result.findings))
     return next((each for each in behind if len(each[0].columns) == 1 or each[1].is_detected), None)
-
-
-def selection_ratios(attribute: Attribute) -> list[FourFifths]:
-    return attribute.allocations
 
 
 def impact_table(result: Result, attribute: Attribute) -> FourFifths | None:
@@ -60,7 +55,7 @@ def speaks_of_selection(result: Result) -> bool:
 
 
 def lowest_ratio(attribute: Attribute) -> FourFifths | None:
-    return min(selection_ratios(attribute), key=lambda table: table.lowest_ratio, default=None)
+    return min(attribute.allocations, key=lambda table: table.lowest_ratio, default=None)
 
 
 def selection(result: Result) -> tuple[Attribute, FourFifths | None] | None:

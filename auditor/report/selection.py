@@ -143,7 +143,7 @@ def chart_title(result: Result, attribute: Attribute) -> str:
 
 def outside_the_ratio(attribute: Attribute) -> str:
     """Who has no part in the lowest ratio, though the table shows them."""
-    tables = lead.selection_ratios(attribute)
+    tables = attribute.allocations
     said = []
     if tables and (unknown := tables[0].unknown):
         said.append(f"The group is not known for {words.counted(unknown, 'row')}, which the lowest ratio leaves out.")

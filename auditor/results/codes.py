@@ -20,6 +20,7 @@ class Code:
 
 
 GAP_CODES: dict[Metric, str] = {metric: f"{metric}-gap" for metric in METRIC_NAMES}
+GAP_METRICS = {code: metric for metric, code in GAP_CODES.items()}
 
 CODES: dict[str, Code] = {
     "selective-labels": Code("ranking", since=2),

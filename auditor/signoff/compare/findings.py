@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from auditor.results import Result
 from auditor.results.basics import WORST_FIRST, Finding, Status, Verdict
-from auditor.results.codes import CODES, GAP_CODES, codes_after
+from auditor.results.codes import CODES, GAP_CODES, GAP_METRICS, codes_after
 from auditor.results.facts.changes import RawChange, Standing
 from auditor.results.followups import Reading
 from auditor.results.groups import Attribute
@@ -15,7 +15,6 @@ from auditor.signoff.compare.shifts import asked
 _ABOUT_MODEL = {name for name, code in CODES.items() if code.about_model}
 _FOLLOW_FIGURES = {name for name, code in CODES.items() if code.follows_figures}
 _ON_REQUEST = {name for name, code in CODES.items() if code.on_request}
-_METRICS = {code: metric for metric, code in GAP_CODES.items()}
 _VERDICTS: dict[Status, Verdict] = {"fail": "fail", "inconclusive": "inconclusive"}
 _PER_COLUMN = {name for name, code in CODES.items() if code.per_column}
 
@@ -57,8 +56,8 @@ def finding_changes(old: Result, new: Result, measured: list[RawChange]) -> Iter
             reading = "noise"
         elif not worse and second and second.unsettled:  # it is no longer shown, and not ruled out either
             reading = "changed"
-        elif not worse and shown.code in _METRICS:
-            reading = narrowed(measured, shown.columns, _METRICS[shown.code])
+        elif not worse and shown.code in GAP_METRICS:
+            reading = narrowed(measured, shown.columns, GAP_METRICS[shown.code])
         at_stake = first if unchecked else second
         when_worse = _VERDICTS.get(_status(at_stake) if at_stake else "review", "review")
         yield RawChange("findings", "finding", was, now, reading, shown.title, when_worse=when_worse)
