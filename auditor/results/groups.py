@@ -142,6 +142,11 @@ class FourFifths(Record):
         """The one with the largest shortfall first."""
         return sorted((each for each in self.impacts if each.below), key=lambda each: -(each.shortfall or 0))
 
+    @property
+    def deepest_shortfall(self) -> float:
+        """One less the lowest ratio that is clearly under the limit."""
+        return 1 - min(each.ratio.value for each in self.below if each.ratio)
+
     def impact(self, group: str) -> Impact:
         return next(each for each in self.impacts if each.group == group)
 

@@ -125,7 +125,30 @@ def test_a_few_people_do_not_hide_a_segment():
 def test_a_gap_that_the_whole_only_dilutes_is_stated(sites):
     result = by_site(sites.assign(p=sites.p * np.where((sites.site == "w") & (sites.g == "a"), 0.4, 1)))
     assert raised(result, "recall-gap")
-    assert "show only a part" in next(f for f in raised(result, "gap-within") if f.metric == "recall").message
+    assert "less clearly" in next(f for f in raised(result, "gap-within") if f.metric == "recall").message
+
+
+def test_a_group_that_is_behind_overall_is_no_news_in_a_segment():
+    """The overall finding names "b", whose gap is the surest. In "y", where "c" is the worst off, it is as overall."""
+    caught = {"x": {"a": (1_000, 0.8), "b": (3_000, 0.5)}, "y": {"a": (1_000, 0.8), "c": (300, 0.4)}}
+    rows = [
+        (site, group, y, int(at < size * (recall if y else 0.1)))
+        for site, groups in caught.items()
+        for group, (size, recall) in groups.items()
+        for y in (0, 1)
+        for at in range(size)
+    ]
+    table = pd.DataFrame(rows, columns=["site", "g", "y", "d"]).assign(row=range(len(rows)))
+    result = auditor.audit(table, "y", prediction="d", groups="g", by="site")
+    assert raised(result, "recall-gap")
+    assert not [finding for finding in raised(result, "gap-within") if finding.metric == "recall"]
+
+
+def test_a_ratio_that_is_low_overall_by_chance_is_not_said_to_be_absent():
+    cells = [("Law", "M", 300, 240), ("Law", "F", 40, 12), ("Sales", "M", 600, 60), ("Sales", "F", 20, 3)]
+    result = auditor.audit(applicants(["job", "sex"], *cells), prediction="hired", **BY_JOB)
+    assert result.fairness[0].allocations[0].lowest_ratio == pytest.approx((15 / 60) / (300 / 900))
+    assert "less clearly" in raised(result, "gap-within")[0].message
 
 
 def test_scores_that_say_nothing_at_one_site_but_not_within_a_grade():

@@ -18,8 +18,7 @@ def ratio_finding(code: str, attribute: Attribute, tables: list[FourFifths], sid
     status: Status = "review" if side_is_named else "note"
     if low := [LowRatio(attribute, table, side_is_named, table.below[0]) for table in tables if table.below]:
         facts = min(low, key=lambda each: each.table.lowest_ratio)
-        size = 1 - min(each.ratio.value for each in facts.table.below if each.ratio)
-        return RawFinding(code, status, facts, attribute.columns, size=size)
+        return RawFinding(code, status, facts, attribute.columns, size=facts.table.deepest_shortfall)
     # As with gaps, a want of data in an intersection, a screened column or a tiny group holds nothing up.
     if not (side_is_named and attribute.is_column and tables) or attribute.screened:
         return None

@@ -46,6 +46,10 @@ class Strata:
         return [at for at in shown.tolist() if names[at] != POOL and not is_unknown(names[at])]
 
     @property
+    def group_rates(self) -> Array:
+        return ratio_of((self.values * self.weight).sum(axis=1), self.weight.sum(axis=1))
+
+    @property
     def segment_rates(self) -> Array:
         return ratio_of((self.values * self.weight).sum(axis=0), self.weight.sum(axis=0), 0)
 

@@ -11,7 +11,6 @@ from auditor.analyses.groups.gaps import harmful_way
 from auditor.analyses.groups.standards import judges_error_rates
 from auditor.analyses.groups.withheld import coarsely, size_of
 from auditor.analyses.segments.across import Strata
-from auditor.arrays import ratio_of
 from auditor.results.basics import Status, worst
 from auditor.results.facts import RawFinding
 from auditor.results.facts.model import GapWithin, JudgedGap, LowRatio, Withheld
@@ -49,6 +48,25 @@ class Question:
         gap = self.gap_of(self.whole)
         return [self._pair(gap)] if gap else []
 
+    @cached_property
+    def behind_overall(self) -> dict[str, float]:
+        """How far the whole's table has each group behind the best, where that is beyond the limit."""
+        if table := self.table_of(self.whole):
+            return {group: 1 - ratio for group, ratio in table.ratios.items() if table.is_under(ratio)}
+        gap, compared = self.whole.gap(self.strata.metric), self.strata.compared
+        if not (gap and gap.tolerance and compared):
+            return {}
+        harm = self.way * self.strata.group_rates[compared]
+        behind = dict(zip((self.strata.grouping.names[at] for at in compared), harm - harm.min(), strict=True))
+        named = {group for group, _ in self.worse_overall}
+        return {group: size for group, size in behind.items() if size > gap.tolerance or group in named}
+
+    @cached_property
+    def known(self) -> set[str]:
+        """Whom a finding about the whole covers. One on a gap names its worst pair, and stands for the others."""
+        named = {group for group, _ in self.worse_overall}
+        return named | set(self.behind_overall if self.gap_of(self.whole) else ())
+
     def _pair(self, gap: Gap) -> tuple[str, str]:
         """The worse off first."""
         higher, lower = str(gap.higher_group), str(gap.lower_group)
@@ -75,11 +93,11 @@ class Question:
     def _in_segments(self, segments: list[Segment]) -> dict[str, tuple[str, JudgedGap | LowRatio]]:
         """By segment: who is worse off there, and the facts."""
         found: dict[str, tuple[str, JudgedGap | LowRatio]] = {}
-        known, is_named = {group for group, _ in self.worse_overall}, bool(self.evidence.data.spec.favourable)
+        is_named = bool(self.evidence.data.spec.favourable)
         for segment in segments:
             for attribute in (each for each in segment.fairness if each.attribute == self.whole.attribute):
                 if (table := self.table_of(attribute)) and table.below:
-                    impact = min(table.below, key=lambda each: each.group in known)
+                    impact = min(table.below, key=lambda each: each.group in self.known)
                     found[segment.name] = impact.group, LowRatio(attribute, table, is_named, impact)
                 elif gap := self.gap_of(attribute):
                     found[segment.name] = self._pair(gap)[0], JudgedGap(attribute, gap)
@@ -87,24 +105,24 @@ class Question:
 
     def _is_news(self, group: str, facts: JudgedGap | LowRatio) -> bool:
         """The group is not worse off overall, or there it is clearly so by at least twice as much."""
-        if all(group != known for known, _ in self.worse_overall):
+        if group not in self.known:
             return True
         if isinstance(facts, JudgedGap):
-            whole = self.gap_of(self.whole)
-            return bool(whole and (facts.gap.low or 0) > 2 * (whole.value or 0))
-        overall = (table := self.table_of(self.whole)) and table.impact(group).ratio
-        return bool(overall and facts.impact.ratio and 1 - facts.impact.ratio.high > 2 * (1 - overall.value))
+            at_least = facts.gap.low or 0
+        else:
+            at_least = 1 - facts.impact.ratio.high if facts.impact.ratio else 0
+        return at_least > 2 * self.behind_overall.get(group, 1)
 
     def finding(self) -> RawFinding | None:
         """For a group that is worse off within segments, and not overall."""
-        spec, known = self.evidence.data.spec, {group for group, _ in self.worse_overall}
+        spec = self.evidence.data.spec
         shown, withheld = (
             {name: pair for name, pair in self._in_segments(segments).items() if self._is_news(*pair)}
             for segments in (self.segments, self.in_full)
         )
         judged = withheld | shown
         own = {name: facts if name in shown else coarsely(facts) for name, (_, facts) in judged.items()}
-        pooled = [each for each in self.across if each.is_gap and self._worse_off(each) not in known]
+        pooled = [each for each in self.across if each.is_gap and self._worse_off(each) not in self.known]
         if not (own or pooled):
             return None
         sizes = {name: _size(facts) for name, facts in own.items()}
@@ -116,14 +134,17 @@ class Question:
         statuses += [
             gap_status(self.evidence, *facts[:2]) for _, facts in judged.values() if isinstance(facts, JudgedGap)
         ]
+        own = {name: own[name] for name in sorted(own, key=sizes.__getitem__, reverse=True)}
+        pooled = [each for _, each in sorted(zip(pooled_sizes, pooled, strict=True), key=lambda pair: -pair[0])]
+        lead, *_ = [judged[name][0] for name in own] + [self._worse_off(each) for each in pooled]
         facts = GapWithin(
             str(spec.by),
             self.whole.attribute,
             self.strata.metric,
-            {name: own[name] for name in sorted(own, key=sizes.__getitem__, reverse=True)},
-            pooled[pooled_sizes.index(max(pooled_sizes))] if pooled else None,
+            own,
+            pooled[0] if pooled else None,
             is_judged=statuses[0] != "note",
-            shows_overall=any(group in known for group, _ in judged.values()),
+            shows_overall=lead in self.behind_overall,
         )
         columns, size = [self.whole.attribute, str(spec.by)], max([*sizes.values(), *pooled_sizes])
         return RawFinding("gap-within", worst(statuses), facts, columns, size=size)
@@ -140,7 +161,7 @@ class Question:
         group, reference = map(names.index, self.worse_overall[0])
         if not (within := strata.across(group, reference)):
             return None
-        overall = ratio_of((strata.values * strata.weight).sum(axis=1), strata.weight.sum(axis=1))
+        overall = strata.group_rates
         worst_case = max(self.way * within.difference.low, self.way * within.difference.high)
         persists = self._matters(within) and self._worse_off(within) == within.group
         if persists or worst_case >= self.way * (overall[group] - overall[reference]):
@@ -166,4 +187,4 @@ def _size(facts: JudgedGap | LowRatio | Withheld) -> float:
         return size_of(facts)
     if isinstance(facts, JudgedGap):
         return facts.gap.widest or 0
-    return 1 - min(each.ratio.value for each in facts.table.below if each.ratio)
+    return facts.table.deepest_shortfall

@@ -75,7 +75,7 @@ def gap_within(facts: GapWithin) -> Text:
         also = f"There is such a gap in {words.names((name for name, _ in others), 4)} too." * bool(others)
         said = [evidence, also, *said]
     action = FIND_THE_CAUSE if facts.is_judged else _NAME_THE_SIDE
-    overall = f"The overall figures {'show only a part of' if facts.shows_overall else 'do not show'} this."
+    overall = f"The overall figures {'show this less clearly' if facts.shows_overall else 'do not show this'}."
     return titled(title, " ".join(filter(None, [*said, overall])), action)
 
 

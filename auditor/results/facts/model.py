@@ -98,4 +98,4 @@ class GapWithin(NamedTuple):
     segments: dict[str, JudgedGap | LowRatio | Withheld]
     across: Across | None
     is_judged: bool
-    shows_overall: bool  # though as far smaller
+    shows_overall: bool  # though as far smaller, or within chance
