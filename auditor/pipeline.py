@@ -2,7 +2,7 @@
 
 import importlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
@@ -12,12 +12,10 @@ from auditor.analyses import analyse
 from auditor.analyses.evidence import Evidence
 from auditor.analyses.profile import describe_data
 from auditor.errors import InputError
+from auditor.models.inputs import Inputs, read_inputs
 from auditor.models.model import Model
 from auditor.models.saved_scores import scores_csv
 from auditor.models.supplied import supplied_model
-from auditor.population.dataset import Dataset
-from auditor.population.prepare import RowByRow, prepare
-from auditor.reading.source import open_source
 from auditor.report.wording import put_into_words, spell
 from auditor.results import Result
 from auditor.runtime import importing_meanwhile
@@ -51,15 +49,18 @@ def run(
     asks_for_errors = spec.metric != DEFAULT_METRICS and "selection" not in spec.metric
     if with_model and not spec.target and (spec.cost_fn is not None or asks_for_errors):
         raise InputError("Costs and error rates need outcomes. Name their column with --target, or drop those options.")
+    if with_model and spec.versus and not spec.target:
+        raise InputError(
+            "Which model is better depends on the outcomes. Name their column with --target, or drop --versus."
+        )
     check_codes(spec.policy)
     frameworks = frameworks_named(spec.framework)
     progress("Reading", 0.0)
     with importing_meanwhile(_libraries(spec, with_model)):  # fairlearn takes a second to load
-        source = open_source(data, spec, with_model and not spec.supplied, score_array)
-        dataset, row_by_row = prepare(source, spec, with_model)
-    del source
+        inputs = read_inputs(data, spec, with_model, score_array)
+    dataset = inputs.data
     pa.default_memory_pool().release_unused()  # the text of a large file, which Arrow would hold on to
-    model = _model(dataset, row_by_row, progress) if with_model else None
+    model = _model(inputs, progress) if with_model else None
     progress("Judging", 0.75)
     sections, findings = analyse(Evidence(dataset, model, with_model))
     draft = Result(
@@ -70,7 +71,7 @@ def run(
         findings=[],
         review=spec.review,
         frameworks=frameworks,
-        provenance=provenance(dataset.spec, dataset.summary.name, with_model),
+        provenance=provenance(inputs.asked, dataset.summary.name, with_model, inputs.files),
     )
     ruling = apply_policy(findings, draft, dataset.spec, today or draft.provenance.created.date())
     result = sealed(put_into_words(draft, ruling))
@@ -85,9 +86,9 @@ def _libraries(spec: Spec, with_model: bool) -> list[str]:
     return ["fairlearn.metrics"]
 
 
-def _model(data: Dataset, row_by_row: RowByRow, progress: Progress) -> Model | None:
-    if data.spec.supplied:
-        return supplied_model(data, row_by_row)
+def _model(inputs: Inputs, progress: Progress) -> Model | None:
+    if (data := inputs.data).spec.supplied:
+        return replace(supplied_model(data, inputs.row_by_row), importance=inputs.importance)
     if data.features:
         from auditor.models.reference import reference_model  # loads the learners, which takes a second
 

@@ -10,12 +10,13 @@ from auditor import words
 from auditor.errors import InputError
 from auditor.files import write_together
 
-# Each name is a module here, with `CONFIG` and `build(seed)`.
+# Each name is a module here, with `CONFIG` and `build(seed)`, and perhaps `other_tables(seed)`.
 SCENARIOS = {
     "readmission": "4,200 patients. The model misses more readmissions for Medicaid.",
     "churn": "20,000 subscribers, of whom 8.2% leave. A miss costs 36 false alarms.",
     "manufacturing": "100,000 sensor readings, of which 0.4% precede a failure.",
     "hiring": "12,000 applicants, and no outcomes. Women are behind in one job family only.",
+    "lending": "Eight quarters of loans, a scorecard and its challenger. A new channel shifts the scores.",
     "market": "Will the index rise tomorrow? Accuracy without skill.",
 }
 
@@ -32,11 +33,13 @@ def written(name: str, folder: Path, seed: int, prices: Path | None = None) -> I
         raise InputError("--prices belongs to the market scenario. Drop it, or run `auditor scenario market`.")
     module = _module(name)
     table, config = (module.from_prices(prices), module.REAL_CONFIG) if prices else (module.build(seed), module.CONFIG)
-    csv = table.to_csv(index=False, lineterminator="\n").encode()
     data_path, config_path = folder / f"{name}.csv", folder / "audit.toml"
-    _refuse_to_replace(data_path, data_path.is_file() and data_path.read_bytes() != csv)
+    tables = {data_path.name: table} | (module.other_tables(seed) if hasattr(module, "other_tables") else {})
+    files = {folder / file: each.to_csv(index=False, lineterminator="\n").encode() for file, each in tables.items()}
+    for path, csv in files.items():
+        _refuse_to_replace(path, path.is_file() and path.read_bytes() != csv)
     _refuse_to_replace(config_path, config_path.is_file() and config_path.read_bytes() not in _all_configs())
-    files = {data_path: csv, config_path: config.encode()}
+    files[config_path] = config.encode()
     earlier = {path: path.read_bytes() for path in files if path.is_file()}
     write_together(files)
     try:

@@ -1,6 +1,18 @@
 """One folder a question. Each returns sections of the result, and findings."""
 
-from auditor.analyses import costs, data_quality, groups, posting, ranking, segments, selection, strategies, subgroups
+from auditor.analyses import (
+    costs,
+    data_quality,
+    groups,
+    posting,
+    ranking,
+    rivals,
+    segments,
+    selection,
+    stability,
+    strategies,
+    subgroups,
+)
 from auditor.analyses.evidence import Answer, Evidence
 from auditor.results.facts import RawFinding
 
@@ -12,6 +24,8 @@ ANALYSES = [
     groups.ANALYSIS,
     segments.ANALYSIS,
     posting.ANALYSIS,
+    stability.ANALYSIS,
+    rivals.ANALYSIS,
     costs.ANALYSIS,
     costs.EXPLORER,
     strategies.ANALYSIS,

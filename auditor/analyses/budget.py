@@ -12,6 +12,9 @@ WITHIN_GROUPS = 0.003  # for skill, and for calibration
 SUBGROUPS = 0.02
 SEGMENTS = 0.003  # for gaps in one segment, and as much for those across them
 MISSED_AIM = 0.005
+DRIFT = 0.002
+# Two-sided: a rival that is as good gives a review in at most half of these.
+RIVAL_RANKING, RIVAL_COST = 0.03, 0.005
 
 
 def for_ratios(share: float, beside_error_rates: bool) -> float:

@@ -5,9 +5,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, TypedDict
 
+import numpy as np
+
+from auditor.arrays import Array
 from auditor.counting.counts import Counts, count
+from auditor.counting.timeline import awaiting_outcomes, by_period
 from auditor.models.model import Model
 from auditor.population.dataset import Dataset
+from auditor.population.population import UNKNOWN
 from auditor.results.data import Imbalance
 from auditor.results.facts import Need, RawFinding
 from auditor.results.groups import Attribute
@@ -23,7 +28,9 @@ from auditor.results.model import (
     Validation,
 )
 from auditor.results.posting import Posting
+from auditor.results.rivals import Versus
 from auditor.results.segments import Segments
+from auditor.results.stability import Period, Timeline, TrainingData
 from auditor.results.subgroups import SubgroupSearch
 
 
@@ -44,6 +51,10 @@ class Sections(TypedDict, total=False):
     segments: Segments
     posting: Posting
     subgroups: SubgroupSearch
+    versus: list[Versus]
+    training_data: TrainingData
+    timeline: Timeline
+    periods: list[Period]
 
 
 @dataclass(frozen=True)
@@ -62,6 +73,8 @@ class Evidence:
             "groups": spec.groups,
             "segments": spec.by,
             "time": spec.time,
+            "past": spec.time or self.data.train,
+            "rivals": self.data.rivals,
             "expectations": self.data.expectations,
             "model": model,
             "scores": model and spec.has_scores,
@@ -80,6 +93,21 @@ class Evidence:
         """All audited rows, without what any model says of them."""
         population = self.data.population
         return count(replace(population, outputs={}, time=None).take(population.audited))
+
+    @cached_property
+    def by_period(self) -> Counts | None:
+        """The rows that have a time and the model's output, with the calendar's periods as their segments."""
+        model, rows = self.model, self.data.population
+        if not (model and self.data.calendar):
+            return None
+        rows = model.sample.take(np.flatnonzero(model.sample_flags != UNKNOWN)) if model.training else rows
+        counts = by_period(rows, self.data.calendar)
+        return counts and replace(counts, expansion=model.scored.counts.expansion)
+
+    @cached_property
+    def awaiting(self) -> Array:
+        """The cells of `by_period` in the latest periods, which have no outcomes yet."""
+        return awaiting_outcomes(self.by_period) if self.by_period else np.zeros(0, bool)
 
     @property
     def selective_labels(self) -> bool:

@@ -1,9 +1,10 @@
 """The Python way in."""
 
 import os
-from typing import Any
+from typing import Any, Unpack
 
 from auditor.api.followups import compare, verify
+from auditor.api.options import Options
 from auditor.api.result import Audit
 from auditor.api.running import run_and_write
 from auditor.errors import InputError
@@ -14,28 +15,29 @@ from auditor.spec import build_spec
 __all__ = ["Audit", "audit", "check", "compare", "load", "verify"]
 
 
-def audit(data: Any, target: str | None = None, **options: Any) -> Audit:
+def audit(data: Any, target: str | None = None, **options: Unpack[Options]) -> Audit:
     """Check the data, walk the class-imbalance checklist and compare groups.
 
     `data` is a path, or a pandas, Polars, PyArrow or PySpark table. Options have the command line's names.
-    `score=` also takes an array, and `learner=` any unfitted scikit-learn classifier or pipeline.
+    `score=` also takes an array, `model=` and `versus=` a fitted estimator, `train=` a table, and `learner=` any
+    unfitted scikit-learn classifier or pipeline.
     Nothing is written unless `out=` or `save_scores=` is given. Bad input raises `auditor.InputError`.
 
     Example:
         result = auditor.audit("readmission.csv", target="readmitted", groups=["insurance"], cost_fn=180, cost_fp=5)
         print(result.verdict, result.operating_point.threshold)
     """
-    return _run(data, options | {"target": target}, with_model=True)
+    return _run(data, {**options, "target": target}, with_model=True)
 
 
-def check(data: Any, target: str | None = None, **options: Any) -> Audit:
+def check(data: Any, target: str | None = None, **options: Unpack[Options]) -> Audit:
     """Check the data's quality and its outcome rates by group. Nothing is trained.
 
     Example:
         result = auditor.check("readmission.csv", target="readmitted", groups=["insurance"])
         print([finding.title for finding in result.open_findings])
     """
-    return _run(data, options | {"target": target}, with_model=False)
+    return _run(data, {**options, "target": target}, with_model=False)
 
 
 def load(path: str | os.PathLike[str]) -> Audit:

@@ -16,10 +16,11 @@ from auditor.spec import Spec
 Report = str | os.PathLike[str]
 
 
-def verify(report: Report, data: Any = None, rerun: bool = False) -> Verification:
+def verify(report: Report, data: Any = None, rerun: bool = False, trust_model: bool = False) -> Verification:
     """Check that a PDF or JSON report is intact and, with `data`, that this is its data.
 
     `rerun` also runs the audit again and compares every figure. A mismatch is no error: see `.ok` and `.checks`.
+    Its models and training file must lie beside the data, or in the current folder.
 
     Example:
         assert auditor.verify("readmission-audit.json", "readmission.csv").ok
@@ -48,7 +49,7 @@ def verify(report: Report, data: Any = None, rerun: bool = False) -> Verificatio
     if rerun and found[-1].outcome != "mismatch":
         from auditor.api.rerunning import rerun_checks
 
-        found += rerun_checks(stored, data)
+        found += rerun_checks(stored, data, trust_model)
     else:
         found.append(checks.not_checked("Figures", "This is other data." if rerun else "--rerun computes them again."))
     return Verification(checks=[*found, checks.describe_signature(stored)])

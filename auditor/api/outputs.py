@@ -47,10 +47,12 @@ class Outputs:
             reports |= {f"summary.{kind}": folder.expanduser() / f"{stem}-summary.{kind}" for kind in kinds}
         outputs = cls(reports, spec.save_scores.expanduser() if spec.save_scores and with_model else None)
         taken = [path for path in (source, spec.config_path) if path]
+        taken += [Path(each).expanduser() for each in spec.other_inputs if isinstance(each, str | os.PathLike)]
         for path in outputs.paths:
             if any(_replaces(path, given) for given in taken):
                 raise InputError(
-                    f"Writing {path} would overwrite the data, the config file or another output. Choose another name."
+                    f"Writing {path} would overwrite the data, a model, the config file or another output. "
+                    "Choose another name."
                 )
             taken.append(path)
             check_destination(path)

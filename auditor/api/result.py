@@ -17,7 +17,9 @@ from auditor.results.data import ColumnSummary
 from auditor.results.groups import Gap, Group, Impact
 from auditor.results.model import Point, StrategyResult
 from auditor.results.performance import NetBenefit, ScoreBand
+from auditor.results.rivals import Catches, Versus
 from auditor.results.segments import Across, Segment
+from auditor.results.stability import ColumnShift, Figures, Period
 from auditor.results.subgroups import Subgroup
 from auditor.spec.options import Format
 
@@ -66,7 +68,7 @@ class Audit(Result):
         """One of the report's tables as a pandas DataFrame.
 
         The names are checklist, findings, columns, strategies, thresholds, bands, decision_curve, groups, gaps,
-        impacts, segments, across and subgroups.
+        impacts, segments, across, subgroups, versus, catches, training, drift and periods.
 
         Example:
             groups = auditor.load("readmission-audit.json").table("groups")
@@ -76,7 +78,7 @@ class Audit(Result):
 
         point, economics, columns = self.operating_point, self.economics, self.data.columns
         points = [point, *economics.alternatives, *economics.top] if point and economics else []
-        ranking = self.ranking
+        ranking, trained = self.ranking, self.training_data
         performance = ranking.performance if ranking else None
         subgroups = self.subgroups.found if self.subgroups else []
         segments = self.segments.segments if self.segments else []
@@ -102,6 +104,14 @@ class Audit(Result):
             "segments": (Segment, [({}, each.model_copy(update={"fairness": []})) for each in segments]),
             "across": (Across, [({}, each) for each in (self.segments.across if self.segments else [])]),
             "subgroups": (Subgroup, [({"rule": phrases.rule(each)}, each) for each in subgroups]),
+            "versus": (Versus, [({}, each) for each in self.versus]),
+            "catches": (Catches, [({"name": rival.name}, each) for rival in self.versus for each in rival.groups]),
+            "training": (
+                Figures,
+                [({"file": name}, getattr(trained, name)) for name in ("train", "audited") if trained],
+            ),
+            "drift": (ColumnShift, [({}, each) for each in (trained.columns if trained else [])]),
+            "periods": (Period, [({}, each) for each in self.periods]),
         }
         if name not in tables:
             raise InputError(f"There is no table {words.quoted(name)}. Choose from {', '.join(tables)}.")

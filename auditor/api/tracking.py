@@ -12,7 +12,7 @@ Named = Iterator[tuple[tuple[str, ...], Estimate | float | None]]
 
 def flat_metrics(result: Result) -> dict[str, float]:
     found: dict[str, float] = {}
-    for parts, figure in (*_overall(result), *_by_group(result)):
+    for parts, figure in (*_overall(result), *_by_group(result), *_against_others(result)):
         name = ".".join(_NOT_FOR_TRACKERS.sub("_", part).strip("_") or "_" for part in parts)
         while name in found:  # such as "<30" and ">30"
             name += "_"
@@ -51,3 +51,13 @@ def _by_group(result: Result) -> Named:
         for group in attribute.groups:
             rates = {"outcome_rate": group.outcome_rate} | {metric: group.rate(metric) for metric in METRIC_NAMES}
             yield from (((name, column, group.name), rate.value) for name, rate in rates.items() if rate)
+
+
+def _against_others(result: Result) -> Named:
+    for rival in result.versus:
+        yield from (((name, rival.name), getattr(rival, name)) for name in ("roc_auc", "roc_auc_difference"))
+    if training := result.training_data:
+        yield from (((name,), getattr(training, name)) for name in ("roc_auc_drop", "score_psi"))
+    for period in result.periods:
+        yield ("score_psi", period.name), period.score_psi
+        yield ("roc_auc", period.name), period.roc_auc and period.roc_auc.value

@@ -56,6 +56,7 @@ def _options(
         "auditor audit data.csv --target y --group insurance",
         "auditor audit data.csv --target y --group sex --cost-fn 180 --cost-fp 5",
         "auditor audit scored.csv --target y --score risk --threshold 0.3 --group sex --fail-on fail",
+        "auditor audit test.csv --target y --model model.skops --train train.csv --versus old_score --time date",
         "auditor audit applicants.csv --prediction hired --group sex --favourable positive",
     )
 )
@@ -80,7 +81,8 @@ def check(data: Data, **options: Any) -> None:
 @takes_options(
     lambda name, flag: (
         flag.panel != READING
-        and name not in ("target", "positive", "score", "prediction", "lower_is_positive", "config")
+        and name
+        not in ("target", "positive", "score", "prediction", "model", "trust_model", "lower_is_positive", "config")
     )
 )
 def scenario(
@@ -125,12 +127,15 @@ def verify(
     rerun: Annotated[
         bool, typer.Option("--rerun", metavar="", help="Also run the audit again and compare the figures.")
     ] = False,
+    trust_model: Annotated[
+        bool, typer.Option("--trust-model", metavar="", help="Let --rerun load a joblib file, which runs its code.")
+    ] = False,
 ) -> None:
     """Is this report intact, and is this its data? Exits 1 on a mismatch."""
     from auditor.api import followups
     from auditor.cli import terminal
 
-    verification = followups.verify(report, data, rerun)
+    verification = followups.verify(report, data, rerun, trust_model)
     terminal.print_verification(verification)
     raise typer.Exit(0 if verification.ok else 1)
 

@@ -55,9 +55,20 @@ def _effective_rows(counts: Counts, cells: Array) -> float:
     return float(counts.weight[cells].sum() ** 2 / counts.squared_weight[cells].sum())
 
 
+def influence_of(counts: Counts, area: ranking.Area) -> Array:
+    """For each cell."""
+    return np.where(counts.positive, area.positive_influence[counts.level], area.negative_influence[counts.level])
+
+
+def linearised(counts: Counts, value: float, influence: Array) -> Estimate:
+    """For a figure that one unit of weight in each cell moves by this much, such as a paired difference."""
+    reach = _Z * variance(counts, squared_residuals(counts, influence, counts.labelled)) ** 0.5
+    return Estimate(value=value, low=value - reach, high=value + reach)
+
+
 def _area_spread(counts: Counts, area: ranking.Area, most_rows: float) -> tuple[float, float, float]:
     """What `area_interval` takes after the value."""
-    influence = np.where(counts.positive, area.positive_influence[counts.level], area.negative_influence[counts.level])
+    influence = influence_of(counts, area)
     sums = squared_residuals(counts, influence * counts.labelled, counts.labelled)
     if (within := float(sums.within[0])) > 1e-18:
         effect = variance(counts, sums) / within
@@ -95,8 +106,8 @@ def _unseen_cost(counts: Counts, cells: Array) -> float:
 
 
 def cost_saved(counts: Counts, flagged: Array, instead_of: Array) -> Estimate:
-    """Paired: only the rows on which the two differ add noise. `instead_of` may be chances of a flag."""
-    signs = np.abs(instead_of.astype(float) - counts.positive) - (flagged != counts.positive)
+    """Paired: only the rows on which the two differ add noise. Either may be chances of a flag."""
+    signs = np.abs(instead_of.astype(float) - counts.positive) - np.abs(flagged.astype(float) - counts.positive)
     total, spread, _ = _total_and_variance(counts, signs)
     below, above = (_reach(spread, _unseen_cost(counts, cells)) for cells in (signs < 0, signs > 0))
     return Estimate(value=total, low=total - below, high=total + above)

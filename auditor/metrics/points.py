@@ -54,9 +54,13 @@ def point_at(name: PointName, scored: ThresholdedScores, threshold: float | None
     return point(name, scored.judged, scored.judged.flagged_at(threshold), scored.as_stated(threshold))
 
 
-def widest_gap(counts: Counts, grouping: Pooled, among: Array, flagged: Array) -> float | None:
+def comparable_groups(counts: Counts, grouping: Pooled, among: Array) -> Array:
     enough = (grouping.sum(counts.rows * among) >= FEWEST_FOR_A_GAP) & (np.array(grouping.names) != POOL)
-    enough &= ~grouping.withheld
+    return np.asarray(enough & ~grouping.withheld)
+
+
+def widest_gap(counts: Counts, grouping: Pooled, among: Array, flagged: Array) -> float | None:
+    enough = comparable_groups(counts, grouping, among)
     hits, trials = (grouping.sum(counts.weight * among * part)[enough] for part in (flagged, 1))
     return float(np.ptp(hits / trials)) if enough.sum() > 1 else None
 

@@ -25,11 +25,11 @@ class Evaluation:
     @classmethod
     def of(cls, data: Dataset, probabilities: bool) -> "Evaluation":
         folds, whole, sample = make_folds(data), data.population, replace(data.sample, clusters=data.clusters)
-        negative, positive = whole.by_class(whole.rows) / sample.by_class(sample.rows)
-        if data.is_sample:
-            sample = sample.scaled(
-                weight=(whole.by_class(whole.weight) / sample.by_class(sample.weight))[sample.outcome]
-            )
+        is_audited = np.arange(len(sample)) >= data.training_rows
+        negative, positive = whole.by_class(whole.rows) / sample.by_class(sample.rows * is_audited)
+        if is_audited.sum() < data.summary.rows_audited:
+            times = whole.by_class(whole.weight) / sample.by_class(sample.weight * is_audited)
+            sample = sample.scaled(weight=np.where(is_audited, times[sample.outcome], 1))
         # Assumed costs come from the rows that choose the threshold.
         tuning = (folds.of_row > 0) & (folds.of_row != folds.holdout)
         positive_rate = float(np.average(sample.outcome[tuning], weights=sample.weight[tuning]))

@@ -41,12 +41,16 @@ class Folds:
         in_order = self.of_row[self.order]
         for fold in range(1, self.count + 1):
             tested = self.order[in_order == fold]
-            trains = in_order != fold if self.period is None else self.period[self.order] < self.period[tested[0]]
+            trains: Array = (in_order != fold) & (in_order != self.holdout)
+            trains = trains if self.period is None else self.period[self.order] < self.period[tested[0]]
             yield self.order[trains], tested
 
 
 def make_folds(data: Dataset) -> Folds:
     order, time = _content_order(data), data.sample.time
+    if data.training_rows:
+        earlier = np.arange(len(data)) < data.training_rows
+        return Folds("split", np.where(earlier, _dealt(data, order[earlier[order]]), FOLDS + 1), order)
     if time is None:
         return Folds("shuffled", _dealt(data, order), order)
     earlier = data.sample.period != HELD_OUT
@@ -71,20 +75,21 @@ def _content_order(data: Dataset) -> Array:
 
 def _dealt(data: Dataset, order: Array) -> Array:
     """Clusters are shuffled, sorted by what they hold, and dealt round like cards: stratified, and never split."""
-    clusters = data.fold_clusters
-    _, first_seen = np.unique(clusters[order], return_index=True)
-    positives, sizes = np.bincount(clusters, data.labels), np.bincount(clusters)
-    _require_enough(data, int(min((positives > 0).sum(), (positives < sizes).sum())))
-    shuffled = np.random.default_rng(data.spec.seed).permutation(len(data))[first_seen]
-    rare = positives if rarer_class(data.labels.mean()) else sizes - positives
-    return np.asarray(like_cards(np.lexsort([shuffled, -sizes, -rare]))[clusters])
+    _, first_seen, clusters = np.unique(data.fold_clusters[order], return_index=True, return_inverse=True)
+    labels, of_row = data.labels[order], np.zeros(len(data), np.int8)
+    positives, sizes = np.bincount(clusters, labels), np.bincount(clusters)
+    _require_enough(labels, int(min((positives > 0).sum(), (positives < sizes).sum())))
+    shuffled = np.random.default_rng(data.spec.seed).permutation(len(order))[first_seen]
+    rare = positives if rarer_class(labels.mean()) else sizes - positives
+    of_row[order] = like_cards(np.lexsort([shuffled, -sizes, -rare]))[clusters]
+    return of_row
 
 
-def _require_enough(data: Dataset, independent: int) -> None:
+def _require_enough(labels: Array, independent: int) -> None:
     if independent >= FEWEST_OF_A_CLASS:
         return
-    positives = int(data.labels.sum())
-    rows, kind = min((positives, "positive"), (len(data) - positives, "negative"))
+    positives = int(labels.sum())
+    rows, kind = min((positives, "positive"), (len(labels) - positives, "negative"))
     shared = (
         f", from only {words.counted(independent, 'person or distinct row', 'people or distinct rows')}"
         if independent < rows

@@ -1,22 +1,35 @@
 """Which features a model leans on: how far its scores move when one is shuffled."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from auditor.arrays import Array, ratio_of
-from auditor.models.fold_model import Fold
-from auditor.models.learners import Scorer
+
+if TYPE_CHECKING:
+    from auditor.models.fold_model import Fold
+    from auditor.models.learners import Scorer
 
 SHOWN = 8
 
 
-def permutation_importance(fold: Fold, score: Scorer) -> dict[str, float]:
+def rows_to_shuffle(labels: Array, features: int, random: np.random.Generator) -> Array:
+    """As many of each class."""
+    each_class = int(np.clip(100_000 // features // 2, 50, 400))
+    return np.concatenate([random.permutation(np.flatnonzero(labels == label))[:each_class] for label in (0, 1)])
+
+
+def leading(features: list[str], movement: Array) -> dict[str, float]:
+    """Each with its share of all the movement."""
+    first = [at for at in np.argsort(-movement, kind="stable")[:SHOWN] if movement[at] > 0]
+    return {features[at]: round(float(movement[at] / movement.sum()), 4) for at in first}
+
+
+def permutation_importance(fold: "Fold", score: "Scorer") -> dict[str, float]:
     features = [column.name for column in fold.data.features]
     random = np.random.default_rng(fold.whole.seed)
     labels = fold.data.labels[fold.test_rows]
-    each_class = int(np.clip(100_000 // len(features) // 2, 50, 400))
-    rows = np.concatenate([random.permutation(np.flatnonzero(labels == label))[:each_class] for label in (0, 1)])
+    rows = rows_to_shuffle(labels, len(features), random)
     inputs = fold.test_inputs.take(rows, axis=0)
     order = random.permutation(len(rows))
     slots = np.array([slot.feature for slot in fold.whole.layout.slots])
@@ -34,5 +47,4 @@ def permutation_importance(fold: Fold, score: Scorer) -> dict[str, float]:
     movement: Array = np.array(
         [np.average(np.abs(score(shuffled(feature)) - before), weights=weights) for feature in features]
     )
-    leading = [at for at in np.argsort(-movement, kind="stable")[:SHOWN] if movement[at] > 0]
-    return {features[at]: round(float(movement[at] / movement.sum()), 4) for at in leading}
+    return leading(features, movement)

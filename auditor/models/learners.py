@@ -19,6 +19,7 @@ from auditor import words
 from auditor.arrays import Array
 from auditor.errors import InputError
 from auditor.models.encode import FeatureLayout
+from auditor.models.fitted.loading import is_fitted
 from auditor.models.strategies import TrainingSet
 from auditor.spec import Spec
 
@@ -152,6 +153,11 @@ def choose_learner(spec: Spec) -> Learner:
         learner = Learner(
             type(spec.learner).__name__, "", own=spec.learner, transform_output=get_config()["transform_output"]
         )
+        if is_fitted(spec.learner):
+            raise InputError(
+                f"learner= trains a new model, and this {learner.name} is already fitted. To audit it as it is, pass "
+                "it as model=. To train one like it, pass sklearn.base.clone of it."
+            )
         if not learner.gives_probabilities and not hasattr(spec.learner, "decision_function"):
             raise InputError(f"{learner.name} gives no scores. The learner needs predict_proba or decision_function.")
     else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from auditor import words
 from auditor.arrays import Array
@@ -26,7 +27,6 @@ class Training:
     cheaper: list[str]  # than the simplest, beyond noise
     plain: ThresholdedScores  # on all training rows
     on_sample: bool  # whether `strategies` had only a sample of them
-    importance: dict[str, float]
     recipe: str
     warnings: set[str] = field(default_factory=set)
 
@@ -41,12 +41,14 @@ class Model:
     strategy: str
     scored: ThresholdedScores
     validation: Validation
+    prices: tuple[float, float]
     by_period: bool  # whether its folds are periods
     sample: Population  # with its output
     sample_flags: Array  # its decision for each row of the sample: 1, 0, or UNKNOWN for one that was not judged
     rows: Callable[[], Iterator[ScoredRows]]
     screened: Counts | None  # the judged rows again, by the protected columns that nobody named
     training: Training | None = None
+    importance: dict[str, float] = field(default_factory=dict)  # of the features that it leans on most
     with_scores: Counts | None = None  # for the user's scores: the judged rows that have one
 
 
@@ -60,9 +62,18 @@ def prices(spec: Spec, positive_rate: float) -> tuple[float, float]:
 
 def validation_of(data: Dataset, scored: ThresholdedScores, folds: int) -> Validation:
     spec, judged, whole = data.spec, scored.judged, data.population
-    earlier = (whole.rows * (whole.period != HELD_OUT))[whole.audited]
+    trained: dict[str, Any] = {}
+    if spec.test_from:
+        earlier = whole.rows * (whole.period != HELD_OUT)
+        trained = {
+            "train_rows": round(earlier[whole.audited].sum()),
+            "train_positives": round(whole.by_class(earlier)[1]),
+        }
+    elif data.train and not spec.supplied:
+        trained = {"train_rows": data.train.summary.rows_audited, "train_positives": data.train.summary.positives}
+    person = data.subject_column if data.sample.clusters_are_people else None
     return Validation(
-        scheme="split" if spec.test_from else "forward" if spec.time else "shuffled",
+        scheme="split" if trained else "forward" if spec.time else "shuffled",
         folds=folds,
         rows_judged=round(judged.table_rows[judged.labelled | (data.target is None)].sum()),
         positives_judged=round(judged.table_rows[judged.positive].sum()),
@@ -70,8 +81,12 @@ def validation_of(data: Dataset, scored: ThresholdedScores, folds: int) -> Valid
         id_column=data.subject_column.name if data.subject_column else None,
         time_column=spec.time,
         test_from=spec.test_from,
-        train_rows=round(earlier.sum()) if spec.test_from else None,
-        train_positives=round(earlier[whole.outcome[whole.audited] == 1].sum()) if spec.test_from else None,
+        unit="person"
+        if spec.per_id
+        else "row"
+        if person and person.counts[~person.placeholders].max(initial=0) > 1
+        else None,
+        **trained,
     )
 
 

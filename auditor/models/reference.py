@@ -18,13 +18,14 @@ from auditor.models.recipe import write_recipe
 from auditor.models.saved_scores import ScoredRows
 from auditor.models.strategies import PLAIN, choose_strategies
 from auditor.population.dataset import Dataset
+from auditor.population.joining import for_training
 from auditor.population.population import AUDITED, UNKNOWN, ModelOutput
 from auditor.results.basics import Unworded
 
 
-def reference_model(data: Dataset, on_progress: Callable[[float], None], spell: Callable[[Unworded], str]) -> Model:
+def reference_model(audited: Dataset, on_progress: Callable[[float], None], spell: Callable[[Unworded], str]) -> Model:
     """`spell` words a strategy's refusal, where that stops the audit."""
-    spec = data.spec
+    spec, data = audited.spec, for_training(audited) if audited.train else audited
     learner, strategies = choose_learner(spec), choose_strategies(spec.strategy)
     if data.weights is not None and not learner.weight_parameter:
         cause = "--weight" if spec.weight else "so rare an outcome in so large a table"
@@ -76,7 +77,7 @@ def reference_model(data: Dataset, on_progress: Callable[[float], None], spell: 
 
     def rows() -> Iterator[ScoredRows]:
         judged = evaluation.population.take(at := np.flatnonzero(folds.judged))
-        extra = {"weight": judged.weight} if spec.weight or data.is_sample else {}
+        extra = {"weight": judged.weight} if spec.weight or audited.is_sample else {}
         yield ScoredRows(judged, chosen.scores[at], flags[at], folds.of_row[at], extra)
 
     trained = {"learner": learner.name, "learner_settings": learner.settings, "comparison_rows": sample_rows}
@@ -85,19 +86,27 @@ def reference_model(data: Dataset, on_progress: Callable[[float], None], spell: 
         cheaper=better,
         plain=plain_scored,
         on_sample=bool(sample_rows),
-        importance=plain.importance,
-        recipe=write_recipe(data, learner, chosen.strategy, scored.threshold),
+        recipe=write_recipe(
+            replace(audited.train or audited, columns=audited.columns, left_out=audited.left_out),
+            learner,
+            chosen.strategy,
+            scored.threshold,
+        ),
         warnings=trainer.warned,
     )
+    sample = replace(evaluation.population, outputs={AUDITED: ModelOutput(chosen.scores)})
+    own = np.arange(data.training_rows, len(data))
     return Model(
         subject="reference_model",
         strategy=name,
         scored=scored,
-        validation=validation_of(data, scored, folds.count - bool(folds.holdout)).model_copy(update=trained),
-        by_period=bool(spec.time),
-        sample=replace(evaluation.population, outputs={AUDITED: ModelOutput(chosen.scores)}),
-        sample_flags=np.where(folds.judged, flags, UNKNOWN),
+        validation=validation_of(audited, scored, folds.count - bool(folds.holdout)).model_copy(update=trained),
+        prices=evaluation.prices,
+        by_period=bool(spec.time) and not audited.train,
+        sample=sample.take(own) if audited.train else sample,
+        sample_flags=np.where(folds.judged, flags, UNKNOWN)[own],
         rows=rows,
         screened=evaluation.grouped_as(data.screened).scored(chosen.scores, rule).judged if data.screened else None,
         training=training,
+        importance=plain.importance,
     )

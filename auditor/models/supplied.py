@@ -59,6 +59,7 @@ def supplied_model(data: Dataset, row_by_row: RowByRow) -> Model:
         strategy="supplied",
         scored=scored,
         validation=validation_of(data, scored, len(np.unique(scored.tuning.fold))),
+        prices=price,
         by_period=by_period,
         sample=replace(data.sample, clusters=data.clusters),
         sample_flags=np.where(_is_judged(data.sample, spec), _flags(data.sample, scored.threshold), UNKNOWN),

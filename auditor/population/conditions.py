@@ -34,10 +34,8 @@ class Condition:
     @classmethod
     def parse(cls, rule: str, columns: Sequence[str], option: str) -> "Condition":
         """A column's name and a value may hold such signs too, so the table's names tell where the operator is."""
-        signs, keys = list(_OPERATOR.finditer(rule)), set(map(name_key, columns))
-        if not signs:
+        if not (sign := _operator_after(rule, columns) or _OPERATOR.search(rule)):
             raise InputError(f"{option} {words.quoted(rule)} is no rule. Write one as status=died,hospice or age<18.")
-        sign = next((sign for sign in signs if name_key(rule[: sign.start()]) in keys), signs[0])
         column = match_column(rule[: sign.start()].strip(), columns, option)
         operator, rest = cast(Operator, sign[0].replace("==", "=")), rule[sign.end() :].strip()
         values = (comma_separated(rest) or [""]) if operator in ("=", "!=") else [rest]
@@ -111,3 +109,12 @@ def _as_stored(value: str, column: Column, raw: RawColumn) -> str:
 
 def _positions(texts: Sequence[str] | Array, keys: dict[str, int]) -> Array:
     return np.array([keys.get(text_key(text), -1) for text in texts], np.intp)
+
+
+def names_a_column(rule: str, columns: Sequence[str]) -> bool:
+    return _operator_after(rule, columns) is not None
+
+
+def _operator_after(rule: str, columns: Sequence[str]) -> re.Match[str] | None:
+    keys = set(map(name_key, columns))
+    return next((sign for sign in _OPERATOR.finditer(rule) if name_key(rule[: sign.start()]) in keys), None)

@@ -1,22 +1,24 @@
 """The whole population, and the rows with all their columns that checks and training look at."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from auditor.arrays import Array
+from auditor.population.calendar import Calendar
 from auditor.population.copies import MANY_COPIES, Matches, find_matches, join_sets
 from auditor.population.people import People
 from auditor.population.pooling import Pooled, pooled
-from auditor.population.population import UNKNOWN, Population
+from auditor.population.population import UNKNOWN, ModelOutput, Population
 from auditor.population.proxies import find_proxies
 from auditor.population.roles import reason_to_leave_out
 from auditor.population.target import Target
 from auditor.population.weight_columns import WeightKind
 from auditor.reading.column import Column
 from auditor.reading.column_type import ColumnType
+from auditor.reading.header import name_key
 from auditor.results.basics import SMALLEST_SHOWN
 from auditor.results.data import CheckedRule, Exclusion, GroupFlow, Reason
 from auditor.results.facts.data import Leak
@@ -70,6 +72,12 @@ class Dataset:
     # Rows grouped by the protected columns that nobody named. A sample, where a model is trained on one or an engine
     # would have too many sets to count.
     screened: Population | None = None
+    calendar: Calendar | None = None
+    # Where some rows have a decision and no outcome, and so are not in the sample: all such rows, or a first look.
+    decided: tuple[Population, list[Column]] | None = None
+    rivals: dict[str, ModelOutput] = field(default_factory=dict)  # for the sample
+    train: "Dataset | None" = None  # the rows of --train, with the model's output if it has any there
+    training_rows: int = 0  # where those lead the sample, for a reference model to learn from
     flow: list[GroupFlow] = field(default_factory=list)
     expectations: list[CheckedRule] = field(default_factory=list)
     engine_matches: dict[Alike, Matches] = field(default_factory=dict)
@@ -93,7 +101,7 @@ class Dataset:
 
     @cached_property
     def people(self) -> People:
-        return People.of(self.sample.rows, self.clusters if self.sample.clusters_are_people else None)
+        return replace(self.sample, clusters=self.clusters).people()
 
     @cached_property
     def private_columns(self) -> set[str]:
@@ -110,6 +118,15 @@ class Dataset:
     @cached_property
     def pooled_groups(self) -> list[Pooled]:
         return [pooled(grouping, self.people) for grouping in self.sample.groups]
+
+    @cached_property
+    def describing(self) -> list[Column]:
+        """The features and the groups. A date always moves on, so it is not among them."""
+        others = self.columns_left_out("group")
+        return [column for column in self.features + others if column.kind != "date"]
+
+    def column(self, name: str) -> Column | None:
+        return next((column for column in self.columns if name_key(column.name) == name_key(name)), None)
 
     def columns_left_out(self, *reasons: str) -> list[Column]:
         return [column for column in self.columns if self.left_out.get(column.name) in reasons]

@@ -8,6 +8,7 @@ import numpy as np
 from auditor import words
 from auditor.arrays import Array
 from auditor.errors import InputError
+from auditor.population.calendar import Calendar
 from auditor.population.cohort import cohort_of
 from auditor.population.data_rows import DataRows
 from auditor.population.groups import Bands, GroupRule
@@ -26,15 +27,19 @@ class Cuts:
     """Where the columns with too many values to count one by one are cut. A sample is enough to tell."""
 
     bands: dict[str, Bands]
-    periods: Periods | None
+    periods: Periods | None = None
+    calendar: Calendar | None = None
 
     @classmethod
     def learn(cls, rows: DataRows) -> "Cuts":
         spec = rows.schema.spec
         many = [name for name in spec.dividing_columns if len(rows.table[name].values) > MOST_SPELLED]
         bands = {name: Bands.learn(rows.read(name), spec.bins.get(name)) for name in many}
-        periods = Periods.learn(rows.read(spec.time, "time"), spec) if spec.time else None
-        return cls({name: found for name, found in bands.items() if found}, periods)
+        banded = {name: found for name, found in bands.items() if found}
+        if not spec.time:
+            return cls(banded)
+        time = rows.read(spec.time, "time")
+        return cls(banded, Periods.learn(time, spec), Calendar.learn(time, spec.period))
 
 
 @dataclass(frozen=True)
@@ -91,11 +96,12 @@ class Definition:
         outcome = (
             self.target.labels(rows.raw(self.target.name)) if self.target else np.full(len(rows), UNKNOWN, np.int8)
         )
-        output = ModelOutput(*self._scores(rows), self._decisions(rows))
+        output = self.output(rows)
         time = rows.strict(spec.time, "time", "--time") if spec.time else None
 
         nowhere = np.zeros(len(rows), bool)
         lacking: dict[Reason, Array] = {
+            "same id": nowhere if rows.table.superseded is None else rows.table.superseded[rows.at],
             "zero weight": _weights(rows) == 0,
             "no label": outcome == UNKNOWN if self.target else nowhere,
             "no score": nowhere if output.scores is None else np.isnan(output.scores),
@@ -103,7 +109,9 @@ class Definition:
             "no time": time.missing if time else nowhere,
         }
         # Whatever else a row lacks, it counts in selection rates if it has a decision.
-        undecided = lacking["no prediction" if spec.prediction else "no score"] | lacking["zero weight"]
+        undecided = (
+            lacking["no prediction" if spec.prediction else "no score"] | lacking["zero weight"] | lacking["same id"]
+        )
         decided = ~undecided & ~(lacking["no time"] & bool(spec.test_from)) & spec.supplied
         remaining, lost = ~nowhere, {}
         for reason, lacks in lacking.items():
@@ -145,6 +153,9 @@ class Definition:
             {reason: count for reason, count in left_out.items() if count},
             lost,
         )
+
+    def output(self, rows: DataRows) -> ModelOutput:
+        return ModelOutput(*self._scores(rows), self._decisions(rows))
 
     def _scores(self, rows: DataRows) -> tuple[Array | None, Array | None]:
         spec, merged = self.schema.spec, rows.table.merged

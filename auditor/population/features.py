@@ -84,6 +84,7 @@ def _named_roles(spec: Spec) -> dict[str, str]:
         "weight": [spec.weight],
         "count": [spec.count],
         "group": spec.groups,
+        "rival": spec.versus,
         "prediction": [spec.prediction],
         "score": [spec.score],
     }

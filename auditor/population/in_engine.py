@@ -65,7 +65,8 @@ class Gathered:
 
 def gather(engine: Engine, look: DataRows, cuts: Cuts, trains: bool, own_model: bool) -> Gathered:
     spec = look.schema.spec
-    sets_each = 4 * (_USUAL_BINS if own_model and spec.score else 1) * (PERIODS if spec.time else 1)
+    periods = PERIODS + len(cuts.calendar.starts) * own_model if cuts.calendar else 1
+    sets_each = 4 * (_USUAL_BINS if own_model and spec.score else 1) * periods
     screened = {} if trains else countable_columns(look, 2 * MOST_ENTRIES / sets_each)
     grain = _first_grain(look, cuts, screened, own_model)
     if any(_spellings(look, name, grain) > _MOST_SPELLINGS for name in look.schema.spec.named_columns):
@@ -109,10 +110,9 @@ def _first_grain(look: DataRows, cuts: Cuts, screened: dict[str, Bands | None], 
     banded = cuts.bands | {name: bands for name, bands in screened.items() if bands}
     for at, (name, bands) in enumerate(banded.items()):
         scales[f"group_{at}"] = scale(name, None, bands.all_edges, bands.apart)
-    if spec.time and cuts.periods:
-        scales["time"] = scale(
-            spec.time, "time", [*cuts.periods.starts, *[cuts.periods.test_from] * bool(spec.test_from)]
-        )
+    if spec.time and cuts.periods and cuts.calendar:
+        edges = [*cuts.periods.starts, *[cuts.periods.test_from] * bool(spec.test_from)]
+        scales["time"] = scale(spec.time, "time", edges + cuts.calendar.starts * needs_scores)
     bins = None
     if spec.score:
         scales["score"] = scale(spec.score, "number", [] if spec.threshold is None else [spec.threshold])

@@ -14,6 +14,7 @@ _NAMING_OPTIONS = (
     "target",
     "score",
     "prediction",
+    "versus",
     "id",
     "time",
     "weight",
@@ -79,7 +80,19 @@ def _same(first: RawColumn, second: RawColumn) -> bool:
 def _clashes(spec: Spec) -> list[str]:
     problems = [
         f"{words.quoted(spec.target)} is the target, so it cannot be {flag_name(option)} as well. Name another column."
-        for option in ("score", "prediction", "id", "time", "weight", "count", "groups", "by", "keep", "ignore")
+        for option in (
+            "score",
+            "prediction",
+            "versus",
+            "id",
+            "time",
+            "weight",
+            "count",
+            "groups",
+            "by",
+            "keep",
+            "ignore",
+        )
         if spec.target and spec.target in (value if isinstance(value := getattr(spec, option), list) else [value])
     ]
     problems += [

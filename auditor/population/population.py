@@ -8,6 +8,7 @@ import numpy as np
 
 from auditor.arrays import Array
 from auditor.population.groups import Grouping
+from auditor.population.people import People
 from auditor.reading.column import Column
 
 UNKNOWN = -1  # an outcome that is missing, or a row that belongs to no cluster
@@ -61,6 +62,9 @@ class Population:
     def audited(self) -> Array:
         """The entries that have an outcome; or where none has, all. The others count only in selection rates."""
         return np.flatnonzero(self.outcome != UNKNOWN) if self.has_outcomes else np.arange(len(self))
+
+    def people(self, rows: Array | None = None) -> People:
+        return People.of(self.rows if rows is None else rows, self.clusters if self.clusters_are_people else None)
 
     def by_class(self, amount: Array) -> Array:
         """The total for the negatives, and for the positives."""

@@ -8,18 +8,23 @@ import numpy as np
 from auditor.arrays import Array
 from auditor.population import in_engine
 from auditor.population.cohort import cohort_of, exclusions
+from auditor.population.data_rows import DataRows
 from auditor.population.dataset import Dataset, SourceSummary, people_in
-from auditor.population.definition import Cuts
+from auditor.population.definition import Cuts, Definition
 from auditor.population.expectations import check_expectations, expected_columns
 from auditor.population.features import assign_roles, is_padding, read_columns
 from auditor.population.flow import group_flows
 from auditor.population.in_engine import Gathered
 from auditor.population.named_columns import spelled_as_in
+from auditor.population.per_id import one_row_each
 from auditor.population.population import UNKNOWN, Population
 from auditor.population.requirements import require_auditable, require_no_margins, require_references, require_split
+from auditor.population.rivals import read_rival
+from auditor.population.roles import as_categories_if_coded
 from auditor.population.sampling import draw_cases, sampling_chances
 from auditor.population.screening import grouped_by, unnamed_columns
 from auditor.reading import furniture, limits, names
+from auditor.reading.column import Column
 from auditor.reading.raw import RawTable
 from auditor.reading.schema import Schema
 from auditor.reading.source import Source
@@ -38,6 +43,9 @@ def prepare(source: Source, spec: Spec, with_model: bool) -> tuple[Dataset, RowB
     if engine and look.everyone and len(look) < _FEWEST_TO_LEARN_FROM:
         look = replace(look, at=look.everyone.at, cases=look.everyone.cases)
     cuts = Cuts.learn(look)
+    if spec.per_id:
+        source = replace(source, table=one_row_each(look, Definition.learn(look, cuts, None)))
+        look = cohort_of(source.table, look.schema, furniture.totals_row(source.table))
     gathered = (
         in_engine.gather(engine, look, cuts, trains, own_model) if engine else Gathered.of(source.table, look, cuts)
     )
@@ -47,7 +55,7 @@ def prepare(source: Source, spec: Spec, with_model: bool) -> tuple[Dataset, RowB
     if with_model and spec.test_from and spec.time:
         require_split(gathered.selection.population, spec)
 
-    data = _dataset(source, gathered, trains)
+    data = replace(_dataset(source, gathered, trains), calendar=cuts.calendar)
     if spec.expect:  # first on the sample, from which the columns' types are learned
         data = replace(data, expectations=check_expectations([look], spec))
     if engine is None:
@@ -75,7 +83,16 @@ def prepare(source: Source, spec: Spec, with_model: bool) -> tuple[Dataset, RowB
 
 def _finished(data: Dataset, source: Source, gathered: Gathered, trains: bool) -> Dataset:
     spec = data.spec.model_copy(update={"reference": require_references(data)})
-    return replace(data, spec=spec, screened=_screened(data, source, gathered, trains))
+    screened, decided = _screened(data, source, gathered, trains), _decided(data, source, gathered)
+    return replace(data, spec=spec, screened=screened, decided=decided)
+
+
+def _decided(data: Dataset, source: Source, gathered: Gathered) -> tuple[Population, list[Column]] | None:
+    if not (data.spec.time or data.spec.train is not None) or len(data.population.audited) == len(data.population):
+        return None
+    look, wanted = gathered.definition.select(source.table), [column.name for column in data.describing]
+    columns = read_columns(source.table, look.at, gathered.definition.schema, wanted)
+    return look.population, list(map(as_categories_if_coded, columns))
 
 
 def _screened(data: Dataset, source: Source, gathered: Gathered, trains: bool) -> Population | None:
@@ -127,7 +144,11 @@ def _dataset(source: Source, gathered: Gathered, trains: bool) -> Dataset:
     flagged = definition.decided.positive_values if definition.decided else []
     if roles.subject_column and not spec.id and names.names_a_place(roles.subject_column.name):
         population, sample = (replace(rows, clusters_are_people=False) for rows in (population, sample))
-    return Dataset(spec, summary, definition.target, flagged, population, sample, weights, types=types, **vars(roles))
+    target, sampled = definition.target, DataRows(table, schema, at, None)
+    rivals = {name: read_rival(sampled, name, target) for name in spec.versus} if target else {}
+    return Dataset(
+        spec, summary, target, flagged, population, sample, weights, types=types, rivals=rivals, **vars(roles)
+    )
 
 
 def _sample(source: Source, gathered: Gathered, trains: bool) -> tuple[RawTable, Array, Population]:

@@ -8,7 +8,6 @@ from auditor.population.data_rows import DataRows
 from auditor.population.dataset import Dataset
 from auditor.population.definition import Definition, Selection
 from auditor.population.groups import is_unknown
-from auditor.population.people import People
 from auditor.population.periods import HELD_OUT
 from auditor.population.pooling import pooled
 from auditor.population.population import Population
@@ -48,7 +47,7 @@ def require_auditable(selection: Selection, definition: Definition) -> None:
 def require_references(data: Dataset) -> dict[str, str]:
     """Each --reference, spelled as its group is."""
     population, spelled = data.population, {}
-    people = People.of(population.rows, population.clusters if population.clusters_are_people else None)
+    people = population.people()
     for grouping in (pooled(g, people) for g in population.groups if g.attribute in data.spec.reference):
         wanted = data.spec.reference[grouping.attribute]
         known = {label_key(name): name for name in grouping.names if name != POOL and not is_unknown(name)}

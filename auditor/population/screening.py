@@ -46,7 +46,7 @@ def grouped_by(columns: list[Column], rows: Population, fixed: Mapping[str, Band
     """The same rows, with these columns in place of the named groups."""
     columns = [replace(column, cases=rows.rows) for column in columns]
     rules = [(GroupRule.learn(c, fixed[c.name] if c.name in fixed else Bands.learn(c, None)), c) for c in columns]
-    people = People.of(rows.rows, rows.clusters if rows.clusters_are_people else None)
+    people = rows.people()
     groups: list[Grouping] = []
     tails: list[Grouping] = []
     for rule, column in rules:

@@ -13,6 +13,20 @@ _YEAR_FIRST = rf"^\d{{4}}[-/.]\d\d?[-/.]\d\d?{_TIME}|^(?:19|20)\d\d-(?:0\d|1[0-2
 _YEAR_LAST = rf"^(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)[-/.](?P<year>\d{{4}}|\d\d)(?P<time>{_TIME[:-1]})$"
 _DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
 _IN_WORDS = rf"^(?:[A-Za-z]{{3,9}},? )?(?:(?:{_DAY}[- /]?)?{_MONTH}[- /]?|{_MONTH} {_DAY},? )(?:\d{{4}}|\d\d){_TIME}"
+# A quarter or a month, and its first day.
+_PERIODS = {
+    **{rf"(?i)^(\d{{4}})[-/ ]?Q{q}$|^(?:Q{q}|{q}Q)[-/ ]?(\d{{4}})$": rf"\1\2-{3 * q - 2:02}-01" for q in (1, 2, 3, 4)},
+    r"(?i)^((?:19|20)\d\d)[-/M](0?[1-9]|1[0-2])$": r"\1-\2-01",
+    r"^(0?[1-9]|1[0-2])[-/]((?:19|20)\d\d)$": r"\2-\1-01",
+}
+
+
+def periods_as_dates(texts: pa.Array) -> pa.Array:
+    """Only a timeline is read so. Elsewhere 2024Q1 is a category."""
+    if matches(texts, "|".join(f"(?:{pattern})" for pattern in _PERIODS)).any():
+        for pattern, first_day in _PERIODS.items():
+            texts = pc.replace_substring_regex(texts, pattern, first_day)
+    return texts
 
 
 def look_like_dates(texts: pa.Array) -> bool:
@@ -43,6 +57,7 @@ def parse_dates(texts: pa.Array, dayfirst: bool, latest_year: int | None = None)
     """NaN for what is no date; and the latest year that two digits were taken for. Times with a zone go to UTC."""
     import pandas as pd
 
+    texts = periods_as_dates(texts)
     # Rewritten as month/day/year, because pandas would swap the two silently, value by value.
     wrong_order = matches(texts, r"^(?:1[3-9]|[23]\d)[-/.]\d" if not dayfirst else r"^\d\d?[-/.](?:1[3-9]|[23]\d)[-/.]")
     spelled = pc.replace_substring_regex(texts, _YEAR_LAST, r"\3/\1/\4\5" if dayfirst else r"\1/\3/\4\5")

@@ -24,6 +24,7 @@ class RawColumn:
     cases: Array | None = None  # how many each row stands for, if not one
     stored: pa.Array | None = None  # where `values` are a file's value labels: the codes behind them, as text
     marks: Mapping[str, str] = field(default_factory=dict)  # on a scale with a few labels: their codes, by lower case
+    written: pa.Array | None = None  # the values untrimmed and in their own type, where that differs
 
     @classmethod
     def of(cls, name: str, array: pa.Array | pa.ChunkedArray) -> "RawColumn":
@@ -37,7 +38,8 @@ class RawColumn:
             values = pc.utf8_trim(pc.utf8_trim_whitespace(values.cast(pa.string())), "\0\u200b\ufeff")
             empty = pc.equal(values, "")
             limits.check_cells(name, values)
-        return cls(name, codes, values).without(empty.to_numpy(zero_copy_only=False))
+        written = None if pa.types.is_floating(values.type) or values.equals(encoded.dictionary) else encoded.dictionary
+        return cls(name, codes, values, written=written).without(empty.to_numpy(zero_copy_only=False))
 
     @property
     def is_text(self) -> bool:
@@ -68,8 +70,10 @@ class RawColumn:
             return self
         renumbered = np.append(np.where(dropped, -1, np.cumsum(~dropped) - 1), -1).astype(np.int32)
         kept = pa.array(~dropped)
-        stored = None if self.stored is None else self.stored.filter(kept)
-        return replace(self, codes=renumbered[self.codes], values=self.values.filter(kept), stored=stored)
+        stored, written = (None if values is None else values.filter(kept) for values in (self.stored, self.written))
+        return replace(
+            self, codes=renumbered[self.codes], values=self.values.filter(kept), stored=stored, written=written
+        )
 
     def take(self, rows: Array) -> "RawColumn":
         """Without the values that only other rows hold, so that a footer cannot change a type."""
@@ -145,6 +149,7 @@ class RawTable:
     drawn_from: Array | None = None  # where these are not all the source's rows: their positions
     merged: Merged | None = None
     clusters: Array | None = None  # as an engine numbered them; -1 for a row that stands alone
+    superseded: Array | None = None  # with --per-id: the rows that another of their id stands for
 
     def __len__(self) -> int:
         return len(self.columns[0].codes) if self.columns else 0

@@ -66,7 +66,8 @@ class Schema:
         if not len(stated.values):
             several_placeholders = len(self.without_missing(raw).values) > 1
             return None if several_placeholders and not must_be else (number, number.read(raw))
-        if must_be != "number" and dates.look_like_dates(stated.values):
+        spelled = dates.periods_as_dates(stated.values[:200]) if must_be == "time" else stated.values
+        if must_be != "number" and dates.look_like_dates(spelled):
             dayfirst = self._dayfirst(stated) if dates.has_day_order(stated.values) else None
             values, latest_year = dates.parse_dates(stated.values, bool(dayfirst))
             scale = replace(number, kind="date", dayfirst=dayfirst, latest_year=latest_year)

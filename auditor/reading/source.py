@@ -9,6 +9,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+
+from auditor.errors import InputError
 from auditor.files import read_file
 from auditor.reading import formats, frames, large_files, limits
 from auditor.reading.engines.engine import Engine
@@ -110,7 +113,13 @@ def _in_engine(data: Any, spec: Spec) -> tuple[Engine, list[str]] | None:
 def _first_look(engine: Engine, spec: Spec, trains: bool) -> tuple[RawTable, Engine | None]:
     """All the rows, where they turn out to fit."""
     size = limits.sample_rows(len(engine.columns), trains)
-    if not engine.fits(size):
+    if spec.per_id:  # a person's rows must be seen together
+        if engine.rows * len(engine.columns) > limits.MOST_CELLS:
+            raise InputError(
+                f"--per-id takes a table of up to {limits.MOST_CELLS:,} cells. Drop the columns that the audit does "
+                "not need, or keep one row for each id."
+            )
+    elif not engine.fits(size):
         sample = engine.draw(size / engine.rows, spec.seed)
         if not engine.fits(size):  # a text file's length was only an estimate
             return engine.whole_rows(sample), engine
@@ -120,9 +129,14 @@ def _first_look(engine: Engine, spec: Spec, trains: bool) -> tuple[RawTable, Eng
 def _with_scores(source: Source, spec: Spec, scores: Any, index: Any) -> Source:
     if scores is None:
         return source
-    table, engine, name = source.table, source.engine, str(spec.score)
-    array = frames.score_column(scores, engine.rows if engine else len(table), index)
-    if engine:
-        engine.add(name, array)
-    column = RawColumn.of(name, array.take(table.positions))
-    return replace(source, table=replace(table, columns=[*table.columns, column], notes=[*table.notes, _ARRAY_NOTE]))
+    array = frames.score_column(scores, source.engine.rows if source.engine else len(source.table), index)
+    return with_column(source, str(spec.score), array, _ARRAY_NOTE)
+
+
+def with_column(source: Source, name: str, values: pa.Array, *notes: str) -> Source:
+    """There is a value for each of the source's rows."""
+    table = source.table
+    if source.engine:
+        source.engine.add(name, values)
+    column = RawColumn.of(name, values.take(table.positions))
+    return replace(source, table=replace(table, columns=[*table.columns, column], notes=[*table.notes, *notes]))

@@ -29,7 +29,23 @@ def is_weighted(result: Result) -> bool:
 
 
 def unit(result: Result) -> str:
-    return "case" if result.data.weighting and result.data.weighting.kind == "count" else "row"
+    is_counted = result.data.weighting and result.data.weighting.kind == "count"
+    return "case" if is_counted or (result.validation and result.validation.unit == "person") else "row"
+
+
+def rows_or_people(result: Result) -> str:
+    if not ((validation := result.validation) and validation.unit):
+        return ""
+    column = words.quoted(str(validation.id_column))
+    if validation.unit == "row":
+        return f"The figures count rows, not people: a {column} with several rows counts several times."
+    by = (
+        "by its highest score"
+        if result.provenance.options.get("score") or result.provenance.file("model")
+        else "as flagged if any of its rows is"
+    )
+    positive = ", and as positive if any of its rows is" * bool(result.imbalance)
+    return f"The figures count people, not rows: each {column} is one case, judged {by}{positive}."
 
 
 def _labelled(result: Result, rows: int) -> str:
@@ -109,8 +125,9 @@ def left_out(result: Result) -> str:
     by_reason, total = result.data.rows_left_out, result.data.rows
     unlabelled = by_reason.get("no label", 0) if partly_labelled(result) else 0
     said = []
-    total -= result.data.rows_excluded
-    if rows := sum(by_reason.values()) - unlabelled - result.data.rows_excluded:
+    meant = result.data.rows_excluded + by_reason.get("same id", 0)
+    total -= meant
+    if rows := sum(by_reason.values()) - unlabelled - meant:
         said.append(f"{words.counted(rows, unit(result))} of {total:,} {words.agree(rows, 'was', 'were')} left out.")
     if unlabelled:
         have, they_count = ("has", "It still counts") if unlabelled == 1 else ("have", "They still count")

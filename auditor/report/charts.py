@@ -10,7 +10,7 @@ from markupsafe import Markup, escape
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from auditor.report import phrases, sentences
+from auditor.report import phrases, rivals, sentences
 from auditor.report.labels import Labels
 from auditor.results import Result
 
@@ -33,14 +33,17 @@ _STYLE: dict[Any, Any] = {
     "ytick.major.size": 0,
     "lines.linewidth": 1.6,
 }
+_DASHES = [(), (4, 2), (1, 1.5), (6, 2, 1, 2), (10, 3)]
 _QUARTERS = [0, 0.25, 0.5, 0.75, 1]
 _GUIDE: dict[str, Any] = {"color": MUTED, "linewidth": 0.8, "linestyle": (0, (3, 2))}
 
 
 def draw_charts(result: Result) -> dict[str, Markup]:
     """By name; each drawing function returns its chart's alternative text."""
-    assert result.ranking
-    wanted: dict[str, Callable[[Axes, Result], str]] = {"precision_recall": _precision_recall, "cost": _cost}
+    assert result.ranking and result.operating_point
+    wanted: dict[str, Callable[[Axes, Result], str]] = {"versus": _versus} if result.versus else {}
+    if result.operating_point.auc_pr:
+        wanted |= {"precision_recall": _precision_recall, "cost": _cost}
     if result.ranking.calibration and result.ranking.calibration.bin_scores:
         wanted["calibration"] = _calibration
     if result.ranking.performance and result.ranking.performance.curve_fpr:
@@ -131,6 +134,19 @@ def _roc(axes: Axes, result: Result) -> str:
     Labels(axes).at_dot("Audited", point.fpr, point.recall, INK)
     axes.text(0.98, 0.04, "Dashed: chance", transform=axes.transAxes, color=MUTED, ha="right")
     return f"The ROC curve: recall against the false-positive rate. Its area is {ranking.roc_auc.value:.2f}."
+
+
+def _versus(axes: Axes, result: Result) -> str:
+    _percent_axes(axes, "False-positive rate", "Positives found (recall)", _QUARTERS, _QUARTERS)
+    axes.plot([0, 1], [0, 1], color=RULE, linewidth=0.8)
+    models = [result.versus[0].audited, *result.versus[: rivals.MOST_DRAWN]]
+    named = []
+    for at, (model, dashes) in enumerate(zip(models, _DASHES, strict=False)):
+        named.append(f"{rivals.letter(at)}, area {model.roc_auc.value:.3f}")
+        style = {"color": INK if at else ACCENT, "linewidth": 1.1 if at else 1.8, "linestyle": (0, dashes)}
+        axes.plot(model.curve_fpr, model.curve_recall, clip_on=False, label=named[-1], **style)  # type: ignore[arg-type]
+    axes.legend(loc="lower right", frameon=False, handlelength=2.6, labelspacing=0.3)  # close curves have no room
+    return f"The ROC curves of the models: {'; '.join(named)}."
 
 
 def _decision_curve(axes: Axes, result: Result) -> str:

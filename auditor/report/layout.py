@@ -13,7 +13,7 @@ from auditor.results.groups import Attribute, Group, WhatIf
 FIRST_PAGE_GROUPS = 7
 FIRST_PAGE_COLUMNS = 12
 FIRST_PAGE_SELECTION = 15
-_NEVER_MISSED = ("target-leak", "selective-labels", "four-fifths")
+_NEVER_MISSED = ("target-leak", "train-overlap", "selective-labels", "four-fifths")
 _RATIO_CODES = ("four-fifths", "gap-within", "withheld-gap")
 _SECTIONS = {
     "data": "Data",
@@ -23,6 +23,8 @@ _SECTIONS = {
     "groups": "Groups",
     "segments": "Segments",
     "subgroups": "Subgroups",
+    "versus": "Other models",
+    "stability": "Stability",
     "method": "Method and limits",
     "frameworks": "Appendix on frameworks",
     "provenance": "Provenance",
@@ -100,6 +102,13 @@ def attention(result: Result, most: int = 5) -> list[Finding]:
     return [candidates[at] for at in chosen]
 
 
+def also_checked(result: Result) -> list[Finding]:
+    """What the user asked about gets its answer on page 1, even if that is good."""
+    listed = attention(result)
+    asked = (f for f in result.findings if f.section in ("versus", "stability") and f not in listed)
+    return [finding for finding in asked if not finding.is_open]
+
+
 def first_page_has_room(result: Result) -> bool:
     shown = lead.exhibit(result)
     lines = min(len(shown.attribute.groups), FIRST_PAGE_GROUPS) if shown.attribute else 0
@@ -108,7 +117,11 @@ def first_page_has_room(result: Result) -> bool:
     lines += sum(1 + len(finding.title + (finding.action or "")) // 95 for finding in attention(result))
     lines += 2 * sum(map(bool, (result.data.weighting, basis.sampled_checks(result), basis.partly_labelled(result))))
     lines += 2 * bool(result.data.exclusions)
-    lines += 3 * lead.speaks_of_selection(result) + 6 * (shown.kind == "segments")
+    lines += (
+        3 * lead.speaks_of_selection(result)
+        + 6 * (shown.kind in ("segments", "versus", "periods"))
+        + 2 * len(also_checked(result))
+    )
     lines += sum(4 + len(each.groups) for each in lead.further_selection(result, FIRST_PAGE_SELECTION))
     return (
         lines + 3 * bool(result.looser_policy) + 2 * (result.review.paper == "letter") + 2 * bool(result.recommendation)
@@ -148,6 +161,8 @@ def sections(result: Result) -> dict[str, str]:
         "segments": result.segments,
         "posting": result.posting,
         "subgroups": result.subgroups,
+        "versus": result.versus,
+        "stability": result.training_data or result.timeline,
         "frameworks": result.frameworks,
     }
     return {anchor: title for anchor, title in _SECTIONS.items() if present.get(anchor, True)}

@@ -88,7 +88,9 @@ def rates(result: Result) -> tuple[Attribute, Metric | None] | None:
 
 
 class Exhibit(NamedTuple):
-    kind: Literal["selection", "segments", "rates", "within", "subgroups", "errors", "columns"]
+    kind: Literal[
+        "selection", "segments", "rates", "within", "subgroups", "errors", "columns", "versus", "periods", "training"
+    ]
     attribute: Attribute | None = None
     metric: Metric | None = None
     columns: tuple[str, ...] = ()  # where only these are at issue
@@ -102,6 +104,12 @@ def exhibit(result: Result) -> Exhibit:
             return Exhibit("within", attribute)
         if first.code == "weak-subgroup":
             return Exhibit("subgroups")
+        if first.code == "beaten" and result.versus:
+            return Exhibit("versus")
+        if first.code in ("score-drift", "skill-decay") and result.timeline:
+            return Exhibit("periods")
+        if first.section == "stability":
+            return Exhibit("training")
         if first.code == "gap-within":
             return Exhibit(
                 "segments", next(a for a in result.fairness if a.attribute == first.columns[0]), first.metric

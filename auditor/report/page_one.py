@@ -11,8 +11,12 @@ from auditor.results.model import Point
 def subject(result: Result) -> str:
     options = result.provenance.options
     score, decisions = (words.quoted(str(options.get(name))) for name in ("score", "prediction"))
+    if fitted := result.provenance.file("model"):
+        made = f", and the decisions in {decisions}" if options.get("prediction") else ""
+        return f"Audited: your own fitted model, {words.quoted(fitted.name)}{made}."
+    trained_on = words.quoted(train.name) if (train := result.provenance.file("train")) else "this data"
     return {
-        "reference_model": "Audited: a reference model trained on this data. It is not your production model.",
+        "reference_model": f"Audited: a reference model trained on {trained_on}. It is not your production model.",
         "supplied_scores": f"Audited: your own model, from its scores in {score}.",
         "supplied_predictions": f"Audited: your own model, from its decisions in {decisions}"
         + (f" and its scores in {score}." if options.get("score") else "."),
@@ -29,7 +33,7 @@ def definitions(result: Result) -> list[str]:
         said.append(f"A positive is a row where {words.quoted(data.target)} is {values}.")
     if basis.selection_leads(result) or lead.has_impacts(result):
         said.append(selection.meaning(result))
-    return list(filter(None, [*said, basis.exclusions(result), basis.weighting(result)]))
+    return list(filter(None, [*said, basis.rows_or_people(result), basis.exclusions(result), basis.weighting(result)]))
 
 
 def scope(result: Result) -> str:
@@ -52,7 +56,11 @@ def headline(result: Result) -> list[str]:
         opening, needed = sentences.groups(result), phrases.still_needed(behind[1], 3)
     elif first.code == "no-skill" and first.status == "fail" and result.ranking and not result.ranking.skill:
         opening = sentences.no_skill(result)
-    elif first.status == "inconclusive" or first.attribute or first.section in ("groups", "segments", "subgroups"):
+    elif (
+        first.status == "inconclusive"
+        or first.attribute
+        or first.section in ("groups", "segments", "subgroups", "versus", "stability")
+    ):
         opening = f"{first.title} {sentences.evidence(first)}"
     else:
         opening = first.title
@@ -144,7 +152,7 @@ def _unassessed(result: Result, attribute: Attribute) -> list[str]:
 
 
 def leaned_on(result: Result) -> str:
-    """The one question about a reference model that no check can answer."""
+    """The one question about a model that no check can answer."""
     if not (result.ranking and result.ranking.skill and result.ranking.reliance):
         return ""
     leading = list(result.ranking.reliance)[:3]

@@ -21,11 +21,14 @@ from auditor.report import (
     phrases,
     posting,
     profile,
+    rivals,
     screening,
     segments,
     selection,
     sentences,
+    stability,
     subgroups,
+    trends,
 )
 from auditor.report.explorer import explorer_states
 from auditor.report.key_figures import key_figures
@@ -47,6 +50,8 @@ _FILTERS: tuple[Callable[..., str], ...] = (
     phrases.p_value,
     phrases.percent,
     phrases.points,
+    phrases.psi,
+    phrases.thousandths,
     words.quoted,
     phrases.ratio,
     phrases.rounded,
@@ -57,7 +62,11 @@ _MARKDOWN = re.compile(r"([\\`*_\[\]<>|#~$&!@]|:(?=//|\S+:))")
 
 
 def figures(result: Result) -> dict[str, Markup]:
-    if result.operating_point is None or result.operating_point.auc_pr is None or result.selective_labels:
+    if (
+        result.operating_point is None
+        or not (result.operating_point.auc_pr or result.versus)
+        or result.selective_labels
+    ):
         return {}
     from auditor.report.charts import draw_charts
 
@@ -139,6 +148,9 @@ def _environment() -> Environment:
         "segments": segments,
         "posting": posting,
         "subgroups": subgroups,
+        "rivals": rivals,
+        "stability": stability,
+        "trends": trends,
         "page_one": page_one,
         "explorer_states": explorer_states,
         "fonts": _font_sources,

@@ -5,6 +5,7 @@ import math
 from auditor.results.basics import FOUR_FIFTHS, Metric
 from auditor.results.data import CheckedRule
 from auditor.results.groups import Attribute, FourFifths, Gap, Harm
+from auditor.results.stability import HIGH_PSI, NOTED_PSI
 from auditor.results.subgroups import Condition, Subgroup
 from auditor.words import UNDEFINED, count, counted, listing, quoted, short
 
@@ -98,6 +99,23 @@ def figure(value: float | None, decimals: int = 2) -> str:
     if 1e-9 < abs(value) < 0.1:
         decimals = max(decimals, 1 - math.floor(math.log10(abs(value))))
     return f"{value:,.{decimals}f}".replace("-", "−")
+
+
+def thousandths(value: float, signed: bool = False) -> str:
+    return f"{round(value, 3) + 0.0:{'+' * signed}.3f}".replace("-", "−")
+
+
+def psi(value: float | None) -> str:
+    """One that is under a limit never reads as the limit."""
+    if value is None:
+        return UNDEFINED
+    return next((impact_ratio(value, limit) for limit in (NOTED_PSI, HIGH_PSI) if value < limit), f"{value:.2f}")
+
+
+def baseline(periods: list[str]) -> str:
+    """What a shift is from."""
+    ends = [name for period in periods for name in period.split(" to ")]
+    return " to ".join(dict.fromkeys((ends[0], ends[-1]))) if ends else "the training rows"
 
 
 def amount(value: float | None, currency: str = "") -> str:

@@ -105,6 +105,8 @@ def flow(result: Result) -> list[tuple[str, int]]:
     for reason, rows in result.data.rows_left_out.items():
         if reason == "excluded":
             steps += [(f"Excluded: {words.short(each.rule, 80)}", each.rows) for each in result.data.exclusions]
+        elif reason == "same id":
+            steps.append(("Further rows of an id, which is judged once", rows))
         else:
             counts = " (still in selection rates)" * (reason == "no label" and basis.partly_labelled(result))
             steps.append((reason.capitalize() + counts, rows))

@@ -21,8 +21,13 @@ def outcome(result: Result, attribute: Attribute) -> str:
     return "within tolerance" if verdicts == {"pass"} else "no gap found, but not ruled out"
 
 
-def use(attribute: Attribute) -> str:
-    return {True: "reads it", False: "does not read it", None: "not known"}[attribute.read_by_model]
+def use(result: Result, attribute: Attribute) -> str:
+    return {True: "reads it", False: "does not read it", None: "not known"}[_is_read(result, attribute)]
+
+
+def _is_read(result: Result, attribute: Attribute) -> bool | None:
+    fitted = result.provenance.file("model")
+    return attribute.attribute in fitted.columns if fitted else attribute.read_by_model
 
 
 def summary(result: Result) -> str:
@@ -39,9 +44,9 @@ def _use(result: Result, columns: list[Attribute]) -> str:
     them = words.agree(len(columns), "it", "them")
     if result.subject == "data_only":
         return f"Name {them} with --group to compare outcomes in full."
-    if result.subject != "reference_model":
+    if result.subject != "reference_model" and not result.provenance.file("model"):
         return f"The audit cannot tell whether your model reads {them}."
-    read = [attribute.attribute for attribute in columns if attribute.read_by_model]
+    read = [attribute.attribute for attribute in columns if _is_read(result, attribute)]
     if not read:
         return f"The model does not read {them}."
     return f"The model reads {them if len(read) == len(columns) else 'only ' + words.names(read)}."

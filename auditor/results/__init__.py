@@ -12,7 +12,6 @@ from auditor.results.model import (
     Economics,
     Explorer,
     OperatingPoint,
-    Period,
     Ranking,
     Recommendation,
     Selection,
@@ -23,6 +22,7 @@ from auditor.results.posting import Posting
 from auditor.results.review import Framework, Provenance, Review
 from auditor.results.rivals import Alternatives, Versus
 from auditor.results.segments import Segments
+from auditor.results.stability import Period, Timeline, TrainingData
 from auditor.results.subgroups import SubgroupSearch
 
 Subject = Literal["reference_model", "supplied_scores", "supplied_predictions", "data_only"]
@@ -51,6 +51,8 @@ class Result(Record):
     posting: Posting | None = None
     subgroups: SubgroupSearch | None = None
     versus: list[Versus] = []
+    training_data: TrainingData | None = None
+    timeline: Timeline | None = None
     periods: list[Period] = []
     alternatives: Alternatives | None = None
     checklist: list[Step] = []

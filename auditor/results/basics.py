@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, WrapValida
 Verdict = Literal["pass", "inconclusive", "review", "fail"]
 Status = Literal["pass", "note", "inconclusive", "review", "fail", "skipped"]
 Metric = Literal["recall", "fpr", "precision", "selection"]
-Section = Literal["data", "ranking", "cost", "strategies", "groups", "segments", "subgroups"]
+Section = Literal["data", "ranking", "cost", "strategies", "groups", "segments", "subgroups", "versus", "stability"]
 
 WORST_FIRST: tuple[Status, ...] = ("fail", "review", "inconclusive", "note", "pass", "skipped")
 METRIC_NAMES: dict[Metric, str] = {

@@ -24,10 +24,13 @@ GAP_METRICS = {code: metric for metric, code in GAP_CODES.items()}
 
 CODES: dict[str, Code] = {
     "selective-labels": Code("ranking", since=2),
+    "train-overlap": Code("stability", on_request=True, since=2),
     "no-skill": Code("ranking", follows_figures=True),
     "no-benefit": Code("cost", follows_figures=True),
     "too-good": Code("ranking"),
     "skill-decay": Code("ranking"),
+    "score-drift": Code("stability", on_request=True, since=2),
+    "beaten": Code("versus", on_request=True, since=2),
     "four-fifths": Code("groups", has_size=True),
     "unnamed-group": Code("groups", has_size=True, since=2),
     "group-no-skill": Code("groups", since=2),

@@ -11,6 +11,7 @@ Reason = Literal[
     "repeats the header",
     "a row of totals",
     "excluded",
+    "same id",
     "zero weight",
     "no label",
     "no score",

@@ -29,9 +29,12 @@ class Validation(Record):
     positives_judged: int
     weight_judged: float | None = Field(default=None, description="With weights: what those rows stand for.")
     id_column: str | None = None
+    unit: Literal["row", "person"] | None = Field(default=None, description="Where people repeat: what is counted.")
     time_column: str | None = None
     test_from: str | None = None
-    train_rows: int | None = Field(default=None, description="Rows before `test_from`.")
+    train_rows: int | None = Field(
+        default=None, description="Rows before `test_from`, or those that --train gave a reference model."
+    )
     train_positives: int | None = None
     learner: str | None = None
     learner_settings: dict[str, JsonValue] = {}
@@ -93,13 +96,6 @@ class Calibration(Record):
     assessment: Literal["close", "unclear", "too_high", "too_low", "too_extreme", "too_timid"]
     bin_scores: list[float] = []
     bin_rates: list[Estimate] = []
-
-
-class Period(Record):
-    name: str
-    rows: int
-    roc_auc: Estimate | None = None
-    score_psi: float | None = Field(default=None, description="The population stability index of the scores.")
 
 
 class Ranking(Record):

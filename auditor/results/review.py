@@ -47,6 +47,16 @@ class Framework(Record):
     provisions: list[Provision]
 
 
+class InputFile(Record):
+    """A model, or the training rows."""
+
+    role: Literal["model", "versus", "train"]
+    name: str
+    sha256: str | None = Field(description="For a model in memory, that of its pickle, if it has one.")
+    is_file: bool
+    columns: list[str] = Field(default=[], description="Those that the audited model reads.")
+
+
 class Provenance(Record):
     created: datetime
     command: str = Field(description="Runs the same audit again.")
@@ -54,3 +64,7 @@ class Provenance(Record):
     options: dict[str, JsonValue]
     seed: int
     versions: dict[str, str]
+    files: list[InputFile] = []
+
+    def file(self, role: str) -> InputFile | None:
+        return next((each for each in self.files if each.role == role), None)

@@ -25,6 +25,7 @@ from auditor.spec.options import DEFAULT_METRICS
 from auditor.spec.policy import Accepted, Policy
 from auditor.stats.intervals import growth_to_settle
 
+_TAINT_THE_REST = ("selective-labels", "train-overlap")
 _OPEN_VERDICTS: tuple[Verdict, ...] = ("fail", "review", "inconclusive")
 
 
@@ -38,7 +39,7 @@ def apply_policy(found: list[RawFinding], draft: Result, spec: Spec, today: date
         else f
         for f in findings
     ]
-    findings.sort(key=lambda f: (WORST_FIRST.index(f.status), f.code != "selective-labels"))  # it is stable
+    findings.sort(key=lambda f: (WORST_FIRST.index(f.status), f.code not in _TAINT_THE_REST))  # it is stable
     verdict: Verdict = next((verdict for verdict in _OPEN_VERDICTS if verdict == findings[0].status), "pass")
     return Ruling(verdict, findings, _looser(draft, spec, findings))
 

@@ -13,7 +13,7 @@ from typing import Any
 from auditor import words
 from auditor.errors import InputError
 from auditor.results import Result
-from auditor.results.review import Provenance, Review
+from auditor.results.review import InputFile, Provenance, Review
 from auditor.signoff.migration import as_first_written
 from auditor.spec import Spec
 from auditor.spec.options import FLAGS, OUTPUT, RULE_OPTIONS, flag_name
@@ -37,13 +37,18 @@ _PACKAGES = [
     "weasyprint",
 ]
 # These change no figure, and paths would tell of the machine.
-_NOT_RECORDED = {"jobs", *(name for name, flag in FLAGS.items() if flag.panel == OUTPUT), *Review.model_fields}
+_NOT_RECORDED = {
+    "jobs",
+    "trust_model",
+    *(name for name, flag in FLAGS.items() if flag.panel == OUTPUT),
+    *Review.model_fields,
+}
 _NO_POINT = {
     name: Spec.model_fields[name].default for name in (*RULE_OPTIONS, "prediction", "cost_fn", "cost_fp", "strategy")
 }
 
 
-def provenance(spec: Spec, data_name: str, with_model: bool) -> Provenance:
+def provenance(spec: Spec, data_name: str, with_model: bool, files: list[InputFile]) -> Provenance:
     if not isinstance(spec.learner, str):
         spec = spec.model_copy(update={"learner": " ".join(repr(spec.learner).split())})
     return Provenance(
@@ -53,6 +58,7 @@ def provenance(spec: Spec, data_name: str, with_model: bool) -> Provenance:
         options=recorded_options(spec),
         seed=spec.seed,
         versions=installed_versions(),
+        files=files,
     )
 
 
@@ -79,9 +85,10 @@ def is_of_this_release(result: Result) -> bool:
 
 
 def is_repeatable(result: Result) -> bool:
-    """Whether the data and the options settle the audit. Scores or an estimator passed in Python are not recorded."""
+    """Whether the data and the options settle the audit. What was passed beside the data in Python is not recorded."""
     options = result.provenance.options
-    return options.get("score") != SCORE_ARRAY and "(" not in str(options.get("learner"))
+    are_files = all(each.is_file for each in result.provenance.files)
+    return are_files and options.get("score") != SCORE_ARRAY and "(" not in str(options.get("learner"))
 
 
 def _now() -> datetime:

@@ -161,7 +161,8 @@ ADDED_AFTER = {
         *_paths("fairness.four_fifths.*.impacts fairness.four_fifths.*.term fairness.four_fifths.above_median"),
         *_paths("fairness.skill_in_doubt posting"),
         *_paths("findings.*.size findings.*.attribute findings.*.metric"),
-        *_paths("versus periods alternatives ranking.ks ranking.decision_curve ranking.performance"),
+        *_paths("validation.unit versus periods timeline training_data alternatives"),
+        *_paths("ranking.ks ranking.decision_curve ranking.performance"),
         *(f"findings.*.{code}" for code in codes_after(1)),
     ]
 }

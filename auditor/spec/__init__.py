@@ -25,7 +25,7 @@ _OTHER_NUMBER = {
     "formats": "format",
     "frameworks": "framework",
 }
-_PATHS = ("out", "save_scores", "logo")
+_PATHS = ("out", "save_scores", "logo", "model", "train")
 
 
 def build_spec(options: Mapping[str, Any]) -> Spec:
@@ -35,10 +35,11 @@ def build_spec(options: Mapping[str, Any]) -> Spec:
     stored = _read_config(config) if config else {}
     if any(rule in given for rule in (*RULE_OPTIONS, "prediction")):
         stored = {name: value for name, value in stored.items() if name not in RULE_OPTIONS}
-    if any(rule in given for rule in RULE_OPTIONS) and "score" in stored | given:
+    if any(rule in given for rule in RULE_OPTIONS) and {"score", "model"} & (stored | given).keys():
         stored.pop("prediction", None)
-    if "weight" in given or "count" in given:  # either takes the place of the other
-        stored = {name: value for name, value in stored.items() if name not in ("weight", "count")}
+    for pair in (("weight", "count"), ("score", "model")):  # either takes the place of the other
+        if given.keys() & pair:
+            stored = {name: value for name, value in stored.items() if name not in pair}
     if "learner" in given and given["learner"] != stored.get("learner", "xgboost"):
         stored.pop("learner_settings", None)  # they were written for another learner
     if "tolerance" in given and isinstance(stored.get("policy"), dict):
@@ -61,6 +62,11 @@ def _read_config(path: Path) -> dict[str, Any]:
         stored = _canonical(tomllib.loads(decode(read_file(path))))
     except (tomllib.TOMLDecodeError, UnicodeError) as error:
         raise InputError(f"{path} is not valid TOML: {error}. Text needs straight quotes around it.") from None
+    if "trust_model" in stored:
+        raise InputError(f"{path} cannot vouch for a model. Remove trust_model, and add --trust-model to the command.")
+    if rivals := stored.get("versus"):
+        beside = ((name, path.parent / str(name)) for name in (rivals if isinstance(rivals, list) else [rivals]))
+        stored["versus"] = [file if file.suffix and file.is_file() else name for name, file in beside]
     return stored | {name: path.parent / stored[name] for name in _PATHS if isinstance(stored.get(name), str)}
 
 

@@ -31,6 +31,11 @@ def _as_list(value: Any) -> Any:
     return [value] if isinstance(value, str) or not hasattr(value, "__iter__") else list(value)
 
 
+def _as_rivals(value: Any) -> Any:
+    """A pipeline or a forest can be iterated, and is still one model."""
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
 def _as_choices(value: Any) -> Any:
     words = (part.strip().lower() for item in _as_list(value) for part in str(item).split(","))
     return list(dict.fromkeys(word for word in words if word))
@@ -107,6 +112,7 @@ Text = Annotated[str, BeforeValidator(str)]
 Many = Annotated[list[Item], BeforeValidator(_as_list)]
 Names = Annotated[list[Text], BeforeValidator(_as_names)]
 Choices = Annotated[list[Item], BeforeValidator(_as_choices)]
+Rivals = Annotated[list[Any], BeforeValidator(_as_rivals)]
 Share = Annotated[float, Field(gt=0, le=1), BeforeValidator(as_share)]
 Cost = Annotated[float | str, BeforeValidator(_as_cost)]
 References = Annotated[dict[str, str], BeforeValidator(_as_references)]

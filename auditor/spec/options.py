@@ -11,10 +11,11 @@ from auditor.results.groups import Side
 from auditor.results.model import Rule
 from auditor.results.review import Review
 from auditor.spec.expectations import Expectation
-from auditor.spec.fields import Bins, Choices, Cost, Flag, Logo, Many, Names, References, Share, Text
+from auditor.spec.fields import Bins, Choices, Cost, Flag, Logo, Many, Names, References, Rivals, Share, Text
 from auditor.spec.policy import Policy
 
 Format = Literal["pdf", "html", "json", "md"]
+Period = Literal["month", "quarter", "year"]
 DEFAULT_METRICS: list[Metric] = ["recall", "fpr"]
 RULE_OPTIONS: tuple[Rule, ...] = ("threshold", "target_recall", "capacity", "best_f1")
 
@@ -40,6 +41,12 @@ class Spec(Review):
     ] = []
     id: Annotated[Text | None, Flag(COLUMNS, "COL", "Rows that share it are one person or machine.")] = None
     time: Annotated[Text | None, Flag(COLUMNS, "COL", "Train on the past and judge on the future.")] = None
+    period: Annotated[
+        Period | None,
+        Flag(
+            COLUMNS, "UNIT", "The periods for --time: month, quarter or year. Default: by the span.", needs_model=True
+        ),
+    ] = None
     weight: Annotated[Text | None, Flag(COLUMNS, "COL", "A sampling weight for each row.")] = None
     count: Annotated[Text | None, Flag(COLUMNS, "COL", "Each row stands for this many identical cases.")] = None
     exclude: Annotated[
@@ -50,6 +57,22 @@ class Spec(Review):
 
     score: Annotated[Text | None, Flag(OWN_MODEL, "COL", "Audit these scores; nothing is trained.")] = None
     prediction: Annotated[Text | None, Flag(OWN_MODEL, "COL", "Audit these decisions; nothing is trained.")] = None
+    model: Annotated[
+        Any, Flag(OWN_MODEL, "FILE", "Audit this fitted model: a skops, XGBoost JSON or joblib file.", needs_model=True)
+    ] = None
+    trust_model: Annotated[
+        bool, Flag(OWN_MODEL, None, "Load a joblib file, which runs any code that it holds.", needs_model=True)
+    ] = False
+    versus: Annotated[
+        Rivals,
+        Flag(OWN_MODEL, "COL", "Another model's scores or decisions, or its file.", repeatable=True, needs_model=True),
+    ] = []
+    train: Annotated[
+        Any, Flag(OWN_MODEL, "FILE", "The rows that the model was built on. A reference model is trained on them.")
+    ] = None
+    per_id: Annotated[
+        bool, Flag(OWN_MODEL, None, "Judge each --id once, by its highest score and any positive.", needs_model=True)
+    ] = False
     lower_is_positive: Annotated[
         bool, Flag(OWN_MODEL, None, "A low score means the outcome is likely, as with credit scores.", needs_model=True)
     ] = False
@@ -167,6 +190,7 @@ class Spec(Review):
     @model_validator(mode="after")
     def _options_fit_together(self) -> Self:
         rules = [flag_name(name) for name in self._rules_given]
+        has_model = self.model is not None
         conflicts = {
             "Give both --cost-fn (a miss) and --cost-fp (a false alarm), or neither. Only their ratio moves "
             "the threshold, so 1 will do for one of them.": (self.cost_fn is None) != (self.cost_fp is None),
@@ -178,8 +202,20 @@ class Spec(Review):
             "were each observed, and --weight for a sample.": self.weight and self.count,
             "--test-from needs --time, the column that holds the dates.": self.test_from and not self.time,
             "--lower-is-positive needs --score, the column that it describes.": (
-                self.lower_is_positive and not self.score
+                self.lower_is_positive and not (self.score or has_model)
             ),
+            "--model and --score each name the model to audit. Give one, and the other as --versus.": (
+                has_model and self.score
+            ),
+            "--period needs --time, the column that holds the dates.": self.period and not self.time,
+            "--train and --test-from each say which rows came first. Give one of them.": (
+                self.train is not None and self.test_from
+            ),
+            "--per-id needs --id, the column that marks a person or a stay.": self.per_id and not self.id,
+            "--per-id is for your own model. Name its --score, --prediction or --model.": (
+                self.per_id and not self.supplied
+            ),
+            "--per-id judges people, and a row with --count stands for several. Drop one.": self.per_id and self.count,
             "--jobs must be 1 or more, or -1 for all cores.": self.jobs is not None
             and self.jobs < 1
             and self.jobs != -1,
@@ -220,11 +256,11 @@ class Spec(Review):
     @property
     def supplied(self) -> bool:
         """Whether the model under audit is the user's own."""
-        return bool(self.score or self.prediction)
+        return bool(self.score or self.prediction) or self.model is not None
 
     @property
     def has_scores(self) -> bool:
-        return bool(self.score or not self.prediction)
+        return bool(self.score or not self.prediction) or self.model is not None
 
     @property
     def score_sign(self) -> int:
@@ -251,6 +287,11 @@ class Spec(Review):
     def dividing_columns(self) -> list[str]:
         """The groups, and then any column of segments."""
         return [*self.groups, *filter(None, [self.by])]
+
+    @property
+    def other_inputs(self) -> list[Any]:
+        """What may name a file beside the data."""
+        return [each for each in (self.model, self.train, *self.versus) if each is not None]
 
     @property
     def wants_posting(self) -> bool:

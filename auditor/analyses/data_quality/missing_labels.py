@@ -15,16 +15,17 @@ def find(evidence: Evidence) -> Iterator[Problem]:
     summary = data.summary
     if not (missing := summary.rows_left_out.get("no label") if data.target else summary.rows_audited):
         return
-    share = missing / (
-        summary.rows_audited + sum(summary.rows_left_out.values()) - summary.rows_left_out.get("excluded", 0)
-    )
+    left_out = (rows for reason, rows in summary.rows_left_out.items() if reason not in ("excluded", "same id"))
+    share = missing / (summary.rows_audited + sum(left_out))
     selection = evidence.sections.get("selection")
     still_selected = bool(selection and (not data.target or selection.rows > evidence.audited.validation.rows_judged))
-    losses, uneven = left_out_by_group(data, {"no label"}, before={"excluded", "zero weight"})
+    losses, uneven = left_out_by_group(data, {"no label"}, before={"excluded", "same id", "zero weight"})
+    recent = min(round(evidence.by_period.rows[evidence.awaiting].sum()), missing) if evidence.by_period else 0
+    lost = missing - recent
     yield Problem(
-        "review" if uneven or share > MANY else "note",
+        "review" if (uneven and lost) or lost > MANY * (missing / share - recent) else "note",
         [str(data.spec.target)],
-        Unlabelled(missing, share, losses, still_selected),
+        Unlabelled(missing, share, losses, still_selected, recent),
     )
 
 

@@ -15,11 +15,11 @@ def find(evidence: Evidence) -> Iterator[Problem]:
     reasons = {
         str(reason): rows
         for reason, rows in data.summary.rows_left_out.items()
-        if reason not in ("excluded", "no label")
+        if reason not in ("excluded", "same id", "no label")
     }
     if rows := sum(reasons.values()):
         losses, uneven = left_out_by_group(
-            data, {"no score", "no prediction", "no time"}, before={"excluded", "zero weight", "no label"}
+            data, {"no score", "no prediction", "no time"}, before={"excluded", "same id", "zero weight", "no label"}
         )
         yield Problem(
             "review" if uneven or rows - reasons.get("zero weight", 0) > MANY * data.summary.rows_audited else "note",

@@ -7,7 +7,6 @@ import numpy as np
 from auditor.analyses.data_quality.check import Check, Problem, always
 from auditor.analyses.evidence import Evidence
 from auditor.analyses.groups.gaps import SMALL_SHARE
-from auditor.population.people import People
 from auditor.population.pooling import pooled
 from auditor.population.population import UNKNOWN
 from auditor.results.basics import SMALLEST_SHOWN
@@ -22,7 +21,7 @@ def find(evidence: Evidence) -> Iterator[Problem]:
     population = data.population
     # A model's tables name a group by its rows with a decision, whether or not they have an outcome.
     shown = population.rows * ((population.outcome != UNKNOWN) | (data.target is None) | (evidence.model is not None))
-    people = People.of(shown, population.clusters if population.clusters_are_people else None)
+    people = population.people(shown)
     for grouping in (pooled(grouping, people) for grouping in population.groups):
         fewest = rows = grouping.sum(shown)
         if data.target:

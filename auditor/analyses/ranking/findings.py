@@ -41,7 +41,7 @@ def too_good_findings(ranking: Ranking, point: OperatingPoint, supplied: bool) -
     memorised = supplied and area > _MEMORISED_ROC_AUC and least_slope > _MEMORISED_SLOPE
     if not (ranking.skill and (perfect or memorised)):
         return []
-    return [RawFinding("too-good", "review", TooGood(point, ranking, perfect))]
+    return [RawFinding("too-good", "review", TooGood(point, ranking, perfect), follows="train-overlap")]
 
 
 def decay_findings(by_period: ThresholdedScores) -> list[RawFinding]:

@@ -73,7 +73,7 @@ def describe_ranking(model: Model, has_scores: bool, signs: tuple[list[Sign], li
         calibration=calibration(counts, with_bins=True) if scored.probabilities else None,
         dummy=point(PointName("dummy"), counts, np.full(len(counts), learned_from > 0.5)),
         plain_at_half=point_at(PointName("threshold", 0.5), plain, 0.5) if plain.probabilities else None,
-        reliance=model.training.importance if model.training else {},
+        reliance=model.importance,
     )
 
 

@@ -50,16 +50,18 @@ def describe_segments(evidence: Evidence, counts: Counts, segments: Shown) -> tu
             expected_rate=group.expected_rate if group.mean_score is None else group.mean_score,
             fairness=judged[group.name, True],
         )
-        for group in _as_groups(evidence, counts, segments)
+        for group in as_groups(evidence, counts, segments)
     ]
     return found, [each.model_copy(update={"fairness": judged[each.name, False]}) for each in found]
 
 
-def _as_groups(evidence: Evidence, counts: Counts, segments: Shown) -> list[Group]:
+def as_groups(evidence: Evidence, counts: Counts, segments: Shown) -> list[Group]:
     if not evidence.model:
         return outcome_groups(counts, segments.outcomes)
     scored = evidence.model.scored
-    groups = rate_groups(counts, segments, scored.flagged, scored.probabilities, is_named=False).groups
+    groups = rate_groups(
+        counts, segments, counts.flagged_at(scored.threshold), scored.probabilities, is_named=False
+    ).groups
     if evidence.lacks(("scores", "outcomes")) or evidence.selective_labels:
         return [group.model_copy(update={"mean_score": None}) for group in groups]
     column = Attribute(attribute=segments.decisions.attribute, columns=[], groups=groups)

@@ -30,10 +30,19 @@ def answer(evidence: Evidence) -> Answer:
         rate=flagged,
         unlabelled_if_flagged=unlabelled.estimate(1) if has_outcomes else None,
         unlabelled_if_not=unlabelled.estimate(0) if has_outcomes else None,
-        selective_labels=has_outcomes and _depends_on_the_decision(unlabelled),
+        selective_labels=has_outcomes and _depends_on_the_decision(_once_known(evidence) or unlabelled),
     )
     findings = [RawFinding("selective-labels", "review", selection, [str(evidence.data.spec.target)])]
     return Answer({"selection": selection, "validation": model.validation}, findings * selection.selective_labels)
+
+
+def _once_known(evidence: Evidence) -> Rates | None:
+    """Without the latest periods, if they have no outcomes yet. Their lack is a matter of time, not of a decision."""
+    if not (evidence.by_period and evidence.awaiting.any()):
+        return None
+    scored, counts = evidence.audited.scored, evidence.by_period
+    counts = counts.where(~evidence.awaiting & ((counts.fold == scored.holdout) | (not scored.holdout)))
+    return rates(counts, "unlabelled", group=counts.flagged_at(scored.threshold).astype(np.intp), groups=2)
 
 
 def _depends_on_the_decision(unlabelled: Rates) -> bool:

@@ -4,7 +4,7 @@ import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, ClassVar
 
 import narwhals as nw
 import numpy as np
@@ -40,6 +40,8 @@ class Engine(ABC):
     columns: list[str]
     rows: int  # for a text file, an estimate until it has been read once
     blank: RawTable  # no rows: only how the source was read
+
+    takes_columns: ClassVar[bool] = True  # see `add`
 
     @abstractmethod
     def frame(self, columns: Iterable[str], scales: Mapping[str, tuple[str, ColumnType]] = {}) -> Any:

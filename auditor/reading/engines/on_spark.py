@@ -33,6 +33,8 @@ class OnSpark(Engine):
     def fits(self, sample_rows: int) -> bool:
         return self.rows <= sample_rows
 
+    takes_columns = False
+
     def add(self, name: str, values: pa.Array) -> None:
         raise InputError("A Spark table has no order for an array to follow. Add the scores to it as a column.")
 

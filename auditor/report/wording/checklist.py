@@ -124,7 +124,7 @@ def _tried(result: Result, wanted: Callable[[str], bool], kind: str, need: str) 
 def _weights(result: Result) -> Line:
     lift = result.recommendation.rare_class_lift if result.recommendation else None
     rarer = "for the rarer class, " if result.imbalance and result.imbalance.positive_rate > 0.5 else ""
-    earlier = "on the earlier rows, " if result.validation and result.validation.test_from else ""
+    earlier = "on the earlier rows, " if result.validation and result.validation.scheme == "split" else ""
     need = (
         ""
         if lift is None

@@ -30,6 +30,12 @@ def missing_labels(facts: Unlabelled) -> Text:
             "The target column is empty, so there are no error rates.",
             "Check that it is the right column. If the outcomes are not known yet, leave out --target.",
         )
+    if facts.recent == facts.rows:
+        return titled(
+            f"The latest {words.counted(facts.rows, 'row')} ({phrases.percent(facts.share)}) have no outcome yet.",
+            "They count in selection rates and in the drift of the scores, and not in error rates.",
+            "Audit them again once their outcomes are known.",
+        )
     fate = f"{words.agree(facts.rows, 'was', 'were')} left out" + " of the error rates" * facts.still_selected
     return titled(
         f"{words.counted(facts.rows, 'row')} ({phrases.percent(facts.share)}) had no label and {fate}.",

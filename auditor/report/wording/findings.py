@@ -10,6 +10,8 @@ from auditor.report.wording import (
     gaps,
     ranking,
     ratios,
+    rivals,
+    stability,
     within,
 )
 from auditor.report.wording.family import Entry, Text
@@ -20,7 +22,19 @@ from auditor.results.facts.model import GapWithin, JudgedGap, LowRatio, WithinGr
 
 ENTRIES: dict[str, Entry] = {
     code: entry
-    for module in (ranking, costs, gaps, ratios, within, data_outcome, data_rows, data_columns, data_groups)
+    for module in (
+        ranking,
+        costs,
+        gaps,
+        ratios,
+        within,
+        rivals,
+        stability,
+        data_outcome,
+        data_rows,
+        data_columns,
+        data_groups,
+    )
     for code, entry in module.FAMILY.entries.items()
 }
 _LACKS = {
@@ -28,6 +42,7 @@ _LACKS = {
     "groups": "needs --group",
     "segments": "needs --by",
     "time": "needs --time",
+    "past": "needs --time or --train",
     "expectations": "needs [expect] in audit.toml",
     "outcomes": "no row has an outcome",
     "model": "needs a model",

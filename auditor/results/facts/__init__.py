@@ -7,8 +7,10 @@ from typing import Literal, NamedTuple
 from auditor.results.basics import Acceptance, Status, Unworded, Verdict
 from auditor.results.segments import Mix
 
-# "target" is the option, and "outcomes" that some row has one.
-Need = Literal["target", "outcomes", "groups", "segments", "time", "expectations", "model", "scores", "training"]
+# "target" is the option, and "outcomes" that some row has one. "past" is a timeline or a training file.
+Need = Literal[
+    "target", "outcomes", "groups", "segments", "time", "past", "rivals", "expectations", "model", "scores", "training"
+]
 
 
 class Lapse(NamedTuple):

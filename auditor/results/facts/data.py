@@ -66,6 +66,7 @@ class Unlabelled(NamedTuple):
     share: float
     losses: list[GroupLoss]
     still_selected: bool  # they have decisions, and count in selection rates
+    recent: int  # of those rows, in the latest periods, which have no outcomes yet
 
 
 class Unaudited(NamedTuple):
@@ -108,8 +109,9 @@ class OutcomeDrift(NamedTuple):
 
 
 class FeatureDrift(NamedTuple):
-    time: str
+    time: str | None
     shifts: dict[str, float]
+    from_training: bool
 
 
 class NearDuplicates(NamedTuple):

@@ -6,6 +6,7 @@ from auditor.results.basics import Estimate, Metric
 from auditor.results.groups import Attribute, FourFifths, Gap, Impact
 from auditor.results.model import Economics, OperatingPoint, Ranking
 from auditor.results.segments import Across
+from auditor.results.stability import Period
 
 Measure = Literal["recall", "precision", "auc_pr"]
 
@@ -28,6 +29,18 @@ class Decay(NamedTuple):
 
     latest: Estimate
     earlier: Estimate
+
+
+class ScoreDrift(NamedTuple):
+    """The period is the first in breach, or else that with the largest shift; None for all rows together."""
+
+    psi: float
+    period: Period | None
+    worst: Period | None
+    baseline: list[str]  # empty for the training rows
+    moved: dict[str, float]
+    has_shifted: bool
+    is_in_sample: bool  # the training scores are of rows that the model has seen, and it does far better there
 
 
 class Minimum(NamedTuple):

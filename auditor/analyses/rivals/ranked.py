@@ -1,0 +1,79 @@
+"""One model's order of the rows, and what each row adds to its figures."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from auditor.arrays import Array, ratio_of
+from auditor.counting.counts import Counts, count
+from auditor.metrics.estimates import influence_of, linearised
+from auditor.metrics.points import comparable_groups
+from auditor.population.population import AUDITED, ModelOutput, Population
+from auditor.results.basics import Estimate
+from auditor.stats import ranking
+
+
+class Linear(NamedTuple):
+    """A figure, and how much one unit of weight in each row moves it. That pairs any two on the same rows."""
+
+    value: float
+    influence: Array
+
+    def less(self, other: "Linear") -> "Linear":
+        return Linear(self.value - other.value, self.influence - other.influence)
+
+    def estimate(self, counts: Counts) -> Estimate:
+        return linearised(counts, self.value, self.influence)
+
+
+@dataclass(frozen=True)
+class Ranked:
+    counts: Counts  # a cell for each row
+    has_scores: bool
+
+    @classmethod
+    def of(cls, rows: Population, output: ModelOutput, prices: tuple[float, float]) -> "Ranked":
+        counts = count(replace(rows, outputs={AUDITED: output}, tails=[], segments=[]), merge=False)
+        return cls(counts.priced(*prices), output.scores is not None)
+
+    @cached_property
+    def roc_auc(self) -> Linear:
+        area = ranking.roc_auc(*self._by_level)
+        return Linear(area.value, influence_of(self.counts, area))
+
+    @cached_property
+    def auc_pr(self) -> Linear:
+        area = ranking.average_precision(*self._by_level)
+        return Linear(area.value, influence_of(self.counts, area))
+
+    @property
+    def _by_level(self) -> tuple[Array, Array]:
+        return self.counts.by_level(self.counts.positives), self.counts.by_level(self.counts.negatives)
+
+    def top(self, flagged: Array) -> Array:
+        """Each row's chance of a flag, if there are as many as these. Tied rows share the last places."""
+        weights = self.counts.by_level(self.counts.weight)
+        left = float(self.counts.weight @ flagged) - (np.cumsum(weights) - weights)
+        return np.asarray(ratio_of(left, weights, 0).clip(0, 1).round(9)[self.counts.level])
+
+
+def recall(counts: Counts, flagged: Array, among: Array | bool = True) -> Linear:
+    positives = counts.positive & among
+    total = float(counts.weight @ positives)
+    value = float(counts.weight @ (positives * flagged)) / total
+    return Linear(value, positives * (flagged - value) / total)
+
+
+def recall_gap(counts: Counts, flagged: Array) -> Linear | None:
+    gaps = []
+    for grouping in counts.outcome_groups:
+        compared = np.flatnonzero(comparable_groups(counts, grouping, counts.positive))
+        if len(compared) > 1:
+            rates = grouping.sum(counts.positives * flagged)[compared] / grouping.sum(counts.positives)[compared]
+            highest, lowest = (
+                recall(counts, flagged, grouping.codes == compared[at]) for at in rates.argsort()[[-1, 0]]
+            )
+            gaps.append(highest.less(lowest))
+    return max(gaps, key=lambda gap: gap.value, default=None)

@@ -1,0 +1,1 @@
+"""A model that the user fitted: loading it, giving it its columns, and scoring a table with it."""

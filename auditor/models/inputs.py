@@ -1,0 +1,130 @@
+"""Everything that an audit reads: the data, any fitted models, and the rows that they were built on."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from auditor import words
+from auditor.errors import InputError
+from auditor.models.fitted.loading import FittedModel, open_model
+from auditor.population.cohort import cohort_of
+from auditor.population.conditions import names_a_column
+from auditor.population.data_rows import DataRows
+from auditor.population.dataset import Dataset
+from auditor.population.definition import Cuts, Definition
+from auditor.population.named_columns import spelled_as_in
+from auditor.population.prepare import RowByRow, prepare
+from auditor.population.target import Target
+from auditor.reading import furniture
+from auditor.reading.header import name_key, unique_names
+from auditor.reading.schema import Schema
+from auditor.reading.source import Source, is_path, open_source, with_column
+from auditor.results.review import InputFile
+from auditor.spec import Spec
+
+if TYPE_CHECKING:
+    from auditor.models.fitted.scoring import Scorer
+
+_READING = {"encoding", "missing", "decimal", "dayfirst", "columns", "seed", "jobs", "lower_is_positive"}
+
+
+@dataclass(frozen=True)
+class Inputs:
+    data: Dataset
+    row_by_row: RowByRow
+    asked: Spec  # as a report records it: columns as the file spells them, and files by their names
+    files: list[InputFile] = field(default_factory=list)
+    importance: dict[str, float] = field(default_factory=dict)  # of a fitted model's columns
+
+
+def read_inputs(data: Any, spec: Spec, with_model: bool, score_array: Any) -> Inputs:
+    if not with_model:
+        spec = spec.model_copy(update={"model": None, "versus": [], "per_id": False, "period": None})
+    trains = with_model and not spec.supplied
+    model = None if spec.model is None else open_model(spec.model, "--model", spec.trust_model)
+    source = open_source(data, spec, trains, score_array)
+    # A sample that was drawn for training often has weights, where the later rows need none.
+    weighs_only_train = spec.train is not None and spec.weight and not _has(source, spec.weight)
+    own = spec.model_copy(update={"weight": None} if weighs_only_train else {})
+    files, importance, rivals = [], {}, []
+    if model:
+        source, name, scorer, look, target = _scored(source, own, model, "--model", data)
+        importance, own = scorer.importance(look, target), own.model_copy(update={"score": name})
+        files.append(_described("model", model, list(scorer.inputs.columns.values())))
+    for rival in spec.versus:
+        if _is_model(rival, source):
+            other = open_model(rival, "--versus", spec.trust_model)
+            source, rival, *_ = _scored(source, own, other, "--versus", data)
+            files.append(_described("versus", other, []))
+        rivals.append(rival)
+    dataset, row_by_row = prepare(source, own.model_copy(update={"versus": rivals}), with_model)
+    del source
+    named = {"weight": spec.weight} if weighs_only_train else {}
+    named |= {"model": model.name, "score": None} if model else {}
+    if spec.train is not None:
+        train = _training_rows(dataset, spec.weight if weighs_only_train else None, model, trains)
+        dataset, summary = replace(dataset, train=train), train.summary
+        files.append(InputFile(role="train", name=summary.name, sha256=summary.sha256, is_file=is_path(spec.train)))
+        named["train"] = summary.name
+    return Inputs(dataset, row_by_row, dataset.spec.model_copy(update=named), files, importance)
+
+
+def _has(source: Source, name: str | None) -> bool:
+    return name is not None and any(name_key(column.name) == name_key(name) for column in source.table.columns)
+
+
+def _is_model(rival: Any, source: Source) -> bool:
+    """Any other name is taken for a column, so that a misspelt one gets a hint."""
+    if isinstance(rival, str):
+        return not _has(source, rival) and Path(rival).expanduser().is_file()
+    if hasattr(rival, "shape"):
+        raise InputError("versus= takes a column's name or a model. Add the values to the table, and name that column.")
+    return True
+
+
+def _described(role: Any, model: FittedModel, columns: list[str]) -> InputFile:
+    return InputFile(role=role, name=model.name, sha256=model.sha256, is_file=model.is_file, columns=columns)
+
+
+def _scored(
+    source: Source, spec: Spec, model: FittedModel, option: str, data: Any
+) -> tuple[Source, str, "Scorer", DataRows, Target | None]:
+    """With the model's scores as one more column, and that column's name."""
+    from auditor.models.fitted.scoring import Scorer  # loads pandas
+
+    table = source.table
+    schema = Schema(table, spelled_as_in(spec.model_copy(update={"versus": []}), table.columns))
+    look = cohort_of(table, schema, furniture.totals_row(table))
+    target = Definition.learn(look, Cuts.learn(look), None).target
+    scorer = Scorer.of(model, option, look, target, data)
+    for column in scorer.inputs.columns.values() if source.engine else ():
+        look.read(column)  # so that every block is typed alike
+    name = unique_names([*(column.name for column in table.columns), model.name])[-1]
+    return with_column(source, name, scorer.column(source, look)), name, scorer, look, target
+
+
+def _training_rows(data: Dataset, only_weight: str | None, model: FittedModel | None, trains: bool) -> Dataset:
+    """They are read like the audited rows, by whichever of the named columns and rules they have."""
+    spec, options = data.spec, {name: getattr(data.spec, name) for name in _READING}
+    try:
+        source = open_source(spec.train, Spec().model_copy(update=options | {"target": spec.target}), trains)
+        if only_weight and not _has(source, only_weight):
+            raise InputError(f"--weight names {words.quoted(only_weight)}, and neither file has such a column.")
+        names = [column.name for column in source.table.columns]
+        named = {name: getattr(spec, name) for name in ("target", "id", "weight", "count", "score", "prediction")}
+        options |= {
+            option: name for option, name in named.items() if _has(source, name) and not (model and option == "score")
+        }
+        options |= {"exclude": [rule for rule in spec.exclude if names_a_column(rule, names)]}
+        options |= {"weight": only_weight} if only_weight else {}
+        options |= {"target": spec.target, "cost_fn": spec.cost_fn, "cost_fp": spec.cost_fp} if trains else {}
+        positive = data.target.positive_values if data.target else spec.positive
+        own = Spec().model_copy(update=options | {"positive": spec.positive or positive, "no_screen": True})
+        own = own if data.target else own.model_copy(update={"target": None})
+        if model:
+            source, name, *_ = _scored(source, own, model, "--model", spec.train)
+            own = own.model_copy(update={"score": name})
+        own = own.model_copy(update={"per_id": spec.per_id and own.supplied and bool(own.id)})
+        return prepare(source, own, trains or own.supplied)[0]
+    except InputError as error:
+        raise InputError(f"In the --train file: {error}") from None

@@ -1,0 +1,78 @@
+"""The rows of --train beside the audited ones."""
+
+from dataclasses import fields, replace
+from typing import Any
+
+import numpy as np
+
+from auditor import words
+from auditor.arrays import Array
+from auditor.errors import InputError
+from auditor.population.dataset import Dataset
+from auditor.population.population import Population
+from auditor.reading.categories import MOST_MERGED, text_key
+from auditor.reading.column import Column
+
+
+def joined(first: Column, second: Column) -> Column:
+    """The rows of one and then of the other, under the second's name and spellings."""
+    kinds = {column.kind for column in (first, second) if len(column.values)}
+    if len(kinds) == 1 and kinds <= {"number", "date"}:
+        codes = np.append(first.codes, np.where(second.missing, -1, second.codes + len(first.values)))
+        return Column.of_numbers(second.name, kinds.pop(), codes, np.append(first.values, second.values).astype(float))
+    texts = [_as_text(column) for column in (first, second)]
+    key = text_key if max(len(values) for values, _ in texts) <= MOST_MERGED else str
+    names = {key(value): value for values, _ in texts for value in values}
+    place = {name: at for at, name in enumerate(sorted(names))}
+    parts = [np.array([*(place[key(value)] for value in values), -1])[codes] for values, codes in texts]
+    return Column(second.name, "text", np.concatenate(parts), np.array([names[name] for name in place], object))
+
+
+def _as_text(column: Column) -> tuple[list[str], Array]:
+    """One file may hold a code as a number and the other as text."""
+    values, codes = [column.spell_value(value) for value in column.values], column.codes
+    if stray := column.stray:
+        values, codes = [*values, *stray.values], np.where(stray.missing, codes, stray.codes + len(values))
+    return values, codes
+
+
+def shared_columns(data: Dataset, columns: list[Column]) -> list[Column]:
+    """Those that --train has too, with its rows first."""
+    assert data.train
+    return [joined(earlier, column) for column in columns if (earlier := data.train.column(column.name))]
+
+
+def for_training(data: Dataset) -> Dataset:
+    """One table for a reference model, in which the audited rows follow those that it learns from."""
+    train = data.train
+    assert train
+    if absent := [column.name for column in data.features if not train.column(column.name)]:
+        raise InputError(
+            f"The --train file lacks {words.names(absent)}, which a reference model would read. Add "
+            f"{words.agree(len(absent), 'it', 'them')} there, or use --ignore."
+        )
+    people = shared_columns(data, [data.subject_column]) if data.subject_column else []
+    sample = _after(train.sample, data.sample)
+    columns = shared_columns(data, data.features)
+    return replace(
+        data,
+        sample=sample,
+        weights=sample.weight if train.weights is not None else None,
+        columns=columns,
+        subject_column=people[0] if people else None,
+        screened=data.screened and _after(train.sample, data.screened),
+        training_rows=len(train),
+        engine_matches={},
+        _sample_matches={},
+    )
+
+
+def _after(earlier: Population, rows: Population) -> Population:
+    """Nothing is reported by group or by time for the earlier rows, so they have neither."""
+    filled = rows.take(np.append(np.zeros(len(earlier), np.intp), np.arange(len(rows))))
+    own: dict[str, Any] = {
+        field.name: np.append(getattr(earlier, field.name), values)
+        for field in fields(rows)
+        if isinstance(values := getattr(rows, field.name), np.ndarray) and field.name not in ("period", "clusters")
+    }
+    return replace(filled, **own, period=None, clusters=None)

@@ -1,0 +1,102 @@
+"""A small line chart for each figure of the periods. They hold no text, and are written by hand for speed."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+from urllib.parse import quote
+
+from auditor import words
+from auditor.report import basis, phrases, selection
+from auditor.results import Result
+from auditor.results.basics import Estimate
+from auditor.results.stability import HIGH_PSI, Period
+
+_WIDTH, _HEIGHT, _MARGIN = 120, 44, 3
+
+
+class Measure(NamedTuple):
+    title: str
+    of: Callable[[Period], Estimate | float | None]
+    spell: Callable[[float], str]
+    spans: tuple[float, ...]  # what the axis always takes in, so that noise does not fill it
+    guide: float | None = None
+
+
+class Trend(NamedTuple):
+    title: str
+    picture: str  # a data URL
+    low: str
+    high: str
+    description: str
+
+
+def favoured(result: Result, period: Period) -> Estimate | None:
+    """The share on the side that the report speaks of."""
+    rate = period.selection
+    if rate and result.timeline and result.timeline.favourable == "negative":
+        return Estimate(value=1 - rate.value, low=1 - rate.high, high=1 - rate.low)
+    return rate
+
+
+def trends(result: Result) -> list[Trend]:
+    assert result.timeline
+    two = "{:.2f}".format
+    measures = [
+        Measure(f"{basis.unit(result).capitalize()}s", lambda p: p.rows, words.count, (0,)),
+        Measure("Outcome rate", lambda p: p.outcome_rate, phrases.percent, (0,)),
+        Measure(selection.overall(result)[2].capitalize(), lambda p: favoured(result, p), phrases.percent, (0,)),
+        Measure("ROC AUC", lambda p: p.roc_auc, two, (0.5, 1)),
+        Measure("Observed over expected", lambda p: p.observed_over_expected, two, (0.5, 1.5), 1),
+        Measure(
+            "PSI of the scores",
+            lambda p: p.score_psi,
+            two,
+            (0, 0.3),
+            None if result.timeline.is_retrained else HIGH_PSI,
+        ),
+        Measure("Worst gap, in points", lambda p: p.worst_gap, phrases.in_points, (0, 0.2)),
+        Measure("Lowest ratio", lambda p: p.lowest_ratio, two, (0.5, 1)),
+    ]
+    return [trend for measure in measures if (trend := _trend(measure, result.periods))]
+
+
+def _trend(measure: Measure, periods: list[Period]) -> Trend | None:
+    figures = {
+        at: found if isinstance(found, Estimate) else Estimate(value=found, low=found, high=found)
+        for at, period in enumerate(periods)
+        if (found := measure.of(period)) is not None
+    }
+    if not figures:
+        return None
+    ends = [*measure.spans, *(end for each in figures.values() for end in (each.low, min(each.high, 2 * each.value)))]
+    low, high = min(ends), max(ends)
+
+    def x(at: int) -> str:
+        return f"{_MARGIN + (_WIDTH - 2 * _MARGIN) * at / (len(periods) - 1):.1f}"
+
+    def y(value: float) -> str:
+        return f"{_HEIGHT - _MARGIN - (_HEIGHT - 2 * _MARGIN) * (min(value, high) - low) / (high - low or 1):.1f}"
+
+    line = "".join(f"{'L' if at - 1 in figures else 'M'}{x(at)} {y(each.value)}" for at, each in figures.items())
+    paths = [
+        (f"M0 {y(low)}H{_WIDTH}M0 {y(high)}H{_WIDTH}", 'stroke="#dde3ea" stroke-width=".6"'),
+        (
+            f"M0 {y(measure.guide)}H{_WIDTH}" if measure.guide else "",
+            'stroke="#5b6572" stroke-width=".6" stroke-dasharray="3 2"',
+        ),
+        ("".join(f"M{x(at)} {y(each.low)}V{y(each.high)}" for at, each in figures.items()), 'stroke="#8fabcb"'),
+        (line, 'stroke="#1b4f8a" stroke-width="1.1"'),
+    ]
+    drawn = "".join(f'<path d="{path}" fill="none" {style}/>' for path, style in paths if path)
+    radius = 1.5 if len(periods) <= 24 else 0.7
+    drawn += "".join(
+        f'<circle cx="{x(at)}" cy="{y(e.value)}" r="{radius}" fill="#1b4f8a"/>' for at, e in figures.items()
+    )
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}">{drawn}</svg>'
+    first, last = (f"{measure.spell(figures[at].value)} in {periods[at].name}" for at in (min(figures), max(figures)))
+    return Trend(
+        measure.title,
+        "data:image/svg+xml," + quote(svg),
+        measure.spell(low),
+        measure.spell(high),
+        f"From {first} to {last}",
+    )

@@ -1,0 +1,54 @@
+"""The finding on other models."""
+
+from auditor import words
+from auditor.report import phrases
+from auditor.report.wording.family import Family, Text, titled
+from auditor.results.facts import Skipped
+from auditor.results.rivals import Versus
+
+FAMILY = Family()
+
+
+@FAMILY.finding("beaten")
+def beaten(rivals: list[Versus] | Skipped) -> Text:
+    if isinstance(rivals, Skipped):
+        if rivals.lacks == "fair_labels":
+            return titled("The models were not compared.", "The rows that have an outcome are no fair test of them.")
+        return titled(
+            "The models were not compared.",
+            "The rows that every model has scored do not hold both classes.",
+            "Score the same rows with each model.",
+        )
+    first, names = rivals[0], words.names((each.name for each in rivals), 3)
+    evidence = " ".join(map(_against, rivals[:2]))
+    if better := [each.name for each in rivals if each.standing == "better"]:
+        return titled(
+            f"{words.names(better, 3)} {words.agree(len(better), 'does', 'do')} better than the audited model.",
+            evidence,
+            "Check that the rival never saw these rows. Then prefer it, or record why the audited model stays.",
+        )
+    if first.standing == "mixed":
+        ranks, costs = ("better", "more") if first.by_ranking == "better" else ("worse", "less")
+        return titled(
+            f"{words.quoted(first.name)} ranks {ranks} than the audited model, but costs {costs} at this point.",
+            evidence,
+            "Choose by the number of flags that you will really use.",
+        )
+    if all(each.standing == "worse" for each in rivals):
+        return titled(f"The audited model does better than {names}.", evidence)
+    level = words.names((each.name for each in rivals if each.standing == "level"), 3)
+    return titled(f"The audited model is not shown to differ from {level}.", evidence)
+
+
+def _against(rival: Versus) -> str:
+    ours, name, area = rival.audited, words.quoted(rival.name), rival.roc_auc_difference
+    equal = "With as many flags" if ours.has_scores or rival.has_scores else "As they stand"
+    theirs, own = phrases.percent(rival.recall), phrases.percent(ours.recall)
+    found = f"{equal}, {name} finds {theirs} of positives and the audited model {own}."
+    if not (ours.has_scores and rival.has_scores):
+        return found
+    low, high = sorted(end if area.value >= 0 else -end for end in (area.low, area.high))
+    return (
+        f"{found} Its ROC AUC is {abs(area.value):.3f} {'lower' if area.value >= 0 else 'higher'} (95% interval "
+        f"{phrases.thousandths(low)} to {phrases.thousandths(high)})."
+    )
