@@ -41,9 +41,10 @@ class Folds:
         in_order = self.of_row[self.order]
         for fold in range(1, self.count + 1):
             tested = self.order[in_order == fold]
-            trains: Array = (in_order != fold) & (in_order != self.holdout)
-            trains = trains if self.period is None else self.period[self.order] < self.period[tested[0]]
-            yield self.order[trains], tested
+            if self.period is None:
+                yield self.order[~np.isin(in_order, [fold, self.holdout or fold])], tested
+            else:
+                yield self.order[self.period[self.order] < self.period[tested[0]]], tested
 
 
 def make_folds(data: Dataset) -> Folds:

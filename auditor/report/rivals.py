@@ -24,8 +24,8 @@ def points(difference: float) -> str:
     return "+" * (difference > 0 and text != "0") + text
 
 
-def money(result: Result) -> Callable[[float], str]:
-    return lambda value: "−" * (value < 0) + phrases.rounded(abs(value), sentences.currency(result))
+def money(result: Result, signed: bool = False) -> Callable[[float], str]:
+    return lambda value: ("−" if value < 0 else "+" * signed) + phrases.rounded(abs(value), sentences.currency(result))
 
 
 def chart_title(result: Result) -> str:

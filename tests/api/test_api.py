@@ -7,6 +7,8 @@ import pyarrow as pa
 import pytest
 
 import auditor
+from auditor.api.options import Options
+from auditor.spec import Spec
 from tests.tables import confusion, loans, quick, scored
 
 
@@ -72,3 +74,8 @@ def test_tables_hold_the_audited_point_and_keep_their_columns_when_empty():
     result = auditor.audit(scored(), "y", score="p", threshold=0.3)
     assert result.table("thresholds").threshold[0] == 0.3
     assert result.table("gaps")[["attribute", "verdict"]].empty
+
+
+def test_editors_know_every_option():
+    aliases = {"config", "group", "strategies", "metrics", "formats", "frameworks"}
+    assert set(Options.__annotations__) == set(Spec.model_fields) - {"target"} | aliases

@@ -26,6 +26,7 @@ def test_without_a_name_they_are_listed(run):
         "churn",
         "manufacturing",
         "hiring",
+        "lending",
         "market",
     ]
 
@@ -72,3 +73,11 @@ def test_real_prices(real):
     validation = result.validation
     assert (validation.train_rows, validation.train_positives, validation.rows_judged) == (5_540, 2_974, 487)
     assert (result.verdict, result.ranking.skill) == ("fail", False)
+
+
+def test_the_scorecard_drifts_and_is_beaten(run):
+    assert run("scenario", "lending", "--format", "json,html").returncode == 0
+    result = auditor.load("lending-audit.json")
+    assert [finding.code for finding in result.open_findings[:2]] == ["score-drift", "beaten"]
+    assert (result.timeline.first_breach, next(iter(result.timeline.moved))) == ("2026Q3", "channel")
+    assert result.versus[0].lower_is_positive

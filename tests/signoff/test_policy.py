@@ -176,7 +176,7 @@ def test_init_writes_a_config_that_runs_once_the_target_is_named(run):
     )
 
     everything = tomllib.loads(re.sub(r"^# (?=\w+ = |\[)", "", text, flags=re.MULTILINE))
-    assert set(everything) == set(Spec.model_fields)
+    assert set(everything) == set(Spec.model_fields) - {"trust_model"}
     assert build_spec({"policy": everything["policy"]}).policy.min_recall == 0.7
 
 

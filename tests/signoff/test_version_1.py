@@ -164,7 +164,8 @@ def test_its_config_file_runs(data):
     result = auditor.audit(data["readmission-audit"], config=FIXTURES / "audit.toml")
     old = stored("readmission-audit")
     assert holds(
-        result.provenance.options, old["provenance"]["options"] | {"no_screen": False, "no_group_thresholds": False}
+        result.provenance.options,
+        old["provenance"]["options"] | dict.fromkeys(("no_screen", "no_group_thresholds", "per_id"), False),
     )
     assert holds(result.review.model_dump(), old["review"])
 

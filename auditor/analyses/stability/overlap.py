@@ -12,6 +12,7 @@ from auditor.results.facts import RawFinding
 from auditor.results.stability import Overlap
 
 _MANY = 0.01  # of the audited rows
+_RARE = 3  # rows of one pattern
 
 
 def find_overlap(data: Dataset, train: Dataset) -> Overlap:
@@ -20,8 +21,10 @@ def find_overlap(data: Dataset, train: Dataset) -> Overlap:
     if columns := shared_columns(data, data.features + data.columns_left_out("group", "leak")):
         matches = find_matches(columns, np.zeros(earlier + len(data)))
         alike = _seen_before(matches.pattern, earlier)
-        copies = alike & matches.copied()[matches.pattern[earlier:]]
-        overlap = Overlap(rows=len(data), copies=int(copies.sum()), alike=int(alike.sum()))
+        unlikely = int((alike & matches.copied()[matches.pattern[earlier:]]).sum())
+        overlap = Overlap(
+            rows=len(data), copies=max(unlikely, _beyond_chance(matches.pattern, earlier)), alike=int(alike.sum())
+        )
     for column in shared_columns(data, _marks_of_people(data, train)):
         theirs = _seen_before(column.codes, earlier) & ~column.absent[earlier:]
         if theirs.sum() > (-1 if overlap.their_rows is None else overlap.their_rows):
@@ -38,6 +41,15 @@ def overlap_finding(overlap: Overlap, sampled: bool) -> RawFinding:
         return RawFinding("train-overlap", "review", overlap, columns, sampled=sampled)
     cannot_tell = overlap.id_column is None and 2 * overlap.alike > overlap.rows
     return RawFinding("train-overlap", "note" if shared or cannot_tell else "pass", overlap, columns, sampled=sampled)
+
+
+def _beyond_chance(pattern: Array, earlier: int) -> int:
+    """A new row should match a rare training row about as often as another training row does."""
+    before, after = (np.bincount(part, minlength=pattern.max() + 1) for part in np.split(pattern, [earlier]))
+    matched = after[(before > 0) & (before <= _RARE) & (after <= _RARE)].sum()
+    rows, chance = after.sum(), before[(before > 1) & (before <= _RARE + 1)].sum() / earlier
+    noise = np.sqrt(rows * (chance + 1 / earlier) * (1 + 3 * rows / earlier))
+    return round((matched - rows * chance) / (1 - chance)) if matched - rows * chance > 4 * noise else 0
 
 
 def _seen_before(codes: Array, earlier: int) -> Array:

@@ -47,8 +47,7 @@ def score_drift(drift: ScoreDrift) -> Text:
         largest = f"The largest PSI is {psi}, in {drift.period.name}" if drift.period else f"Their PSI is {psi}"
         by_chance = ", which so few rows can give by chance" * (drift.psi >= NOTED_PSI)
         return titled(f"The scores show no clear shift from {baseline}.", f"{largest}{by_chance}.")
-    limit = HIGH_PSI if drift.psi >= HIGH_PSI else NOTED_PSI
-    said = [f"Their PSI{' there' * bool(drift.period)} is {psi}, where {limit:.2f} is the limit."]
+    said = [f"Their PSI{' there' * bool(drift.period)} is {psi}; the limit is {HIGH_PSI}."]
     if drift.worst and drift.worst is not drift.period:
         said.append(f"It reaches {phrases.psi(drift.worst.score_psi)} in {drift.worst.name}.")
     if drift.moved:
@@ -58,10 +57,15 @@ def score_drift(drift: ScoreDrift) -> Text:
             "No column moved as clearly."
             + " A model that fits its own rows this closely scores them differently too." * drift.is_in_sample
         )
-    how = "have shifted" if limit == HIGH_PSI else "have shifted a little"
+    if drift.psi >= HIGH_PSI:
+        title = f"have shifted from {baseline}" + (
+            f", and first breach the limit in {drift.period.name}" if drift.period else ""
+        )
+    else:
+        title = f"have shifted a little from {baseline}" + (f", first in {drift.period.name}" if drift.period else "")
     return titled(
-        f"The scores {how} from {baseline}" + (f", first in {drift.period.name}." if drift.period else "."),
+        f"The scores {title}.",
         " ".join(said),
-        f"Find out what changed{f' in {words.names(drift.moved, 2)}' * bool(drift.moved)}, and check the "
+        f"Find out what changed{f' in {words.names(drift.moved, 3)}' * bool(drift.moved)}, and check the "
         "threshold and the calibration on recent rows.",
     )
