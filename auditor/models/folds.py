@@ -50,8 +50,8 @@ class Folds:
 def make_folds(data: Dataset) -> Folds:
     order, time = _content_order(data), data.sample.time
     if data.training_rows:
-        earlier = np.arange(len(data)) < data.training_rows
-        return Folds("split", np.where(earlier, _dealt(data, order[earlier[order]]), FOLDS + 1), order)
+        of_row = _dealt(data, order[order < data.training_rows])
+        return Folds("split", np.where(of_row > 0, of_row, FOLDS + 1), order)
     if time is None:
         return Folds("shuffled", _dealt(data, order), order)
     earlier = data.sample.period != HELD_OUT
