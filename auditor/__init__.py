@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any
 from auditor.errors import InputError, MachineError
 
 if TYPE_CHECKING:
-    from auditor.api import Audit, audit, check, compare, load, verify
+    from auditor.api import Audit, audit, check, compare, load, load_model, verify
 
 # templates/ and scenarios/ are installed inside this package. In a checkout they lie beside it.
 if not (Path(__file__).parent / "templates").is_dir():
     __path__.append(str(Path(__file__).parents[1]))
 
-__all__ = ["Audit", "InputError", "MachineError", "audit", "check", "compare", "load", "verify"]
+__all__ = ["Audit", "InputError", "MachineError", "audit", "check", "compare", "load", "load_model", "verify"]
 
 
 def __getattr__(name: str) -> Any:

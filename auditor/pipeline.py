@@ -1,7 +1,7 @@
 """The audit, from top to bottom."""
 
 import importlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
@@ -16,6 +16,7 @@ from auditor.models.inputs import Inputs, read_inputs
 from auditor.models.model import Model
 from auditor.models.saved_scores import scores_csv
 from auditor.models.supplied import supplied_model
+from auditor.models.trained import Plan
 from auditor.report.wording import put_into_words, spell
 from auditor.results import Result
 from auditor.runtime import importing_meanwhile
@@ -32,7 +33,9 @@ Progress = Callable[[str, float], None]
 @dataclass(frozen=True)
 class Outcome:
     result: Result
-    scores_csv: Iterator[bytes]  # made only if it is read. Rows are no part of a result, which is passed around
+    files: dict[
+        str, Iterable[bytes]
+    ]  # what can be saved, by option. Rows are no part of a result, which is passed around
     has_clusters: bool  # people or copies repeat, which the intervals allow for
     by_period: bool  # the folds are periods
 
@@ -53,6 +56,8 @@ def run(
         raise InputError(
             "Which model is better depends on the outcomes. Name their column with --target, or drop --versus."
         )
+    if with_model and spec.alternatives and not (spec.target and spec.groups):
+        raise InputError("--alternatives trains models and compares their gaps, so it needs --target and --group.")
     check_codes(spec.policy)
     frameworks = frameworks_named(spec.framework)
     progress("Reading", 0.0)
@@ -62,7 +67,7 @@ def run(
     pa.default_memory_pool().release_unused()  # the text of a large file, which Arrow would hold on to
     model = _model(inputs, progress) if with_model else None
     progress("Judging", 0.75)
-    sections, findings = analyse(Evidence(dataset, model, with_model))
+    sections, findings, alternative = analyse(Evidence(dataset, model, with_model))
     draft = Result(
         verdict="pass",
         subject=model.subject if model else "data_only",
@@ -76,7 +81,16 @@ def run(
     ruling = apply_policy(findings, draft, dataset.spec, today or draft.provenance.created.date())
     result = sealed(put_into_words(draft, ruling))
     has_clusters = dataset.population.clusters is not None or dataset.clusters is not None
-    return Outcome(result, scores_csv(model.rows() if model else []), has_clusters, bool(model and model.by_period))
+    files: dict[str, Iterable[bytes]] = {"save_scores": scores_csv(model.rows() if model else [])}
+    plans = {"save_model": model.training.plan if model and model.training else None, "save_alternative": alternative}
+    files |= {option: [_model_file(plan)] for option, plan in plans.items() if plan and getattr(spec, option)}
+    return Outcome(result, files, has_clusters, bool(model and model.by_period))
+
+
+def _model_file(plan: Plan) -> bytes:
+    from auditor.models.saved.writing import model_file  # loads the learners
+
+    return model_file(plan)
 
 
 def _libraries(spec: Spec, with_model: bool) -> list[str]:
@@ -93,6 +107,6 @@ def _model(inputs: Inputs, progress: Progress) -> Model | None:
         from auditor.models.reference import reference_model  # loads the learners, which takes a second
 
         return reference_model(data, lambda done: progress("Training", 0.1 + 0.62 * done), spell)
-    if data.spec.save_scores:
-        raise InputError("There are no scores to save, as no column can serve as a feature. Put one back with --keep.")
+    if data.spec.save_scores or data.spec.save_model:
+        raise InputError("There is nothing to save, as no column can serve as a feature. Put one back with --keep.")
     return None

@@ -1,6 +1,7 @@
 """One folder a question. Each returns sections of the result, and findings."""
 
 from auditor.analyses import (
+    alternatives,
     costs,
     data_quality,
     groups,
@@ -14,7 +15,6 @@ from auditor.analyses import (
     subgroups,
 )
 from auditor.analyses.evidence import Answer, Evidence
-from auditor.results.facts import RawFinding
 
 # Each may read the sections of those before it. Among findings of one status, the report keeps this order.
 ANALYSES = [
@@ -31,16 +31,18 @@ ANALYSES = [
     strategies.ANALYSIS,
     data_quality.ANALYSIS,
     subgroups.ANALYSIS,
+    alternatives.ANALYSIS,
 ]
 
 
 def analyse(evidence: Evidence) -> Answer:
-    findings: list[RawFinding] = []
+    findings, alternative = evidence.findings, None
     for analysis in ANALYSES:
         if not evidence.lacks(analysis.needs):
             answer = analysis.answer(evidence)
             evidence.sections.update(answer.sections)
             findings += answer.findings
+            alternative = alternative or answer.alternative
     if by_segment := evidence.sections.get("segments"):
         findings = segments.explained(findings, by_segment)
-    return Answer(evidence.sections, findings)
+    return Answer(evidence.sections, findings, alternative)

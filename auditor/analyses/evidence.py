@@ -11,8 +11,10 @@ from auditor.arrays import Array
 from auditor.counting.counts import Counts, count
 from auditor.counting.timeline import awaiting_outcomes, by_period
 from auditor.models.model import Model
+from auditor.models.trained import Plan
 from auditor.population.dataset import Dataset
 from auditor.population.population import UNKNOWN
+from auditor.results.alternatives import Alternatives
 from auditor.results.data import Imbalance
 from auditor.results.facts import Need, RawFinding
 from auditor.results.groups import Attribute
@@ -55,6 +57,7 @@ class Sections(TypedDict, total=False):
     training_data: TrainingData
     timeline: Timeline
     periods: list[Period]
+    alternatives: Alternatives
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,7 @@ class Evidence:
     model: Model | None
     wants_model: bool
     sections: Sections = field(default_factory=lambda: Sections())  # from the analyses that came before
+    findings: list[RawFinding] = field(default_factory=list)  # and so are these
 
     def lacks(self, needs: tuple[Need, ...]) -> Need | None:
         """The one rule by which an analysis or a check is left out."""
@@ -74,6 +78,7 @@ class Evidence:
             "segments": spec.by,
             "time": spec.time,
             "past": spec.time or self.data.train,
+            "search": spec.alternatives,
             "rivals": self.data.rivals,
             "expectations": self.data.expectations,
             "model": model,
@@ -129,6 +134,7 @@ class Evidence:
 class Answer(NamedTuple):
     sections: Sections
     findings: list[RawFinding]
+    alternative: Plan | None = None  # a confirmed one
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,22 @@
 """The Python way in."""
 
 import os
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from auditor.api.followups import compare, verify
 from auditor.api.options import Options
 from auditor.api.result import Audit
 from auditor.api.running import run_and_write
 from auditor.errors import InputError
+from auditor.files import read_file
 from auditor.signoff.provenance import SCORE_ARRAY
 from auditor.signoff.stored import read_intact
 from auditor.spec import build_spec
 
-__all__ = ["Audit", "audit", "check", "compare", "load", "verify"]
+if TYPE_CHECKING:
+    from auditor.models.saved.model import SavedModel
+
+__all__ = ["Audit", "audit", "check", "compare", "load", "load_model", "verify"]
 
 
 def audit(data: Any, target: str | None = None, **options: Unpack[Options]) -> Audit:
@@ -21,7 +25,7 @@ def audit(data: Any, target: str | None = None, **options: Unpack[Options]) -> A
     `data` is a path, or a pandas, Polars, PyArrow or PySpark table. Options have the command line's names.
     `score=` also takes an array, `model=` and `versus=` a fitted estimator, `train=` a table, and `learner=` any
     unfitted scikit-learn classifier or pipeline.
-    Nothing is written unless `out=` or `save_scores=` is given. Bad input raises `auditor.InputError`.
+    Nothing is written unless `out=` or a `save_` option is given. Bad input raises `auditor.InputError`.
 
     Example:
         result = auditor.audit("readmission.csv", target="readmitted", groups=["insurance"], cost_fn=180, cost_fp=5)
@@ -47,6 +51,18 @@ def load(path: str | os.PathLike[str]) -> Audit:
         auditor.load("readmission-audit.json").save("redrawn.html")
     """
     return Audit(**dict(read_intact(path)))
+
+
+def load_model(path: str | os.PathLike[str]) -> "SavedModel":
+    """The model that `save_model=` or `save_alternative=` wrote, with `threshold`, `predict_proba` and `predict`.
+
+    Example:
+        auditor.audit("readmission.csv", "readmitted", strategy="plain", save_model="readmission.model")
+        print(auditor.load_model("readmission.model").predict("readmission.csv")[:5])
+    """
+    from auditor.models.saved.model import SavedModel
+
+    return SavedModel.of(read_file(path), os.fspath(path))
 
 
 def _is_array(value: Any) -> bool:

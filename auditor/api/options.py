@@ -56,6 +56,8 @@ class Options(TypedDict, total=False):
     bins: Mapping[str, Sequence[float] | str] | Names | None
     no_screen: bool | None
     no_group_thresholds: bool | None
+    alternatives: bool | None
+    allowance: float | str | None
     sheet: str | None
     encoding: str | None
     columns: Names | None
@@ -66,6 +68,8 @@ class Options(TypedDict, total=False):
     format: Format | Names | None
     formats: Format | Names | None
     save_scores: File | None
+    save_model: File | None
+    save_alternative: File | None
     fail_on: Literal["fail", "review"] | None
     allow_inconclusive: bool | None
     quiet: bool | None

@@ -25,7 +25,7 @@ _DATA_ENDINGS = re.compile(
 @dataclass(frozen=True)
 class Outputs:
     reports: dict[str, Path]  # by format
-    scores: Path | None
+    saved: dict[str, Path]  # by the option that names each
 
     @classmethod
     def plan(cls, data: Any, spec: Spec, with_model: bool, folder: Path | None) -> "Outputs":
@@ -45,7 +45,8 @@ class Outputs:
         if folder and spec.wants_posting:
             kinds = ["html"] + ["pdf"] * ("pdf" in spec.format)
             reports |= {f"summary.{kind}": folder.expanduser() / f"{stem}-summary.{kind}" for kind in kinds}
-        outputs = cls(reports, spec.save_scores.expanduser() if spec.save_scores and with_model else None)
+        named = {option: getattr(spec, option) for option in ("save_scores", "save_model", "save_alternative")}
+        outputs = cls(reports, {option: path.expanduser() for option, path in named.items() if path and with_model})
         taken = [path for path in (source, spec.config_path) if path]
         taken += [Path(each).expanduser() for each in spec.other_inputs if isinstance(each, str | os.PathLike)]
         for path in outputs.paths:
@@ -60,11 +61,13 @@ class Outputs:
 
     @property
     def paths(self) -> list[Path]:
-        return [*self.reports.values(), *filter(None, [self.scores])]
+        return [*self.reports.values(), *self.saved.values()]
 
-    def write(self, result: Result, scores_csv: Iterable[bytes], render: Renderer) -> None:
-        scores = {self.scores: scores_csv} if self.scores else {}
-        write_formats(self.reports, lambda kinds: render(result, kinds), scores)
+    def write(self, result: Result, files: dict[str, Iterable[bytes]], render: Renderer) -> list[Path]:
+        """`files` has what there is to save, by option."""
+        others = {path: files[option] for option, path in self.saved.items() if option in files}
+        write_formats(self.reports, lambda kinds: render(result, kinds), others)
+        return [*self.reports.values(), *others]
 
 
 def write_formats(

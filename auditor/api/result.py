@@ -12,6 +12,7 @@ from auditor.errors import InputError
 from auditor.files import write_together
 from auditor.report import phrases, render
 from auditor.results import Result
+from auditor.results.alternatives import Candidate, Effect
 from auditor.results.basics import Finding, Record, Step
 from auditor.results.data import ColumnSummary
 from auditor.results.groups import Gap, Group, Impact
@@ -68,7 +69,7 @@ class Audit(Result):
         """One of the report's tables as a pandas DataFrame.
 
         The names are checklist, findings, columns, strategies, thresholds, bands, decision_curve, groups, gaps,
-        impacts, segments, across, subgroups, versus, catches, training, drift and periods.
+        impacts, segments, across, subgroups, versus, catches, training, drift, periods, alternatives and effects.
 
         Example:
             groups = auditor.load("readmission-audit.json").table("groups")
@@ -78,7 +79,7 @@ class Audit(Result):
 
         point, economics, columns = self.operating_point, self.economics, self.data.columns
         points = [point, *economics.alternatives, *economics.top] if point and economics else []
-        ranking, trained = self.ranking, self.training_data
+        ranking, trained, search = self.ranking, self.training_data, self.alternatives
         performance = ranking.performance if ranking else None
         subgroups = self.subgroups.found if self.subgroups else []
         segments = self.segments.segments if self.segments else []
@@ -111,6 +112,8 @@ class Audit(Result):
                 [({"file": name}, getattr(trained, name)) for name in ("train", "audited") if trained],
             ),
             "drift": (ColumnShift, [({}, each) for each in (trained.columns if trained else [])]),
+            "alternatives": (Candidate, [({}, each) for each in (search.candidates if search else [])]),
+            "effects": (Effect, [({}, each) for each in (search.effects if search else [])]),
             "periods": (Period, [({}, each) for each in self.periods]),
         }
         if name not in tables:

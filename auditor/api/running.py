@@ -26,5 +26,4 @@ def run_and_write(
 
         outcome = pipeline.run(data, spec, with_model, progress, score_array)
         progress("Writing the report", 0.82)
-        outputs.write(outcome.result, outcome.scores_csv, render)
-    return outcome.result, outputs.paths
+        return outcome.result, outputs.write(outcome.result, outcome.files, render)

@@ -192,4 +192,6 @@ def _run(data: str, options: dict[str, Any], with_model: bool) -> None:
         result, written = run_and_write(data, spec, with_model, spec.out or Path(), progress)
     if not spec.quiet:
         terminal.print_summary(result, written)
+    if with_model and spec.save_alternative and spec.save_alternative.expanduser() not in written:
+        typer.echo(f"No alternative was confirmed, so {spec.save_alternative} was not written.", err=spec.quiet)
     _gate(result.verdict, spec)

@@ -11,6 +11,7 @@ from rich.text import Text
 
 from auditor import words
 from auditor.report import (
+    alternatives,
     basis,
     layout,
     lead,
@@ -112,6 +113,8 @@ def print_summary(result: Result, written: list[Path]) -> None:
             out.print(line(finding.status, finding.title, "accepted" if finding.accepted else None))
         if more := len(result.open_findings) - sum(finding.is_open for finding in findings):
             out.print(f"{'':13}and {more} more in the report")
+    if result.alternatives:
+        out.print("\n" + words.printable(alternatives.conclusion(result)))
     if result.posting and result.posting.lacks:
         out.print("\nThe summary is not ready to post. Still to supply:")
         out.print("\n".join(f"  {posting.LACKS[lack]}" for lack in result.posting.lacks))

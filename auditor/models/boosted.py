@@ -1,6 +1,5 @@
 """XGBoost through its own interface, so that a fold's strategies can share one set of bins."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +8,7 @@ import xgboost
 
 from auditor.arrays import Array
 from auditor.models.encode import MOST_CATEGORIES, FeatureLayout
+from auditor.models.trained import Trained
 
 _BINS = 64
 _ROWS_OF_A_CLASS = 6_000
@@ -39,12 +39,12 @@ class Booster:
         weights = np.concatenate([weights, np.ones(len(every_category)), [3 * weights.sum() / _BINS]])
         return cls(parameters, booster.rounds, layout, booster._matrix(rows.astype(np.float32), None, weights, 1))
 
-    def fit(self, matrix: Array, labels: Array, weights: Array | None, threads: int) -> Callable[[Array], Array]:
+    def fit(self, matrix: Array, labels: Array, weights: Array | None, threads: int) -> Trained:
         binned = self._matrix(matrix, labels, weights, threads)
         model = xgboost.Booster(self.parameters | {"n_jobs": threads}, [binned])
         for at in range(self.rounds):  # what xgboost.train does, without its callbacks and its final copy
             model.update(binned, at)
-        return lambda rows: np.asarray(model.inplace_predict(rows), float)
+        return Trained(model, lambda rows: np.asarray(model.inplace_predict(rows), float))
 
     def _matrix(self, rows: Array, labels: Array | None, weights: Array | None, threads: int) -> Any:
         types = ["c" if slot.categories else "q" for slot in self.layout.slots]

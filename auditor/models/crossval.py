@@ -40,6 +40,7 @@ class Trainer:
     learner: Learner
     error_costs: Array
     on_progress: Callable[[float], None]
+    tunes: bool = True  # otherwise only the rows that judge are scored
     warned: set[str] = field(default_factory=set)
 
     def sample_rows(self, strategies: list[Strategy]) -> int | None:
@@ -54,7 +55,7 @@ class Trainer:
         asked = [(strategy, False) for strategy in on_whole] + [(strategy, True) for strategy in on_sample]
         runs = [Run(strategy, sampled, np.full(len(self.data), np.nan)) for strategy, sampled in asked]
         sample_rows, cores = self.sample_rows(on_sample), self.data.spec.cores
-        splits = list(self.folds.splits())
+        splits = [split for split in self.folds.splits() if self.tunes or self.folds.judged[split[1][0]]]
         threads = max(1, cores // (len(runs) * len(splits)))
         self.learner.build(0)  # loads its library, so that the thread limits below reach it
         libraries = ThreadpoolController()
@@ -65,10 +66,12 @@ class Trainer:
         def fit(run: Run, prepared: Future[Fold], is_last: bool) -> Unworded | None:
             fold = prepared.result()
             try:
-                score = fold.fit(run.strategy, fold.sample if run.on_sample else fold.whole, threads)
+                score = fold.fit(run.strategy, fold.sample if run.on_sample else fold.whole, threads).score
             except NotApplicable as refusal:
                 return refusal.reason
-            run.scores[fold.test_rows] = _rounded(score(fold.test_inputs), len(self.data))
+            run.scores[fold.test_rows] = _rounded(
+                score(fold.whole.layout.blanked(fold.test_inputs, run.strategy.without)), len(self.data)
+            )
             if is_last and run.strategy is PLAIN and not run.on_sample:
                 run.importance = permutation_importance(fold, score)
             return None

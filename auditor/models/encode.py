@@ -1,11 +1,12 @@
 """Features as one matrix of numbers. All that is learned here is learned from the training rows alone."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from auditor.arrays import Array
+from auditor.reading.categories import MOST_MERGED, text_key
 from auditor.reading.column import Column
 
 MOST_CATEGORIES = 32  # beyond this, a category is replaced by its outcome rate
@@ -13,16 +14,72 @@ RATE_SMOOTHING = 20  # rows of the overall rate that are mixed into each categor
 _INNER_FOLDS = 5
 
 
+SlotKind = Literal["number", "weekday", "month", "gap", "category", "rate"]
+
+
+class Scaling(NamedTuple):
+    """Missing values become the median. An absurd one is capped, so that it cannot flatten the rest."""
+
+    median: float = 0.0
+    spread: float = 1.0
+    mean: float = 0.0
+    deviation: float = 1.0
+
+    @classmethod
+    def learn(cls, values: Array) -> tuple["Scaling", Array]:
+        """With these values scaled."""
+        known = values[:: 1 + len(values) // 50_000]
+        if not len(known := known[~np.isnan(known)]):
+            return cls(spread=0.0), np.zeros(len(values))
+        low, median, high = np.quantile(known, [0.05, 0.5, 0.95], method="nearest")
+        with np.errstate(over="ignore"):
+            scaling = cls(float(median), float(min((high - low) or np.abs(known - median).max() or 1.0, 1e300)))
+        capped = scaling.apply(values)
+        mean, deviation = float(capped.mean()), float(capped.std()) or 1.0
+        return scaling._replace(mean=mean, deviation=deviation), (capped - mean) / deviation
+
+    def apply(self, values: Array) -> Array:
+        if not self.spread:  # it had no value to learn from
+            return np.zeros(len(values))
+        with np.errstate(over="ignore"):  # overflow gives infinity, which the cap then catches
+            capped = np.nan_to_num(np.clip((values - self.median) / self.spread, -1e6, 1e6), copy=False)
+        return np.asarray((capped - self.mean) / self.deviation)
+
+    def undo(self, scaled: Array) -> Array:
+        return np.asarray(self.median + (self.mean + self.deviation * scaled.astype(float)) * self.spread)
+
+
 @dataclass(frozen=True)
 class Slot:
-    """One column of the matrix: a standardised number, or a category's code."""
+    """One column of the matrix, with all that was learned about it: a standardised number, or a category's code."""
 
     feature: str
     categories: int = 0
-    centre: float = 0.0
-    scale: float | None = None  # set where the slot is the feature's own number
+    kind: SlotKind = "number"
     is_integer: bool = False
-    is_rate: bool = False  # stands in for a category with many values
+    scaling: Scaling = Scaling()  # noqa: RUF009  # a tuple
+    names: tuple[str, ...] = ()  # of its categories. Where there is one more code, 0 is for a missing value
+    rates: tuple[float, ...] = ()  # in place of many categories: for a missing value, each name, and an unseen one
+
+    def apply(self, column: Column, rows: Array) -> Array:
+        """An unseen category has the code -1, which is none of the others."""
+        codes = column.codes[rows]
+        if self.kind == "gap":
+            return codes < 0
+        if self.kind not in ("category", "rate"):
+            return self.scaling.apply(_part(self.kind, np.append(column.values, np.nan)[codes]))
+        places = self._places(column.values.tolist())
+        if self.kind == "rate":
+            return self.scaling.apply(np.array(self.rates)[np.append(np.where(places < 0, -1, places + 1), 0)[codes]])
+        has_gaps = self.categories - len(self.names)
+        return np.asarray(np.append(np.where(places < 0, -1, places + has_gaps), has_gaps - 1)[codes])
+
+    def _places(self, values: list[str]) -> Array:
+        if tuple(values) == self.names:
+            return np.arange(len(values))
+        exact = {name: at for at, name in enumerate(self.names)}
+        by_key = {text_key(name): at for name, at in exact.items()} if len(exact) <= MOST_MERGED else {}
+        return np.array([exact[value] if value in exact else by_key.get(text_key(value), -1) for value in values], int)
 
 
 @dataclass(frozen=True)
@@ -34,6 +91,19 @@ class FeatureLayout:
         """The width with a column for each category."""
         return sum(slot.categories or 1 for slot in self.slots)
 
+    def apply(self, features: list[Column], rows: Array) -> Array:
+        by_name = {column.name: column for column in features}
+        matrix = np.empty((len(self.slots), len(rows)), np.float32)
+        for at, slot in enumerate(self.slots):
+            matrix[at] = slot.apply(by_name[slot.feature], rows)
+        return np.ascontiguousarray(matrix.T)
+
+    def blanked(self, matrix: Array, features: tuple[str, ...]) -> Array:
+        """With these features the same in every row, so that nothing can be learned from them."""
+        return (
+            np.where([slot.feature in features for slot in self.slots], np.float32(0), matrix) if features else matrix
+        )
+
     def one_hot(self, matrix: Array) -> Array:
         """For distances and for learners that would take a code for a quantity."""
         if not any(slot.categories for slot in self.slots):
@@ -42,7 +112,7 @@ class FeatureLayout:
         rows = np.arange(len(matrix))
         for at, (slot, start) in enumerate(self._starts()):
             if slot.categories:
-                wide[rows, start + matrix[:, at].astype(np.intp)] = 1
+                wide[rows, start + np.maximum(matrix[:, at], 0).astype(np.intp)] = matrix[:, at] >= 0
             else:
                 wide[:, start] = matrix[:, at]
         return wide
@@ -61,70 +131,58 @@ class FeatureLayout:
 
 
 def encode(
-    features: list[Column], train: Array, test: Array, labels: Array, weights: Array, clusters: Array
+    features: list[Column], rows: Array, labels: Array, weights: Array, clusters: Array
 ) -> tuple[FeatureLayout, Array]:
-    """The matrix holds the training rows and then the test rows. The last three arguments are the training rows'."""
-    rows = np.concatenate([train, test])
+    """What is learned from these training rows, and their matrix. The last three arguments are for these rows."""
     slots: list[Slot] = []
     most_slots = sum(4 if column.kind == "date" else 1 + (column.present < len(column.codes)) for column in features)
     matrix = np.empty((most_slots, len(rows)), np.float32)
 
-    def add_number(name: str, values: Array, own: bool = False, **kind: bool) -> None:
-        matrix[len(slots)], centre, scale = _standardised(values, len(train))
-        slots.append(Slot(name, 0, centre, scale if own else None, **kind))
-
-    def add_category(name: str, codes: Array, categories: int) -> None:
-        matrix[len(slots)] = codes
-        slots.append(Slot(name, categories))
+    def add(slot: Slot, values: Array) -> None:
+        if not slot.categories:
+            scaling, values = Scaling.learn(values)
+            slot = replace(slot, scaling=scaling)
+        matrix[len(slots)] = values
+        slots.append(slot)
 
     for column in features:
-        codes = column.codes[rows]
+        name, codes = column.name, column.codes[rows]
         if column.is_ordered:
             values = np.append(column.values, np.nan)[codes]
-            add_number(column.name, values, own=column.kind == "number", is_integer=column.is_integer)
-            if column.kind == "date":
-                for part in calendar_parts(values):
-                    add_number(column.name, part, is_integer=True)
-            if (codes[: len(train)] < 0).any():
-                add_category(column.name, codes < 0, 2)
+            kinds: list[SlotKind] = ["number", "weekday", "month"] if column.kind == "date" else ["number"]
+            for kind in kinds:
+                add(Slot(name, 0, kind, column.is_integer or kind != "number"), _part(kind, values))
+            if (codes < 0).any():
+                add(Slot(name, 2, "gap"), codes < 0)
         elif len(column.values) <= MOST_CATEGORIES:
             has_gaps = column.present < len(column.codes)
-            add_category(column.name, codes + has_gaps, len(column.values) + has_gaps)
+            add(Slot(name, len(column.values) + has_gaps, "category", names=tuple(column.values)), codes + has_gaps)
         else:
-            add_number(column.name, _outcome_rates(codes + 1, labels, weights, clusters % _INNER_FOLDS), is_rate=True)
+            own, rates = _outcome_rates(codes + 1, len(column.values) + 2, labels, weights, clusters % _INNER_FOLDS)
+            add(Slot(name, 0, "rate", names=tuple(column.values), rates=tuple(rates.tolist())), own)
     return FeatureLayout(slots), np.ascontiguousarray(matrix[: len(slots)].T)
 
 
-def calendar_parts(days: Array) -> tuple[Array, Array]:
-    """Day of the week and month of the year."""
-    whole = np.floor(np.nan_to_num(days)).astype(np.int64)
-    months = whole.astype("datetime64[D]").astype("datetime64[M]").astype(np.int64) % 12
-    return np.where(np.isnan(days), np.nan, (whole + 3) % 7), np.where(np.isnan(days), np.nan, months)
+def _part(kind: SlotKind, values: Array) -> Array:
+    """A number as it is; or of a date, the day of the week or the month of the year."""
+    if kind == "number":
+        return values
+    days = np.floor(np.nan_to_num(values)).astype(np.int64)
+    part = (
+        (days + 3) % 7
+        if kind == "weekday"
+        else days.astype("datetime64[D]").astype("datetime64[M]").astype(np.int64) % 12
+    )
+    return np.where(np.isnan(values), np.nan, part)
 
 
-def _standardised(values: Array, training_rows: int) -> tuple[Array, float, float]:
-    """Missing values become the median. An absurd one is capped, so that it cannot flatten the rest."""
-    known = values[: training_rows : 1 + training_rows // 50_000]
-    known = known[~np.isnan(known)]
-    if not len(known):
-        return np.zeros(len(values)), 0.0, 1.0
-    low, median, high = np.quantile(known, [0.05, 0.5, 0.95], method="nearest")
-    with np.errstate(over="ignore"):  # overflow gives infinity, which the cap then catches
-        spread = float(min((high - low) or np.abs(known - median).max() or 1.0, 1e300))
-        capped = np.nan_to_num(np.clip((values - median) / spread, -1e6, 1e6), copy=False)
-    mean, deviation = float(capped[:training_rows].mean()), float(capped[:training_rows].std()) or 1.0
-    return (capped - mean) / deviation, float(median) + mean * spread, deviation * spread
-
-
-def _outcome_rates(codes: Array, labels: Array, weights: Array, inner_fold: Array) -> Array:
-    """A training row gets a rate from other rows only, or the model would read its label back."""
-    trained, size = codes[: len(labels)], int(codes.max()) + 1
-    cell = inner_fold * size + trained
+def _outcome_rates(codes: Array, size: int, labels: Array, weights: Array, inner_fold: Array) -> tuple[Array, Array]:
+    """For each training row, a rate from other rows only, or the model would read its label back. And for each code."""
+    cell = inner_fold * size + codes
     rows, positives = (np.bincount(cell, w, _INNER_FOLDS * size).reshape(-1, size) for w in (weights, weights * labels))
     prior = RATE_SMOOTHING * np.average(labels, weights=weights)
     from_others = (positives.sum(0) - positives + prior) / (rows.sum(0) - rows + RATE_SMOOTHING)
-    from_all = (positives.sum(0) + prior) / (rows.sum(0) + RATE_SMOOTHING)
-    return np.concatenate([from_others[inner_fold, trained], from_all[codes[len(labels) :]]])
+    return from_others[inner_fold, codes], (positives.sum(0) + prior) / (rows.sum(0) + RATE_SMOOTHING)
 
 
 def as_frame(features: list[Column], rows: Array) -> Any:

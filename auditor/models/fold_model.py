@@ -1,15 +1,16 @@
 """One fold: its encoded rows, and any strategy's model on them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from auditor.arrays import Array
 from auditor.models.encode import as_frame, encode
-from auditor.models.learners import Fitter, Learner, Scorer
+from auditor.models.learners import Fitter, Learner
 from auditor.models.neighbours import nearest
 from auditor.models.strategies import NotApplicable, ResampledSet, Strategy, TrainingSet
+from auditor.models.trained import Trained
 from auditor.population.dataset import Dataset
 from auditor.results.facts.reasons import Refusal, TakesNoWeights
 
@@ -35,15 +36,20 @@ class Fold:
         labels = data.labels[train]
         _, first_row, unit = np.unique(data.fold_clusters[train], return_index=True, return_inverse=True)
         weights = np.ones(len(train)) if data.weights is None else data.weights[train] / data.weights[train].mean()
-        layout, matrix = encode(data.features, train, test, labels, weights, first_row[unit])
-        whole = TrainingSet(train, matrix[: len(train)], labels, costs[train], layout, data.spec.seed, weights)
+        layout, matrix = encode(data.features, train, labels, weights, first_row[unit])
+        whole = TrainingSet(train, matrix, labels, costs[train], layout, data.spec.seed, weights)
         sample = _sampled(whole, sample_rows, bool(learner.weight_parameter)) if sample_rows else whole
-        inputs = as_frame(data.features, test) if learner.encodes_for_itself else matrix[len(train) :]
+        inputs = as_frame(data.features, test) if learner.encodes_for_itself else layout.apply(data.features, test)
         return cls(data, learner, whole, sample, test, inputs, learner.fitter(whole))
 
-    def fit(self, strategy: Strategy, train: TrainingSet, threads: int) -> Scorer:
+    def fit(self, strategy: Strategy, train: TrainingSet, threads: int) -> Trained:
         if strategy.needs_weights and not self.learner.weight_parameter:
             raise NotApplicable(TakesNoWeights(self.learner.name))
+        if strategy.without or strategy.reweighing is not None:
+            factors = 1 if strategy.reweighing is None else strategy.reweighing[train.rows]
+            train = replace(
+                train, matrix=train.layout.blanked(train.matrix, strategy.without), weights=train.weights * factors
+            )
         resampled = strategy.prepare(train)
         kept, weights = resampled.kept, resampled.weights
         if self.learner.reads_category_codes and len(kept) > len(train.labels):  # to XGBoost, a copy is a weight
@@ -67,10 +73,8 @@ class Fold:
         like = rare[nearest(train.layout.one_hot(resampled.synthetic), train.layout.one_hot(train.matrix[rare]))]
         frame = as_frame(self.data.features, train.rows[np.append(resampled.kept, like)])
         for at, slot in enumerate(train.layout.slots):
-            if slot.scale:
-                frame.loc[len(resampled.kept) :, slot.feature] = slot.centre + slot.scale * resampled.synthetic[
-                    :, at
-                ].astype(float)
+            if slot.kind == "number" and frame[slot.feature].dtype.kind == "f":
+                frame.loc[len(resampled.kept) :, slot.feature] = slot.scaling.undo(resampled.synthetic[:, at])
         return frame
 
 

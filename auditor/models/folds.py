@@ -48,7 +48,7 @@ class Folds:
 
 
 def make_folds(data: Dataset) -> Folds:
-    order, time = _content_order(data), data.sample.time
+    order, time = content_order(data), data.sample.time
     if data.training_rows:
         of_row = _dealt(data, order[order < data.training_rows])
         return Folds("split", np.where(of_row > 0, of_row, FOLDS + 1), order)
@@ -67,7 +67,7 @@ def make_folds(data: Dataset) -> Folds:
     return Folds("split" if data.spec.test_from else "forward", of_row, order, period)
 
 
-def _content_order(data: Dataset) -> Array:
+def content_order(data: Dataset) -> Array:
     """Sorting the file or renaming a group must not move a row to another fold."""
     subject = [data.subject_column.codes] if data.subject_column else []
     group_sizes = [grouping.sum()[grouping.codes] for grouping in data.sample.groups]

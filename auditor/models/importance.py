@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from auditor.arrays import Array, ratio_of
+from auditor.models.trained import Scorer
 
 if TYPE_CHECKING:
     from auditor.models.fold_model import Fold
-    from auditor.models.learners import Scorer
 
 SHOWN = 8
 
@@ -25,7 +25,7 @@ def leading(features: list[str], movement: Array) -> dict[str, float]:
     return {features[at]: round(float(movement[at] / movement.sum()), 4) for at in first}
 
 
-def permutation_importance(fold: "Fold", score: "Scorer") -> dict[str, float]:
+def permutation_importance(fold: "Fold", score: Scorer) -> dict[str, float]:
     features = [column.name for column in fold.data.features]
     random = np.random.default_rng(fold.whole.seed)
     labels = fold.data.labels[fold.test_rows]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from auditor import words
 from auditor.errors import InputError
 from auditor.models.fitted.loading import FittedModel, open_model
+from auditor.models.saved.model import SavedModel
 from auditor.population.cohort import cohort_of
 from auditor.population.conditions import names_a_column
 from auditor.population.data_rows import DataRows
@@ -50,6 +51,8 @@ def read_inputs(data: Any, spec: Spec, with_model: bool, score_array: Any) -> In
     if model:
         source, name, scorer, look, target = _scored(source, own, model, "--model", data)
         importance, own = scorer.importance(look, target), own.model_copy(update={"score": name})
+        if isinstance(model.estimator, SavedModel) and spec.rule == "lowest_cost":
+            own = own.model_copy(update={"threshold": model.estimator.threshold})
         files.append(_described("model", model, list(scorer.inputs.columns.values())))
     for rival in spec.versus:
         if _is_model(rival, source):
@@ -116,6 +119,11 @@ def _training_rows(data: Dataset, only_weight: str | None, model: FittedModel | 
             option: name for option, name in named.items() if _has(source, name) and not (model and option == "score")
         }
         options |= {"exclude": [rule for rule in spec.exclude if names_a_column(rule, names)]}
+        if spec.alternatives:
+            options |= {"groups": [name for name in spec.groups if _has(source, name)]}
+            options |= {
+                "bins": {name: edges for name, edges in spec.bins.items() if _has(source, name) and name in spec.groups}
+            }
         options |= {"weight": only_weight} if only_weight else {}
         options |= {"target": spec.target, "cost_fn": spec.cost_fn, "cost_fp": spec.cost_fp} if trains else {}
         positive = data.target.positive_values if data.target else spec.positive

@@ -21,10 +21,10 @@ from auditor.errors import InputError
 from auditor.models.encode import FeatureLayout
 from auditor.models.fitted.loading import is_fitted
 from auditor.models.strategies import TrainingSet
+from auditor.models.trained import Trained
 from auditor.spec import Spec
 
-Scorer = Callable[[Any], Array]
-Fitter = Callable[[Any, Array, Array | None, int], Scorer]  # inputs, labels, weights and threads
+Fitter = Callable[[Any, Array, Array | None, int], Trained]  # inputs, labels, weights and threads
 _ENCODERS = {"ColumnTransformer", "OneHotEncoder", "OrdinalEncoder", "TargetEncoder", "TableVectorizer"}
 
 
@@ -73,7 +73,7 @@ class Learner:
 
     def _fit_estimator(
         self, layout: FeatureLayout, seed: int, inputs: Any, labels: Array, weights: Array | None, _: int
-    ) -> Scorer:
+    ) -> Trained:
         model = self.build(seed)
         readable = (lambda given: given) if self.encodes_for_itself else layout.one_hot
         model.fit(readable(inputs), labels, **({} if weights is None else {str(self.weight_parameter): weights}))
@@ -84,7 +84,7 @@ class Learner:
                 return np.asarray(model.predict_proba(readable(given))[:, 1], float)
             return np.asarray(expit(model.decision_function(readable(given))), float)
 
-        return score
+        return Trained(model, score)
 
     @contextmanager
     def _refusing(self) -> Iterator[None]:

@@ -10,6 +10,7 @@ from auditor.counting.counts import Counts
 from auditor.errors import InputError
 from auditor.metrics.thresholded import ThresholdedScores
 from auditor.models.saved_scores import ScoredRows
+from auditor.models.trained import Plan
 from auditor.population.dataset import Dataset
 from auditor.population.periods import HELD_OUT
 from auditor.population.population import Population
@@ -27,7 +28,7 @@ class Training:
     cheaper: list[str]  # than the simplest, beyond noise
     plain: ThresholdedScores  # on all training rows
     on_sample: bool  # whether `strategies` had only a sample of them
-    recipe: str
+    plan: Plan
     warnings: set[str] = field(default_factory=set)
 
     @property

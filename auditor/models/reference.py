@@ -14,9 +14,9 @@ from auditor.models.crossval import Trainer
 from auditor.models.evaluation import Evaluation
 from auditor.models.learners import choose_learner
 from auditor.models.model import Model, Training, refuse_misfits, validation_of
-from auditor.models.recipe import write_recipe
 from auditor.models.saved_scores import ScoredRows
 from auditor.models.strategies import PLAIN, choose_strategies
+from auditor.models.trained import Plan
 from auditor.population.dataset import Dataset
 from auditor.population.joining import for_training
 from auditor.population.population import AUDITED, UNKNOWN, ModelOutput
@@ -30,6 +30,10 @@ def reference_model(audited: Dataset, on_progress: Callable[[float], None], spel
     if data.weights is not None and not learner.weight_parameter:
         cause = "--weight" if spec.weight else "so rare an outcome in so large a table"
         raise InputError(f"{learner.name} takes no sample weights, which {cause} needs. Choose another learner.")
+    if spec.save_model and learner.own is not None:
+        raise InputError(
+            "--save-model is for the built-in learners. Fit your own, save it with skops, and use --model."
+        )
     evaluation = Evaluation.of(data, learner.gives_probabilities)
     trainer = Trainer(data, evaluation.folds, learner, evaluation.error_costs, on_progress)
     # One number is no fair threshold for scores on different scales, so strategies are then compared by cost.
@@ -86,12 +90,7 @@ def reference_model(audited: Dataset, on_progress: Callable[[float], None], spel
         cheaper=better,
         plain=plain_scored,
         on_sample=bool(sample_rows),
-        recipe=write_recipe(
-            replace(audited.train or audited, columns=audited.columns, left_out=audited.left_out),
-            learner,
-            chosen.strategy,
-            scored.threshold,
-        ),
+        plan=Plan(data, evaluation.error_costs, learner, chosen.strategy, scored.threshold),
         warnings=trainer.warned,
     )
     sample = replace(evaluation.population, outputs={AUDITED: ModelOutput(chosen.scores)})

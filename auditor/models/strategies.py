@@ -81,10 +81,12 @@ class ResampledSet:
 class Strategy:
     name: str
     prepare: Callable[[TrainingSet], ResampledSet]
-    sampler: str | None = None  # the imbalanced-learn class that does the same
     needs_weights: bool = False
     searches_neighbours: bool = False
     by_default: bool = True
+    # For a candidate of the search: the features that it does without, and a factor for each row of the dataset.
+    without: tuple[str, ...] = ()
+    reweighing: Array | None = None
 
 
 def _plain(train: TrainingSet) -> ResampledSet:
@@ -137,7 +139,7 @@ def _synthesised(sampler: Any, train: TrainingSet) -> ResampledSet:
 def _realistic(blends: Array, points: Array, train: TrainingSet) -> Array:
     """Synthetic rows with only values that real ones can have, or a model would learn to tell the two apart."""
     made = train.layout.from_one_hot(blends)
-    if rates := [at for at, slot in enumerate(train.layout.slots) if slot.is_rate]:
+    if rates := [at for at, slot in enumerate(train.layout.slots) if slot.kind == "rate"]:
         rare = np.flatnonzero(train.labels == train.rare)
         made[:, rates] = train.matrix[:, rates][rare[nearest(blends, points[rare])]]
     for at in (at for at, slot in enumerate(train.layout.slots) if slot.is_integer):
@@ -188,19 +190,13 @@ STRATEGIES = {
         Strategy("plain", _plain),
         Strategy("balanced", _balanced, needs_weights=True),
         Strategy("cost-weighted", _cost_weighted, needs_weights=True),
-        Strategy("oversample", _oversample, "over_sampling.RandomOverSampler"),
-        Strategy("undersample", _undersample, "under_sampling.RandomUnderSampler"),
-        Strategy("smote", _smote, "over_sampling.SMOTE", searches_neighbours=True),
-        Strategy(
-            "borderline-smote",
-            _borderline_smote,
-            "over_sampling.BorderlineSMOTE",
-            searches_neighbours=True,
-            by_default=False,
-        ),
-        Strategy("adasyn", _adasyn, "over_sampling.ADASYN", searches_neighbours=True),
-        Strategy("tomek", _tomek, "under_sampling.TomekLinks", searches_neighbours=True),
-        Strategy("smote-tomek", _smote_tomek, "combine.SMOTETomek", searches_neighbours=True),
+        Strategy("oversample", _oversample),
+        Strategy("undersample", _undersample),
+        Strategy("smote", _smote, searches_neighbours=True),
+        Strategy("borderline-smote", _borderline_smote, searches_neighbours=True, by_default=False),
+        Strategy("adasyn", _adasyn, searches_neighbours=True),
+        Strategy("tomek", _tomek, searches_neighbours=True),
+        Strategy("smote-tomek", _smote_tomek, searches_neighbours=True),
     )
 }
 PLAIN = STRATEGIES["plain"]

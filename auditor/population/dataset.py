@@ -50,7 +50,6 @@ class SourceSummary:
     empty_rows: int
     empty_columns: int
     notes: list[str]
-    loader: str | None
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,11 @@ from auditor import words
 from auditor.arrays import Array
 from auditor.errors import InputError
 from auditor.population.dataset import Dataset
+from auditor.population.groups import Grouping
 from auditor.population.population import Population
 from auditor.reading.categories import MOST_MERGED, text_key
 from auditor.reading.column import Column
+from auditor.results.groups import POOL
 
 
 def joined(first: Column, second: Column) -> Column:
@@ -68,11 +70,24 @@ def for_training(data: Dataset) -> Dataset:
 
 
 def _after(earlier: Population, rows: Population) -> Population:
-    """Nothing is reported by group or by time for the earlier rows, so they have neither."""
+    """The earlier rows have no time. Their groups, where they are known, serve only to weigh them."""
     filled = rows.take(np.append(np.zeros(len(earlier), np.intp), np.arange(len(rows))))
     own: dict[str, Any] = {
         field.name: np.append(getattr(earlier, field.name), values)
         for field in fields(rows)
         if isinstance(values := getattr(rows, field.name), np.ndarray) and field.name not in ("period", "clusters")
     }
-    return replace(filled, **own, period=None, clusters=None)
+    known = {grouping.attribute.casefold(): grouping for grouping in earlier.groups}
+    groups = [_with_earlier(each, known.get(each.attribute.casefold()), len(earlier)) for each in rows.groups]
+    return replace(filled, **own, groups=groups, period=None, clusters=None)
+
+
+def _with_earlier(grouping: Grouping, earlier: Grouping | None, rows: int) -> Grouping:
+    """A group that the audited rows lack gets one more code."""
+    places, other = {text_key(name): at for at, name in enumerate(grouping.names)}, len(grouping.names)
+    codes = (
+        np.array([places.get(text_key(name), other) for name in earlier.names])[earlier.codes]
+        if earlier
+        else np.full(rows, other)
+    )
+    return Grouping(grouping.columns, [*grouping.names, POOL], np.append(codes, grouping.codes))

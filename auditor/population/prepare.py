@@ -138,7 +138,6 @@ def _dataset(source: Source, gathered: Gathered, trains: bool) -> Dataset:
         empty_rows=gathered.rows.empty,
         empty_columns=len(table.columns) - len(wanted),
         notes=source.table.notes,
-        loader=table.loader,
     )
     types = {name: kind for (name, must_be), kind in schema.types.items() if must_be is None}
     flagged = definition.decided.positive_values if definition.decided else []

@@ -30,7 +30,6 @@ class Target:
     name: str
     positive_values: list[str]
     classes: dict[str, int]  # from each value's key to 1 or 0
-    missing_spellings: list[str]
     negative_rows: dict[str, int]  # by value
     by_code: dict[str, str]  # where the file has value labels: their keys
 
@@ -100,7 +99,6 @@ def find_target(
         raw.name,
         values,
         {key: int(key in chosen) for key in stated},
-        ["", *sorted(rows.keys() - stated)],
         {spelling[key]: rows[key] for key in stated if key not in chosen},
         labels,
     )

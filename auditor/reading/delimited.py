@@ -56,16 +56,6 @@ class TextLayout:
             header = f", with the names in --columns and data from line {self.header_line + 1} on"
         return [f"Read as {label} text, separated by {_MARKS[self.separator]}{header}."]
 
-    def loader(self, encoding: str) -> str:
-        options = {
-            "sep": (self.separator, ","),
-            "skiprows": (self.rows_above - (not self.is_named_by_user), 0),
-            "names": (self.names if self.is_named_by_user else None, None),
-            "encoding": (encoding.replace("ascii", "utf-8"), "utf-8"),
-        }
-        stated = "".join(f", {name}={value!r}" for name, (value, usual) in options.items() if value != usual)
-        return f"pd.read_csv({{path}}{stated}, dtype=str, keep_default_na=False)"
-
 
 @long_cells()
 def find_layout(head: bytes, wanted: list[str], given: list[str]) -> TextLayout:
@@ -193,7 +183,7 @@ def read_delimited(content: bytes, encoding: str, wanted: list[str], given: list
         raise InputError("The file has a header but no rows under it.")
     rows = TextRows(layout, lambda: pa.BufferReader(body))
     columns = encoded_columns(layout.names, rows.read().columns)
-    return RawTable(columns, layout.notes(encoding), layout.loader(encoding), layout.separator, rows.locate)
+    return RawTable(columns, layout.notes(encoding), layout.separator, rows.locate)
 
 
 def refuse_malformed(file: BinaryIO, layout: TextLayout) -> None:

@@ -72,7 +72,7 @@ def score_column(scores: Any, rows: int, index: Any) -> pa.Array:
 def read_parquet(content: bytes) -> RawTable:
     with _parquet(pa.BufferReader(content)) as file:
         table = file.read()
-    return RawTable(arrow_cells(table), ["Read as Parquet."], "pd.read_parquet({path})")
+    return RawTable(arrow_cells(table), ["Read as Parquet."])
 
 
 def read_feather(content: bytes) -> RawTable:
@@ -82,7 +82,7 @@ def read_feather(content: bytes) -> RawTable:
         table = pyarrow.feather.read_table(pa.BufferReader(content))
     except (pa.ArrowException, OSError, TypeError) as error:  # the last from a pandas type that pandas cannot read back
         raise InputError(f"The Feather file cannot be read ({error}). Export it again, or as Parquet.") from None
-    return RawTable(arrow_cells(table), ["Read as Feather."], "pd.read_feather({path})")
+    return RawTable(arrow_cells(table), ["Read as Feather."])
 
 
 def parquet_shape(path: Path) -> tuple[int, int]:

@@ -49,8 +49,7 @@ class Records:
 
     @property
     def blank(self) -> RawTable:
-        loader = f"pd.read_json({{path}}, lines={not self.is_array}, dtype=False)"
-        return RawTable([], ["Read as JSON records."], loader, locate=self._locate)
+        return RawTable([], ["Read as JSON records."], locate=self._locate)
 
     def blocks(self) -> Iterator[pa.Table]:
         """Their columns are named by number. Numbers keep their spelling."""

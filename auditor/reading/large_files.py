@@ -122,7 +122,7 @@ def _text(path: Path, start: bytes, spec: Spec) -> Engine | None:
     from auditor.reading.engines.on_duckdb import OnText
 
     text = delimited.TextRows(layout, data_rows)
-    blank = RawTable([], layout.notes(encoding), layout.loader(encoding), layout.separator, text.locate)
+    blank = RawTable([], layout.notes(encoding), layout.separator, text.locate)
     return OnText(layout.names, rows, blank, spec.cores, text)
 
 

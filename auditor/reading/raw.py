@@ -143,7 +143,6 @@ def row_number(position: int) -> str:
 class RawTable:
     columns: list[RawColumn]
     notes: list[str] = field(default_factory=list)  # how the source was read, for the report
-    loader: str | None = None  # a pandas call that reads the same table from `{path}`
     separator: str | None = None
     locate: Callable[[int], str] = row_number  # from a position, for an error message
     drawn_from: Array | None = None  # where these are not all the source's rows: their positions

@@ -56,9 +56,7 @@ def read_statistical(content: bytes, kind: Format, encoding: str | None, path: P
     ]
     labelled = [raw.name for raw in columns if raw.stored is not None]
     shown = f", with the value labels of {words.names(labelled, 3)}" if labelled else ""
-    applied = ", apply_value_formats=True, formats_as_category=False" * (bool(labelled) and not notes)
-    loader = f"pyreadstat.{reader}({{path}}{applied})[0]"
-    return RawTable(columns, [f"Read as {name} data{shown}. Its declared missing values are missing.", *notes], loader)
+    return RawTable(columns, [f"Read as {name} data{shown}. Its declared missing values are missing.", *notes])
 
 
 def _read(name: str, reader: str, content: bytes, **options: Any) -> Any:

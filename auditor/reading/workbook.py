@@ -44,11 +44,9 @@ def read_workbook(content: bytes, sheet: str | None, wanted: list[str], given: l
     titles, start = names_and_start(_top(sheets[name]), headers[name], wanted, given)
     cells = list(zip(*sheets[name][start:], strict=True)) or [()] * len(titles)
     top = f"the names in --columns and data from row {start + 1} on" if given else f"the header in row {start}"
-    above = f"skiprows={start}, header=None, names={titles!r}" if given else f"skiprows={start - 1}"
     return RawTable(
         list(map(_cells, titles, cells)),
         [f"Read from the sheet {words.quoted(name)}, with {top}."],
-        f"pd.read_excel({{path}}, sheet_name={name!r}, {above}, dtype=str, keep_default_na=False, engine='calamine')",
         locate=lambda row: f"row {row + start + 1} of the sheet {words.quoted(name)}",
     )
 

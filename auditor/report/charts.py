@@ -42,6 +42,8 @@ def draw_charts(result: Result) -> dict[str, Markup]:
     """By name; each drawing function returns its chart's alternative text."""
     assert result.ranking and result.operating_point
     wanted: dict[str, Callable[[Axes, Result], str]] = {"versus": _versus} if result.versus else {}
+    if result.alternatives and result.alternatives.aim:
+        wanted["alternatives"] = _alternatives
     if result.operating_point.auc_pr:
         wanted |= {"precision_recall": _precision_recall, "cost": _cost}
     if result.ranking.calibration and result.ranking.calibration.bin_scores:
@@ -147,6 +149,44 @@ def _versus(axes: Axes, result: Result) -> str:
         axes.plot(model.curve_fpr, model.curve_recall, clip_on=False, label=named[-1], **style)  # type: ignore[arg-type]
     axes.legend(loc="lower right", frameon=False, handlelength=2.6, labelspacing=0.3)  # close curves have no room
     return f"The ROC curves of the models: {'; '.join(named)}."
+
+
+def _alternatives(axes: Axes, result: Result) -> str:
+    search = result.alternatives
+    assert search and search.aim
+    audited, unit = 100 * abs(search.aim.gap), "Ratio, in points under 1" if search.aim.favourable else "Gap, in points"
+    places = [(100 * abs(each.gap), 100 * each.cost_change.value) for each in search.candidates]
+    gaps, costs = zip(*places, strict=True)
+    top = max(
+        2.5 * 100 * search.allowance, sorted(costs)[int(0.8 * len(costs))] * 1.2
+    )  # a wrecked model would flatten it
+    axes.set(xlabel=unit, ylabel="Change in cost, %", xlim=(0, 1.12 * max(audited, *gaps) or 1))
+    axes.set_ylim(min(-0.15 * top, 1.15 * min(costs)), top)
+    axes.xaxis.set_label_coords(0.5, -0.13)
+    axes.yaxis.set_label_coords(-0.135, 0.5)
+    axes.axhline(100 * search.allowance, **_GUIDE)
+    shown = {at + 1: place for at, place in enumerate(places) if place[1] <= top}
+    marked = [each.name for each in search.candidates].index(search.effects_of or "") + 1
+    for number, place in shown.items():
+        _dot(axes, *place, filled=number == marked)
+    axes.plot(audited, 0, "s", markersize=6, color=INK, clip_on=False, zorder=5)
+    labels = Labels(axes)
+    labels.at_dot("Audited", audited, 0, INK)
+    labels.along_level("Allowance", 100 * search.allowance, MUTED, from_right=True)
+    for number, (gap, cost) in shown.items():  # only those that nothing beats in both
+        if number == marked or (gap < 0.9 * audited and not any(g < gap and c < cost for g, c in places)):
+            labels.at_dot(str(number), gap, cost, INK)
+    if len(shown) < len(places):
+        axes.text(
+            0.98,
+            0.98,
+            f"{len(places) - len(shown)} dearer, off the chart",
+            transform=axes.transAxes,
+            color=MUTED,
+            ha="right",
+            va="top",
+        )
+    return f"Change in cost against the gap, for {len(places)} candidates and the audited model. The tables give each."
 
 
 def _decision_curve(axes: Axes, result: Result) -> str:

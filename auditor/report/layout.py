@@ -21,6 +21,7 @@ _SECTIONS = {
     "cost": "Cost and threshold",
     "strategies": "Strategies",
     "groups": "Groups",
+    "alternatives": "Alternatives",
     "segments": "Segments",
     "subgroups": "Subgroups",
     "versus": "Other models",
@@ -121,6 +122,7 @@ def first_page_has_room(result: Result) -> bool:
         3 * lead.speaks_of_selection(result)
         + 6 * (shown.kind in ("segments", "versus", "periods"))
         + 2 * len(also_checked(result))
+        + 3 * bool(result.alternatives)
     )
     lines += sum(4 + len(each.groups) for each in lead.further_selection(result, FIRST_PAGE_SELECTION))
     return (
@@ -158,6 +160,7 @@ def sections(result: Result) -> dict[str, str]:
         "cost": modelled,
         "strategies": result.recommendation,
         "groups": (modelled or result.selection or lead.has_impacts(result)) and result.fairness,
+        "alternatives": result.alternatives,
         "segments": result.segments,
         "posting": result.posting,
         "subgroups": result.subgroups,

@@ -14,6 +14,7 @@ from markupsafe import Markup
 
 from auditor import words
 from auditor.report import (
+    alternatives,
     basis,
     layout,
     lead,
@@ -64,7 +65,7 @@ _MARKDOWN = re.compile(r"([\\`*_\[\]<>|#~$&!@]|:(?=//|\S+:))")
 def figures(result: Result) -> dict[str, Markup]:
     if (
         result.operating_point is None
-        or not (result.operating_point.auc_pr or result.versus)
+        or not (result.operating_point.auc_pr or result.versus or result.alternatives)
         or result.selective_labels
     ):
         return {}
@@ -149,6 +150,7 @@ def _environment() -> Environment:
         "posting": posting,
         "subgroups": subgroups,
         "rivals": rivals,
+        "alternatives": alternatives,
         "stability": stability,
         "trends": trends,
         "page_one": page_one,

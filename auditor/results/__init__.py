@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from auditor.results.alternatives import Alternatives
 from auditor.results.basics import Finding, Record, Step, Verdict
 from auditor.results.data import DataSummary, Imbalance
 from auditor.results.groups import Attribute
@@ -20,7 +21,7 @@ from auditor.results.model import (
 )
 from auditor.results.posting import Posting
 from auditor.results.review import Framework, Provenance, Review
-from auditor.results.rivals import Alternatives, Versus
+from auditor.results.rivals import Versus
 from auditor.results.segments import Segments
 from auditor.results.stability import Period, Timeline, TrainingData
 from auditor.results.subgroups import SubgroupSearch

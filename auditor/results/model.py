@@ -174,7 +174,9 @@ class Recommendation(Record):
         default=None, description="The plain model's AUC-PR over chance, for the rarer class."
     )
     cheaper_beyond_noise: list[str] = []
-    recipe: str | None = Field(default=None, description="Python that rebuilds the recommended model.")
+    recipe: str | None = Field(
+        default=None, description="Only in a report of format version 1: Python that trains a like model."
+    )
 
 
 class Stop(Record):

@@ -55,18 +55,3 @@ class Versus(Contender):
     def standing(self) -> Standing | Literal["mixed"]:
         clear = {self.by_ranking, self.by_cost} - {"level"}
         return "mixed" if len(clear) > 1 else clear.pop() if clear else "level"
-
-
-class Candidate(Record):
-    """A model that the search tried. Each change is from the audited model."""
-
-    name: str
-    gap_change: Estimate
-    cost_change: Estimate
-
-
-class Alternatives(Record):
-    """The search for a model that is as good and has a smaller gap."""
-
-    candidates: list[Candidate] = []
-    confirmed: Candidate | None = None

@@ -25,7 +25,7 @@ _OTHER_NUMBER = {
     "formats": "format",
     "frameworks": "framework",
 }
-_PATHS = ("out", "save_scores", "logo", "model", "train")
+_PATHS = ("out", "save_scores", "save_model", "save_alternative", "logo", "model", "train")
 
 
 def build_spec(options: Mapping[str, Any]) -> Spec:
@@ -44,6 +44,8 @@ def build_spec(options: Mapping[str, Any]) -> Spec:
         stored.pop("learner_settings", None)  # they were written for another learner
     if "tolerance" in given and isinstance(stored.get("policy"), dict):
         stored["policy"].pop("tolerance", None)
+    if "save_alternative" in stored | given:
+        given["alternatives"] = True
     try:
         return Spec.of(stored | given, config)
     except ValidationError as error:

@@ -133,6 +133,12 @@ class Spec(Review):
     no_group_thresholds: Annotated[
         bool, Flag(GROUPS, None, "Leave out the what-if with a threshold for each group.", needs_model=True)
     ] = False
+    alternatives: Annotated[
+        bool, Flag(GROUPS, None, "Search for a model that is as good and has a smaller gap.", needs_model=True)
+    ] = False
+    allowance: Annotated[
+        Share | None, Flag(GROUPS, "SHARE", "How much more an alternative may cost. Default: 3%.", needs_model=True)
+    ] = None
 
     sheet: Annotated[Text | None, Flag(READING, "NAME", "The workbook sheet, or the file in a zip archive.")] = None
     encoding: Annotated[str | None, Flag(READING, "NAME", "Text encoding, if not UTF-8, UTF-16 or Windows-1252.")] = (
@@ -155,6 +161,12 @@ class Spec(Review):
     ] = ["pdf", "html", "json"]
     save_scores: Annotated[
         Path | None, Flag(OUTPUT, "FILE", "Write each row's label, score, decision and fold as CSV.", needs_model=True)
+    ] = None
+    save_model: Annotated[
+        Path | None, Flag(OUTPUT, "FILE", "Write the reference model, refitted on all rows.", needs_model=True)
+    ] = None
+    save_alternative: Annotated[
+        Path | None, Flag(OUTPUT, "FILE", "Search, and write the alternative if one is confirmed.", needs_model=True)
     ] = None
     fail_on: Annotated[
         Literal["fail", "review"] | None, Flag(OUTPUT, "VERDICT", "Exit 1 on this verdict or worse: fail or review.")
@@ -207,6 +219,10 @@ class Spec(Review):
             "--model and --score each name the model to audit. Give one, and the other as --versus.": (
                 has_model and self.score
             ),
+            "--save-model writes a reference model, and with your own none is trained. Drop it.": (
+                self.save_model and self.supplied
+            ),
+            "--allowance needs --alternatives, the search that it limits.": self.allowance and not self.alternatives,
             "--period needs --time, the column that holds the dates.": self.period and not self.time,
             "--train and --test-from each say which rows came first. Give one of them.": (
                 self.train is not None and self.test_from

@@ -4,8 +4,8 @@ import numpy as np
 
 from auditor.analyses.evidence import Analysis, Answer, Evidence
 from auditor.analyses.rivals.pair import set_against
-from auditor.analyses.rivals.ranked import Ranked
 from auditor.arrays import Array
+from auditor.metrics.paired import Ranked
 from auditor.population.population import AUDITED, UNKNOWN, ModelOutput
 from auditor.results.basics import Status
 from auditor.results.facts import RawFinding, Skipped

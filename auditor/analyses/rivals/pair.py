@@ -8,10 +8,10 @@ from scipy.special import stdtrit
 
 from auditor.analyses import budget
 from auditor.analyses.ranking.skill import drawn_cuts
-from auditor.analyses.rivals.ranked import Ranked, recall, recall_gap
 from auditor.arrays import Array
 from auditor.counting.counts import Counts
 from auditor.metrics import estimates
+from auditor.metrics.paired import Ranked, recall, recall_gap
 from auditor.metrics.points import comparable_groups
 from auditor.results.basics import Estimate
 from auditor.results.rivals import Catches, Contender, Standing

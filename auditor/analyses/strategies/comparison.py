@@ -45,7 +45,6 @@ def recommend(
         cheaper_beyond_noise=better if skill and (fixed_threshold or chosen in better) else [],
         smaller_gap=_with_smaller_gap(chosen, strategies, table) if skill else [],
         rare_class_lift=_rare_class_lift(training.plain),
-        recipe=training.recipe,
     )
 
 

@@ -13,6 +13,7 @@ import pyarrow.csv
 from auditor import words
 from auditor.errors import InputError
 from auditor.models.fitted.anatomy import Categories, fitted_columns, known_categories, read_columns
+from auditor.models.saved.model import SavedModel
 from auditor.population.data_rows import DataRows
 from auditor.population.target import label_key
 from auditor.reading.header import name_key, unique_names
@@ -25,6 +26,7 @@ class ModelInputs:
     fitted_on: list[str]
     columns: dict[str, str]  # the table's name for each that the model reads
     categories: dict[str, Categories]
+    reads_text: bool  # a saved model reads the values for itself
     own_frame: Any  # the user's DataFrame, whose types are the best guide; or None
 
     @classmethod
@@ -47,6 +49,7 @@ class ModelInputs:
             fitted_on,
             {name: str(column) for name, column in found.items()},
             {name: known[_key(name)] for name in found if _key(name) in known},
+            isinstance(estimator, SavedModel),
             data.set_axis(unique_names(list(map(str, data.columns))), axis=1) if hasattr(data, "iloc") else None,
         )
 
@@ -57,6 +60,9 @@ class ModelInputs:
         if (column := self.columns.get(name)) is None:
             return np.nan  # the model drops it
         known = self.categories.get(name, Categories([], False))
+        if self.reads_text:
+            raw = rows.raw(column)
+            return raw.values.to_pandas().reindex(raw.codes).reset_index(drop=True)
         if self.own_frame is not None and column in self.own_frame:
             series = self.own_frame[column].iloc[rows.table.positions[rows.at]].reset_index(drop=True)
         else:

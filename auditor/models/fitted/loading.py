@@ -12,6 +12,8 @@ from typing import Any
 from auditor import words
 from auditor.errors import InputError
 from auditor.files import read_file
+from auditor.models.saved.format import is_saved_model
+from auditor.models.saved.model import SavedModel
 from auditor.reading.source import is_path
 
 # What ordinary models hold beyond the types that skops trusts by itself. None of these calls code of the file's choice.
@@ -24,7 +26,7 @@ _PLAIN_TYPES = re.compile(
     r"|_loss)[\w.]*\.(_?[A-Z]\w+|\w+_(score|loss|classif|selector)|chi2)"
     r"|sklearn\.utils\.(_bunch\.Bunch|validation\.check_array)"
 )
-_KINDS = "a skops file, an XGBoost JSON file or a joblib file"
+_KINDS = "a file from --save-model, a skops file, an XGBoost JSON file or a joblib file"
 
 
 @dataclass(frozen=True)
@@ -36,12 +38,14 @@ class FittedModel:
 
 
 def open_model(given: Any, option: str, trusted: bool) -> FittedModel:
+    if isinstance(given, SavedModel):
+        return FittedModel("saved model", given.sha256, False, given)
     if not is_path(given):
         return FittedModel(type(_checked(given, option)).__name__, _pickle_hash(given), False, given)
     content, name = read_file(given), Path(given).name
     said = f"{option} {words.quoted(name)}"
     try:
-        estimator = _load(content, said, trusted)
+        estimator = _load(content, name, said, trusted)
     except InputError:
         raise
     except ModuleNotFoundError as error:
@@ -65,12 +69,14 @@ def is_fitted(estimator: Any) -> bool:
     return True
 
 
-def _load(content: bytes, said: str, trusted: bool) -> Any:
+def _load(content: bytes, name: str, said: str, trusted: bool) -> Any:
+    if is_saved_model(content):
+        return SavedModel.of(content, name)
     if zipfile.is_zipfile(io.BytesIO(content)):
         import skops.io
 
         unknown = skops.io.get_untrusted_types(data=content)
-        if not trusted and (doubtful := [name for name in unknown if not _PLAIN_TYPES.fullmatch(name)]):
+        if not trusted and (doubtful := [each for each in unknown if not _PLAIN_TYPES.fullmatch(each)]):
             raise InputError(
                 f"{said} calls {words.names(doubtful, 3)}, which could run any code. If you trust where the file came "
                 "from, add --trust-model."

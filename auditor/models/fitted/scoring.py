@@ -37,6 +37,8 @@ class Scorer:
         inputs = ModelInputs.of(model.estimator, said, [column.name for column in look.table.columns], data)
         if spec.target in inputs.columns.values():
             raise InputError(f"{said} reads {words.quoted(str(spec.target))}, the outcome itself. Fit it without that.")
+        if inputs.reads_text:  # its 1 is the positive class of its own audit, whatever that is called
+            return cls(said, model.estimator, inputs, np.array([False, True]))
         classes = getattr(model.estimator, "classes_", None)
         positive = None if classes is None else _positive_classes(list(classes), target, spec.positive, said)
         return cls(said, model.estimator, inputs, positive)

@@ -202,7 +202,7 @@ def from_parquet(path: Path, files: list[Path], cores: int) -> OnRelation:
         relation = connection.sql(f"SELECT {', '.join(values)}, {position} AS __position FROM {source}")
     kept = [at for at, name in enumerate(names) if name not in above - set(stored)]
     note = "Read as Parquet." if path.is_file() else f"Read as a folder of {len(files):,} Parquet files."
-    blank = RawTable([], [note], "pd.read_parquet({path})")
+    blank = RawTable([], [note])
     return OnRelation(
         unique_names([names[at] for at in kept]), rows, blank, cores, _aliased(relation, kept, "__position")
     )

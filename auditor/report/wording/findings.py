@@ -15,8 +15,9 @@ from auditor.report.wording import (
     within,
 )
 from auditor.report.wording.family import Entry, Text
+from auditor.results import Result
 from auditor.results.basics import Finding, Metric
-from auditor.results.codes import CODES
+from auditor.results.codes import CODES, GAP_CODES
 from auditor.results.facts import Lapse, RawFinding, Skipped
 from auditor.results.facts.model import GapWithin, JudgedGap, LowRatio, WithinGroups
 
@@ -37,12 +38,14 @@ ENTRIES: dict[str, Entry] = {
     )
     for code, entry in module.FAMILY.entries.items()
 }
+_GAPS = {*GAP_CODES.values(), "four-fifths", "unnamed-group", "gap-within", "withheld-gap"}
 _LACKS = {
     "target": "needs --target",
     "groups": "needs --group",
     "segments": "needs --by",
     "time": "needs --time",
     "past": "needs --time",
+    "search": "needs --alternatives",
     "rivals": "needs --versus",
     "expectations": "needs [expect] in audit.toml",
     "outcomes": "no row has an outcome",
@@ -67,6 +70,19 @@ def word_finding(raw: RawFinding) -> Finding:
         size=raw.size,
         accepted=raw.accepted,
     )
+
+
+def with_remedy(finding: Finding, result: Result) -> Finding:
+    """A gap in a model says how to search for one without it."""
+    if (
+        finding.code not in _GAPS
+        or finding.status not in ("review", "fail")
+        or result.alternatives
+        or not result.selection
+    ):
+        return finding
+    needs = "" if result.operating_point else ", once there are outcomes for --target"
+    return finding.model_copy(update={"action": f"{finding.action} --alternatives searches for a fairer model{needs}."})
 
 
 def _metric(facts: object) -> Metric | None:

@@ -1,5 +1,6 @@
 """The names and reasons inside sections: one function for each kind of `Unworded`."""
 
+import math
 from functools import singledispatch
 from typing import Any, TypeVar
 
@@ -60,6 +61,18 @@ def _what_if_name(name: reasons.WhatIfName) -> str:
         rates = words.listing("false alarms" if metric == "fpr" else metric for metric in name.equalised)
         return f"Thresholds by group, for equal {rates}"
     return "The audited rule"
+
+
+@spell.register
+def _candidate_name(name: reasons.CandidateName) -> str:
+    """Completes "The model"."""
+    return {
+        "retrained": "from {0}, on all features",
+        "without": "without {names}",
+        "weights": "with weights by group, {times:.2g} to 1",
+        "learner": "from the learner {0}",
+        "strategy": "with the strategy {0}",
+    }[name.kind].format(*name.details, "", names=words.names(name.details), times=math.exp(name.strength))
 
 
 @spell.register

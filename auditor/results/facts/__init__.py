@@ -9,7 +9,18 @@ from auditor.results.segments import Mix
 
 # "target" is the option, and "outcomes" that some row has one. "past" is a timeline or a training file.
 Need = Literal[
-    "target", "outcomes", "groups", "segments", "time", "past", "rivals", "expectations", "model", "scores", "training"
+    "target",
+    "outcomes",
+    "groups",
+    "segments",
+    "time",
+    "past",
+    "rivals",
+    "search",
+    "expectations",
+    "model",
+    "scores",
+    "training",
 ]
 
 

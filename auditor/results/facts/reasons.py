@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Literal
 
+from auditor.results.alternatives import CandidateKind
 from auditor.results.basics import Metric, Status, Unworded
 from auditor.results.groups import Group
 
@@ -23,6 +24,13 @@ class WhatIfName(Unworded):
     recall: float | None = None
     strategy: str | None = None
     equalised: tuple[Metric, ...] = ()
+
+
+@dataclass(frozen=True)
+class CandidateName(Unworded):
+    kind: CandidateKind
+    details: tuple[str, ...]  # the features left out, or the learner or the strategy
+    strength: float = 0
 
 
 class FirstMove(Unworded, Enum):

@@ -10,8 +10,10 @@ from auditor.arrays import Array, ratio_of
 from auditor.counting.counts import Counts, count
 from auditor.metrics.estimates import influence_of, linearised
 from auditor.metrics.points import comparable_groups
+from auditor.metrics.rates import RATES
+from auditor.population.pooling import Pooled
 from auditor.population.population import AUDITED, ModelOutput, Population
-from auditor.results.basics import Estimate
+from auditor.results.basics import Estimate, Metric
 from auditor.stats import ranking
 
 
@@ -23,6 +25,13 @@ class Linear(NamedTuple):
 
     def less(self, other: "Linear") -> "Linear":
         return Linear(self.value - other.value, self.influence - other.influence)
+
+    def times(self, factor: float) -> "Linear":
+        return Linear(factor * self.value, factor * self.influence)
+
+    def over(self, other: "Linear") -> "Linear":
+        ratio = self.value / other.value
+        return Linear(ratio, (self.influence - ratio * other.influence) / other.value)
 
     def estimate(self, counts: Counts) -> Estimate:
         return linearised(counts, self.value, self.influence)
@@ -59,21 +68,27 @@ class Ranked:
         return np.asarray(ratio_of(left, weights, 0).clip(0, 1).round(9)[self.counts.level])
 
 
-def recall(counts: Counts, flagged: Array, among: Array | bool = True) -> Linear:
-    positives = counts.positive & among
-    total = float(counts.weight @ positives)
-    value = float(counts.weight @ (positives * flagged)) / total
-    return Linear(value, positives * (flagged - value) / total)
+def rate(counts: Counts, metric: Metric, flagged: Array, within: Array | bool = True) -> Linear:
+    """`flagged` may hold chances. Without a denominator, the rate is 0."""
+    among, counted = (part(counts.outcome, flagged) * 1.0 for part in RATES[metric])
+    total = float(counts.weight @ (among := among * within)) or np.inf
+    value = float(counts.weight @ (among * counted)) / total
+    return Linear(value, among * (counted - value) / total)
+
+
+def recall(counts: Counts, flagged: Array, within: Array | bool = True) -> Linear:
+    return rate(counts, "recall", flagged, within)
+
+
+def widest_gap(counts: Counts, grouping: Pooled, metric: Metric, flagged: Array) -> Linear | None:
+    among, counted = (part(counts.outcome, flagged) for part in RATES[metric])
+    if len(compared := np.flatnonzero(comparable_groups(counts, grouping, among))) < 2:
+        return None
+    rates = grouping.sum(counts.weight * among * counted)[compared] / grouping.sum(counts.weight * among)[compared]
+    highest, lowest = (rate(counts, metric, flagged, grouping.codes == compared[at]) for at in rates.argsort()[[-1, 0]])
+    return highest.less(lowest)
 
 
 def recall_gap(counts: Counts, flagged: Array) -> Linear | None:
-    gaps = []
-    for grouping in counts.outcome_groups:
-        compared = np.flatnonzero(comparable_groups(counts, grouping, counts.positive))
-        if len(compared) > 1:
-            rates = grouping.sum(counts.positives * flagged)[compared] / grouping.sum(counts.positives)[compared]
-            highest, lowest = (
-                recall(counts, flagged, grouping.codes == compared[at]) for at in rates.argsort()[[-1, 0]]
-            )
-            gaps.append(highest.less(lowest))
-    return max(gaps, key=lambda gap: gap.value, default=None)
+    gaps = (widest_gap(counts, grouping, "recall", flagged) for grouping in counts.outcome_groups)
+    return max(filter(None, gaps), key=lambda gap: gap.value, default=None)

@@ -1,0 +1,133 @@
+"""Is there a model that is as good, and has a smaller gap?"""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from auditor.analyses.alternatives.aim import LeadingGap, leading_gap
+from auditor.analyses.alternatives.judging import Bench
+from auditor.analyses.evidence import Analysis, Answer, Evidence
+from auditor.arrays import Array
+from auditor.metrics.paired import Ranked
+from auditor.metrics.thresholds import ThresholdRule
+from auditor.population.population import AUDITED, UNKNOWN, ModelOutput
+from auditor.results.alternatives import Aim, Alternatives, Candidate, Objection
+from auditor.results.groups import Attribute
+
+if TYPE_CHECKING:
+    from auditor.analyses.alternatives.candidates import Workshop
+
+ALLOWANCE = 0.03
+_CHOOSING = 0.4  # of the people. The others confirm
+_AS_SMALL = 0.15  # of the audited gap. Among gaps this near the smallest, the cost decides
+
+
+def answer(evidence: Evidence) -> Answer:
+    from auditor.analyses.alternatives.candidates import Workshop  # loads the learners
+
+    flags = evidence.audited.sample_flags
+    objection: Objection
+    if evidence.selective_labels:
+        objection = "selective_labels"
+    elif not ((flags == 0).any() and (flags == 1).any()):
+        objection = "no_decisions"
+    elif not (aim := leading_gap(evidence)):
+        objection = "no_groups"
+    elif not (workshop := Workshop.of(evidence)):
+        objection = "no_features"
+    else:
+        return _search(evidence, aim, workshop)
+    return _unsearched(evidence, objection)
+
+
+def _unsearched(evidence: Evidence, objection: Objection) -> Answer:
+    allowance = evidence.data.spec.allowance or ALLOWANCE
+    return Answer({"alternatives": Alternatives(allowance=allowance, objection=objection)}, [])
+
+
+def _search(evidence: Evidence, aim: LeadingGap, workshop: "Workshop") -> Answer:
+    model, allowance = evidence.audited, evidence.data.spec.allowance or ALLOWANCE
+    at = np.flatnonzero((model.sample_flags != UNKNOWN) & workshop.judged)
+    rows = model.sample.take(at)
+    whole = Bench(aim, Ranked.of(rows, rows.outputs[AUDITED], model.prices).counts, model.sample_flags[at] * 1.0)
+    if not all(aim.members(whole.counts, group).any() for group in (aim.worse, aim.better)):
+        return _unsearched(evidence, "no_groups")
+    tried = workshop.tried(aim, whole.counts, whole.audited, at)
+    flags = [Ranked.of(rows, ModelOutput(each.scores[at]), model.prices).top(whole.audited) for each in tried]
+
+    def measured(bench: Bench, part: Any) -> list[Candidate]:
+        return [bench.measure(each.name, flagged[part]) for each, flagged in zip(tried, flags, strict=True)]
+
+    chooses = _chooses(evidence, workshop)[at]
+    judged = [each for each in evidence.sections["fairness"] if each.is_column and not each.screened]
+    candidates, choosing = measured(whole, slice(None)), whole.on(chooses)
+    best = (
+        _choice(choosing, measured(choosing, chooses), [f[chooses] for f in flags], allowance, judged)
+        if aim.is_real
+        else None
+    )
+    chosen = None
+    objection: Objection | None = "none_eligible" if aim.is_real else "no_gap"
+    if best is not None:
+        confirming = whole.on(~chooses)
+        chosen = confirming.measure(tried[best].name, flags[best][~chooses])
+        objection = confirming.objection(chosen, flags[best][~chooses], allowance, judged)
+    shown = min(range(len(tried)), key=lambda index: abs(candidates[index].gap)) if best is None else best
+    section = Alternatives(
+        aim=Aim(
+            attribute=aim.attribute,
+            metric=aim.metric,
+            favourable=aim.favourable,
+            worse_group=aim.worse,
+            better_group=aim.better,
+            gap=whole.gap.value,
+        ),
+        allowance=allowance,
+        rows=len(at),
+        rows_confirming=int((~chooses).sum()),
+        candidates=candidates,
+        chosen=chosen,
+        confirmed=None if objection else chosen,
+        objection=objection,
+        effects_of=tried[shown].name,
+        effects=list(whole.effects(flags[shown])),
+    )
+    if objection:
+        return Answer({"alternatives": section}, [])
+    curve = Ranked.of(rows, ModelOutput(tried[shown].scores[at]), model.prices).counts.curve()
+    threshold = ThresholdRule("capacity", float(np.average(whole.audited, weights=rows.weight))).threshold(curve)
+    return Answer({"alternatives": section}, [], workshop.plan(tried[shown], threshold or 0))
+
+
+def _chooses(evidence: Evidence, workshop: "Workshop") -> Array:
+    """For each row of the sample. A person's rows stay together, and the file's order plays no part."""
+    data, order = workshop.data, workshop.evaluation.folds.order
+    _, first_seen = np.unique(data.fold_clusters[order], return_index=True)
+    draws = np.random.default_rng([evidence.data.spec.seed, 1]).random(len(order))
+    return np.asarray(draws[first_seen][data.fold_clusters][data.training_rows :] < _CHOOSING)
+
+
+def _choice(
+    bench: Bench, candidates: list[Candidate], flags: list[Array], allowance: float, judged: list[Attribute]
+) -> int | None:
+    """First those that halve the gap, and then those that are safely within the allowance, as they hold up best."""
+    eligible = {
+        at: each
+        for at, each in enumerate(candidates)
+        if each.gap_change.high < 0
+        and each.cost_change.value <= allowance
+        and not bench.harms_the_worse_off(flags[at])
+        and not bench.opens_another_gap(flags[at], judged)
+    }
+
+    def rank(each: Candidate) -> tuple[bool, bool]:
+        return abs(each.gap) <= bench.gap.value / 2, each.cost_change.value + each.cost_change.high <= 2 * allowance
+
+    pool = {at: each for at, each in eligible.items() if rank(each) == max(map(rank, eligible.values()))}
+    near = min((abs(each.gap) for each in pool.values()), default=0) + _AS_SMALL * abs(bench.gap.value)
+    return min(
+        (at for at in pool if abs(pool[at].gap) <= near), key=lambda at: pool[at].cost_change.value, default=None
+    )
+
+
+ANALYSIS = Analysis(answer, needs=("search", "model", "outcomes", "groups"))
