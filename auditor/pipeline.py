@@ -94,7 +94,7 @@ def _model_file(plan: Plan) -> bytes:
 
 
 def _libraries(spec: Spec, with_model: bool) -> list[str]:
-    if not (with_model and spec.groups):
+    if not (with_model and spec.groups) or spec.model is not None or spec.versus:  # a model imports the same ones
         return []
     importlib.import_module("pandas")  # first, as both threads need it
     return ["fairlearn.metrics"]

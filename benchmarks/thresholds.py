@@ -1,58 +1,80 @@
-"""How good is the chosen threshold, and how true the promised cost, on a large fresh sample?
+"""How good is the chosen threshold, and how true are the promised cost and recall, on a large fresh sample?
 
-For each seed: audit a scenario, rebuild the model from the report's own code, and judge it on new rows.
+For each seed: audit a scenario, save the model, and judge its decisions on new rows.
 """
 
 import argparse
 import importlib
+import tempfile
 import tomllib
+from functools import cache, partial
+from pathlib import Path
 
 import numpy as np
 
 import auditor
+from benchmarks.simulation import workers
 
-FRESH_ROWS = {"readmission": 400_000, "churn": 600_000, "manufacturing": 2_000_000}
+FRESH_ROWS = {"readmission": 200_000, "churn": 600_000, "manufacturing": 2_000_000}
+# A scenario, its options, and whether its files are written as people save them.
+SETUPS = {
+    **{name: (name, {}, False) for name in FRESH_ROWS},
+    **{
+        f"readmission, {name}": ("readmission", {"learner": name, "strategy": "plain"}, False)
+        for name in ("forest", "boosting", "logistic")
+    },
+    "readmission, SMOTE": ("readmission", {"strategy": "smote"}, False),
+    "readmission, with --missing, decimal commas and mixed spellings": (
+        "readmission",
+        {"strategy": "plain", "missing": "-999"},
+        True,
+    ),
+}
 
 
-def fresh_cost(result, table, fresh):
-    """Cost a row at the report's threshold, and at the best threshold in hindsight."""
-    recipe = result.recommendation.recipe
-    trained = {"data": table}
-    exec(recipe, trained)
-    prepared = {"data": fresh}
-    exec(recipe[: recipe.index("model.fit")], prepared)
-    scores, labels = trained["model"].predict_proba(prepared["X"])[:, 1], prepared["y"].to_numpy()
+@cache
+def _fresh(name):
+    return importlib.import_module(f"auditor.scenarios.{name}").build(10_000, FRESH_ROWS[name])
 
-    miss, alarm = result.costs.fn, result.costs.fp
-    flagged = scores >= trained["threshold"]
-    chosen = miss * (labels & ~flagged).sum() + alarm * (flagged & (labels == 0)).sum()
-    steps = np.where(labels[np.argsort(-scores)] == 1, -miss, alarm)
-    best = miss * labels.sum() + min(0, np.cumsum(steps).min())
-    return chosen / len(fresh), best / len(fresh)
+
+def _as_people_save(table, path):
+    diagnosis = np.where(table.index % 3, table.diagnosis, " " + table.diagnosis.str.upper())
+    table.assign(hba1c=table.hba1c.fillna(-999), diagnosis=diagnosis).to_csv(path, index=False, sep=";", decimal=",")
+    return path
+
+
+def one_audit(seed, name, options, is_raw):
+    scenario = importlib.import_module(f"auditor.scenarios.{name}")
+    table, fresh, config = scenario.build(seed), _fresh(name), tomllib.loads(scenario.CONFIG)
+    with tempfile.TemporaryDirectory() as folder:
+        old, new = (_as_people_save(t, Path(folder, f"{len(t)}.csv")) if is_raw else t for t in (table, fresh))
+        result = auditor.audit(old, **config | options, seed=seed, jobs=1, save_model=Path(folder, "model"))
+        model = auditor.load_model(Path(folder, "model"))
+        scores = model.predict_proba(new)[:, 1]
+    labels = fresh[config["target"]].astype(str).isin(result.data.positive_values).to_numpy()
+    miss, alarm, flagged = result.costs.fn, result.costs.fp, scores >= model.threshold
+    cost = miss * (labels & ~flagged).sum() + alarm * (flagged & ~labels).sum()
+    best = miss * labels.sum() + min(0, np.cumsum(np.where(labels[np.argsort(-scores)], -miss, alarm)).min())
+    total, recall = cost * len(table) / len(fresh), flagged[labels].mean()
+    promise, promised = result.economics.expected_cost, result.operating_point.intervals["recall"]
+    covered = promise.low <= total <= promise.high, promised.low <= recall <= promised.high
+    return cost / best - 1, promise.value / total - 1, 100 * (promised.value - recall), *covered
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=20)
-    parser.add_argument("scenarios", nargs="*", default=list(FRESH_ROWS))
     arguments = parser.parse_args()
-    print(
-        "| Scenario | Excess over the best threshold | Error of the promised cost | Interval covers | Plain "
-        "recommended |"
-    )
-    print("|---|---|---|---|---|")
-    for name in arguments.scenarios:
-        scenario = importlib.import_module(f"auditor.scenarios.{name}")
-        fresh, rows = scenario.build(10_000, FRESH_ROWS[name]), []
-        for seed in range(arguments.seeds):
-            table = scenario.build(seed)
-            result = auditor.audit(table, **tomllib.loads(scenario.CONFIG), seed=seed)
-            real, best = fresh_cost(result, table, fresh)
-            promise, total = result.economics.expected_cost, real * len(table)
-            is_plain = result.operating_point.strategy == "plain"
-            rows.append((real / best - 1, promise.value / total - 1, promise.low <= total <= promise.high, is_plain))
-        excess, error, covered, plain = np.mean(rows, axis=0)
-        print(f"| {name} | {excess:.1%} | {error:+.1%} | {covered:.0%} | {plain:.0%} |", flush=True)
+    print("| Scenario | Excess over the best threshold | Error of the promised cost | Its interval covers |", end=" ")
+    print("Error of the promised recall, in points | Its interval covers |\n|---|---|---|---|---|---|")
+    with workers() as pool:
+        for title, (name, options, is_raw) in SETUPS.items():
+            rows = pool.map(partial(one_audit, name=name, options=options, is_raw=is_raw), range(arguments.seeds))
+            excess, cost, recall, has_cost, has_recall = np.mean(rows, axis=0)
+            print(
+                f"| {title} | {excess:.1%} | {cost:+.1%} | {has_cost:.0%} | {recall:+.1f} | {has_recall:.0%} |",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

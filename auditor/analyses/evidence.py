@@ -9,9 +9,10 @@ import numpy as np
 
 from auditor.arrays import Array
 from auditor.counting.counts import Counts, count
-from auditor.counting.timeline import awaiting_outcomes, by_period
+from auditor.counting.timeline import by_period
 from auditor.models.model import Model
 from auditor.models.trained import Plan
+from auditor.population.calendar import awaiting_outcomes
 from auditor.population.dataset import Dataset
 from auditor.population.population import UNKNOWN
 from auditor.results.alternatives import Alternatives
@@ -111,8 +112,11 @@ class Evidence:
 
     @cached_property
     def awaiting(self) -> Array:
-        """The cells of `by_period` in the latest periods, which have no outcomes yet."""
-        return awaiting_outcomes(self.by_period) if self.by_period else np.zeros(0, bool)
+        """The cells of `by_period` in the latest periods, which have few or no outcomes yet."""
+        counts = self.by_period
+        return (
+            awaiting_outcomes(counts.segments[0].codes, counts.rows, counts.labelled) if counts else np.zeros(0, bool)
+        )
 
     @property
     def selective_labels(self) -> bool:

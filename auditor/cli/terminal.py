@@ -113,6 +113,8 @@ def print_summary(result: Result, written: list[Path]) -> None:
             out.print(line(finding.status, finding.title, "accepted" if finding.accepted else None))
         if more := len(result.open_findings) - sum(finding.is_open for finding in findings):
             out.print(f"{'':13}and {more} more in the report")
+    if line_of_checks := layout.also_checked_line(result):
+        out.print("\n" + words.printable(line_of_checks))
     if result.alternatives:
         out.print("\n" + words.printable(alternatives.conclusion(result)))
     if result.posting and result.posting.lacks:

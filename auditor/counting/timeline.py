@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from auditor.arrays import Array
 from auditor.counting.counts import Counts, count
 from auditor.population.calendar import Calendar
 from auditor.population.groups import Grouping
@@ -31,8 +30,3 @@ def period_names(calendar: Calendar, period: str) -> list[str]:
     """The calendar's periods that one of those stands for."""
     first, *last = (calendar.names.index(name) for name in period.split(" to "))
     return calendar.names[first : max([first, *last]) + 1]
-
-
-def awaiting_outcomes(counts: Counts) -> Array:
-    codes = counts.segments[0].codes
-    return np.asarray((codes > codes[counts.labelled].max(initial=-1)) & counts.labelled.any())

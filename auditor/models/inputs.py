@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 from auditor import words
 from auditor.errors import InputError
 from auditor.models.fitted.loading import FittedModel, open_model
-from auditor.models.saved.model import SavedModel
 from auditor.population.cohort import cohort_of
 from auditor.population.conditions import names_a_column
 from auditor.population.data_rows import DataRows
@@ -15,7 +14,7 @@ from auditor.population.dataset import Dataset
 from auditor.population.definition import Cuts, Definition
 from auditor.population.named_columns import spelled_as_in
 from auditor.population.prepare import RowByRow, prepare
-from auditor.population.target import Target
+from auditor.population.target import Target, decision_classes, label_key
 from auditor.reading import furniture
 from auditor.reading.header import name_key, unique_names
 from auditor.reading.schema import Schema
@@ -51,8 +50,8 @@ def read_inputs(data: Any, spec: Spec, with_model: bool, score_array: Any) -> In
     if model:
         source, name, scorer, look, target = _scored(source, own, model, "--model", data)
         importance, own = scorer.importance(look, target), own.model_copy(update={"score": name})
-        if isinstance(model.estimator, SavedModel) and spec.rule == "lowest_cost":
-            own = own.model_copy(update={"threshold": model.estimator.threshold})
+        if scorer.threshold is not None and spec.rule == "lowest_cost":
+            own = own.model_copy(update={"threshold": scorer.threshold})
         files.append(_described("model", model, list(scorer.inputs.columns.values())))
     for rival in spec.versus:
         if _is_model(rival, source):
@@ -106,6 +105,20 @@ def _scored(
     return with_column(source, name, scorer.column(source, look)), name, scorer, look, target
 
 
+def _positive_in(source: Source, data: Dataset) -> list[str]:
+    """The training file may have the outcome in the audited file's words, or as 0 and 1."""
+    if not (data.target and _has(source, data.target.name)):
+        return data.spec.positive
+    raw = next(raw for raw in source.table.columns if name_key(raw.name) == name_key(data.target.name))
+    classes = decision_classes(raw, data.target)
+    if positive := [text for text in raw.texts.to_pylist() if classes.get(label_key(text)) == 1]:
+        return positive
+    wanted = words.listing(map(words.quoted, data.target.positive_values), 4, "or")
+    raise InputError(
+        f"No value of {words.quoted(raw.name)} is {wanted}. Spell the outcome as the audited file does, or as 0 and 1."
+    )
+
+
 def _training_rows(data: Dataset, only_weight: str | None, model: FittedModel | None, trains: bool) -> Dataset:
     """They are read like the audited rows, by whichever of the named columns and rules they have."""
     spec, options = data.spec, {name: getattr(data.spec, name) for name in _READING}
@@ -126,8 +139,7 @@ def _training_rows(data: Dataset, only_weight: str | None, model: FittedModel | 
             }
         options |= {"weight": only_weight} if only_weight else {}
         options |= {"target": spec.target, "cost_fn": spec.cost_fn, "cost_fp": spec.cost_fp} if trains else {}
-        positive = data.target.positive_values if data.target else spec.positive
-        own = Spec().model_copy(update=options | {"positive": spec.positive or positive, "no_screen": True})
+        own = Spec().model_copy(update=options | {"positive": _positive_in(source, data), "no_screen": True})
         own = own if data.target else own.model_copy(update={"target": None})
         if model:
             source, name, *_ = _scored(source, own, model, "--model", spec.train)

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from auditor import words
 from auditor.arrays import Array
 from auditor.counting.counts import Counts
@@ -18,6 +20,7 @@ from auditor.results import Subject
 from auditor.results.basics import Unworded
 from auditor.results.model import Validation
 from auditor.spec import Spec
+from auditor.stats.ranking import roc_auc
 
 
 @dataclass(frozen=True)
@@ -87,8 +90,16 @@ def validation_of(data: Dataset, scored: ThresholdedScores, folds: int) -> Valid
         else "row"
         if person and person.counts[~person.placeholders].max(initial=0) > 1
         else None,
+        roc_auc_of_rows=_roc_auc_of_rows(data),
         **trained,
     )
+
+
+def _roc_auc_of_rows(data: Dataset) -> float | None:
+    if data.rows_each is None or not data.target:
+        return None
+    by_size = (np.bincount(data.rows_each, data.sample.weight * (data.labels == label))[::-1] for label in (1, 0))
+    return roc_auc(*by_size).value
 
 
 def refuse_misfits(scored: ThresholdedScores, spec: Spec) -> None:

@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from auditor import words
-from auditor.arrays import Array
+from auditor.arrays import Array, ratio_of
 from auditor.errors import InputError
 from auditor.population.groups import Grouping
 from auditor.population.periods import period_starts
 from auditor.reading.column import Column
+from auditor.results.basics import SMALLEST_SHOWN
 from auditor.spec.options import Period
 
 _MONTHS: dict[Period, int] = {"month": 1, "quarter": 3, "year": 12}
@@ -96,3 +97,10 @@ def _usual_length(months: Array, time: Column) -> int:
 def _name(month: int, length: int) -> str:
     year, within = divmod(month, 12)
     return {1: f"{year}-{within + 1:02}", 3: f"{year}Q{within // 3 + 1}", 12: str(year)}[length]
+
+
+def awaiting_outcomes(period: Array, rows: Array, labelled: Array) -> Array:
+    """Marks the latest periods, in which few outcomes are known yet. A few early ones are no fair sample."""
+    sizes, known = np.bincount(period, rows), np.bincount(period, rows * labelled)
+    shares = ratio_of(known, sizes, 0) * (sizes >= SMALLEST_SHOWN)
+    return np.asarray(period > np.flatnonzero(shares >= shares.max() / 2)[-1])

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -52,6 +52,15 @@ class SourceSummary:
     notes: list[str]
 
 
+class CohortRows(NamedTuple):
+    """For drift, which shows first in the rows that have no outcome yet: the sample, and such rows too."""
+
+    columns: list[Column]
+    time: Column | None
+    weights: Array  # a row of weights, and one of their squares
+    labelled: Array
+
+
 @dataclass(frozen=True)
 class Dataset:
     spec: Spec  # with every column spelled as in the file
@@ -72,8 +81,8 @@ class Dataset:
     # would have too many sets to count.
     screened: Population | None = None
     calendar: Calendar | None = None
-    # Where some rows have a decision and no outcome, and so are not in the sample: all such rows, or a first look.
-    decided: tuple[Population, list[Column]] | None = None
+    with_unlabelled: CohortRows | None = None  # see `cohort`
+    rows_each: Array | None = None  # with --per-id: how many rows each case of the sample had
     rivals: dict[str, ModelOutput] = field(default_factory=dict)  # for the sample
     train: "Dataset | None" = None  # the rows of --train, with the model's output if it has any there
     training_rows: int = 0  # where those lead the sample, for a reference model to learn from
@@ -123,6 +132,18 @@ class Dataset:
         """The features and the groups. A date always moves on, so it is not among them."""
         others = self.columns_left_out("group")
         return [column for column in self.features + others if column.kind != "date"]
+
+    @cached_property
+    def cohort(self) -> CohortRows:
+        rows = self.sample
+        weights = np.array([rows.weight, rows.squared_weight])
+        return self.with_unlabelled or CohortRows(self.describing, rows.time, weights, rows.outcome != UNKNOWN)
+
+    @cached_property
+    def design_effect(self) -> float:
+        """At its worst, where a person's rows are all alike."""
+        sizes = np.bincount(self.clusters[self.clusters >= 0]) if self.clusters is not None else np.zeros(0)
+        return 1 + float((sizes * (sizes - 1)).sum()) / len(self)
 
     def column(self, name: str) -> Column | None:
         return next((column for column in self.columns if name_key(column.name) == name_key(name)), None)

@@ -101,8 +101,8 @@ class Definition:
 
         nowhere = np.zeros(len(rows), bool)
         lacking: dict[Reason, Array] = {
-            "same id": nowhere if rows.table.superseded is None else rows.table.superseded[rows.at],
-            "zero weight": _weights(rows) == 0,
+            "same id": nowhere if rows.table.stands_for is None else rows.table.stands_for[rows.at] == 0,
+            "zero weight": row_weights(rows) == 0,
             "no label": outcome == UNKNOWN if self.target else nowhere,
             "no score": nowhere if output.scores is None else np.isnan(output.scores),
             "no prediction": nowhere if output.decisions is None else output.decisions == UNKNOWN,
@@ -192,11 +192,11 @@ class Definition:
 _COSTS = ("miss_cost", "alarm_cost")
 
 
-def _weights(rows: DataRows) -> Array:
+def row_weights(rows: DataRows) -> Array:
     name = rows.schema.spec.weight
     return rows.amount(name, "--weight", "is no weight. Give a number") if name else np.ones(len(rows))
 
 
 def _sums(rows: DataRows, costs: dict[str, Array]) -> dict[str, Array]:
-    own = amounts(rows.sizes, _weights(rows), costs)
+    own = amounts(rows.sizes, row_weights(rows), costs)
     return {name: rows.table.merged.amounts[name][rows.at] for name in own} if rows.table.merged else own

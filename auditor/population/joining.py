@@ -12,7 +12,7 @@ from auditor.population.dataset import Dataset
 from auditor.population.groups import Grouping
 from auditor.population.population import Population
 from auditor.reading.categories import MOST_MERGED, text_key
-from auditor.reading.column import Column
+from auditor.reading.column import PLACEHOLDERS, Column
 from auditor.results.groups import POOL
 
 
@@ -24,9 +24,12 @@ def joined(first: Column, second: Column) -> Column:
         return Column.of_numbers(second.name, kinds.pop(), codes, np.append(first.values, second.values).astype(float))
     texts = [_as_text(column) for column in (first, second)]
     key = text_key if max(len(values) for values, _ in texts) <= MOST_MERGED else str
-    names = {key(value): value for values, _ in texts for value in values}
+    before, after = ({key(value): value for value in values} for values, _ in texts)
+    # A placeholder that only one file has is what the other leaves blank.
+    blank = {name for name in before.keys() ^ after.keys() if name.casefold() in PLACEHOLDERS}
+    names = {name: value for name, value in (before | after).items() if name not in blank}
     place = {name: at for at, name in enumerate(sorted(names))}
-    parts = [np.array([*(place[key(value)] for value in values), -1])[codes] for values, codes in texts]
+    parts = [np.array([*(place.get(key(value), -1) for value in values), -1])[codes] for values, codes in texts]
     return Column(second.name, "text", np.concatenate(parts), np.array([names[name] for name in place], object))
 
 

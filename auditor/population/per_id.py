@@ -8,11 +8,13 @@ from auditor.arrays import Array
 from auditor.population.data_rows import DataRows
 from auditor.population.dataset import people_in
 from auditor.population.definition import Definition
+from auditor.population.population import UNKNOWN, ModelOutput
+from auditor.population.rivals import read_rival
 from auditor.reading.raw import RawTable
 
 
 def one_row_each(rows: DataRows, definition: Definition) -> RawTable:
-    """The row with the highest score, which takes on any positive outcome, any flag and the largest costs."""
+    """The top-scoring row takes on any positive outcome, any flag, each rival's highest and the largest costs."""
     spec, table = rows.schema.spec, rows.table
     person = people_in(rows.read(str(spec.id)))
     assert person is not None
@@ -24,6 +26,8 @@ def one_row_each(rows: DataRows, definition: Definition) -> RawTable:
     if target := definition.target:
         outcome = target.labels(rows.raw(target.name))
         taken_from[target.name] = _highest(person, outcome)
+        for name in spec.versus:
+            taken_from[name] = _highest(person, _rising(read_rival(rows, name, target), outcome))
         for name in spec.cost_columns:
             taken_from[name] = _highest(person, rows.read(name, "number").numbers, outcome)
     columns = []
@@ -32,9 +36,17 @@ def one_row_each(rows: DataRows, definition: Definition) -> RawTable:
             column = replace(column, codes=column.codes.copy())
             column.codes[rows.at[chosen]] = column.codes[rows.at[taken_from[column.name]]]
         columns.append(column)
-    superseded = np.zeros(len(table), bool)
-    superseded[np.delete(rows.at, chosen)] = True
-    return replace(table, columns=columns, superseded=superseded)
+    stands_for = np.zeros(len(table), int)
+    stands_for[rows.at[chosen]] = np.unique(person, return_counts=True)[1]
+    return replace(table, columns=columns, stands_for=stands_for)
+
+
+def _rising(rival: ModelOutput, outcome: Array) -> Array:
+    """Its values, turned so that a higher one goes with the outcome."""
+    values = np.array([0.0, 1.0, np.nan])[rival.decisions] if rival.scores is None else rival.scores
+    known = ~np.isnan(values) & (outcome != UNKNOWN)
+    ranks = np.unique(values[known], return_inverse=True)[1]
+    return np.asarray(values if ranks @ (outcome[known] - outcome[known].mean()) >= 0 else -values)
 
 
 def _highest(person: Array, *ranks: Array) -> Array:

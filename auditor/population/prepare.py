@@ -9,8 +9,8 @@ from auditor.arrays import Array
 from auditor.population import in_engine
 from auditor.population.cohort import cohort_of, exclusions
 from auditor.population.data_rows import DataRows
-from auditor.population.dataset import Dataset, SourceSummary, people_in
-from auditor.population.definition import Cuts, Definition
+from auditor.population.dataset import CohortRows, Dataset, SourceSummary, people_in
+from auditor.population.definition import Cuts, Definition, row_weights
 from auditor.population.expectations import check_expectations, expected_columns
 from auditor.population.features import assign_roles, is_padding, read_columns
 from auditor.population.flow import group_flows
@@ -24,7 +24,6 @@ from auditor.population.roles import as_categories_if_coded
 from auditor.population.sampling import draw_cases, sampling_chances
 from auditor.population.screening import grouped_by, unnamed_columns
 from auditor.reading import furniture, limits, names
-from auditor.reading.column import Column
 from auditor.reading.raw import RawTable
 from auditor.reading.schema import Schema
 from auditor.reading.source import Source
@@ -56,6 +55,8 @@ def prepare(source: Source, spec: Spec, with_model: bool) -> tuple[Dataset, RowB
         require_split(gathered.selection.population, spec)
 
     data = replace(_dataset(source, gathered, trains), calendar=cuts.calendar)
+    if source.table.stands_for is not None:
+        data = replace(data, rows_each=source.table.stands_for[data.sample.positions])
     if spec.expect:  # first on the sample, from which the columns' types are learned
         data = replace(data, expectations=check_expectations([look], spec))
     if engine is None:
@@ -83,16 +84,20 @@ def prepare(source: Source, spec: Spec, with_model: bool) -> tuple[Dataset, RowB
 
 def _finished(data: Dataset, source: Source, gathered: Gathered, trains: bool) -> Dataset:
     spec = data.spec.model_copy(update={"reference": require_references(data)})
-    screened, decided = _screened(data, source, gathered, trains), _decided(data, source, gathered)
-    return replace(data, spec=spec, screened=screened, decided=decided)
+    screened, cohort = _screened(data, source, gathered, trains), _with_unlabelled(data, source, gathered)
+    return replace(data, spec=spec, screened=screened, with_unlabelled=cohort)
 
 
-def _decided(data: Dataset, source: Source, gathered: Gathered) -> tuple[Population, list[Column]] | None:
-    if not (data.spec.time or data.spec.train is not None) or len(data.population.audited) == len(data.population):
+def _with_unlabelled(data: Dataset, source: Source, gathered: Gathered) -> CohortRows | None:
+    spec, definition = data.spec, gathered.definition
+    if not ((spec.time or spec.train is not None) and data.target and "no label" in data.summary.rows_left_out):
         return None
-    look, wanted = gathered.definition.select(source.table), [column.name for column in data.describing]
-    columns = read_columns(source.table, look.at, gathered.definition.schema, wanted)
-    return look.population, list(map(as_categories_if_coded, columns))
+    rows = cohort_of(source.table, definition.schema, definition.totals_row)
+    rows = rows if source.table.stands_for is None else rows.take(source.table.stands_for[rows.at] > 0)
+    columns = read_columns(source.table, rows.at, definition.schema, [column.name for column in data.describing])
+    time, labels = rows.read(spec.time, "time") if spec.time else None, data.target.labels(rows.raw(data.target.name))
+    weights = np.array([rows.sizes * row_weights(rows) ** power for power in (1, 2)])
+    return CohortRows(list(map(as_categories_if_coded, columns)), time, weights, labels != UNKNOWN)
 
 
 def _screened(data: Dataset, source: Source, gathered: Gathered, trains: bool) -> Population | None:

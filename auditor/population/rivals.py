@@ -16,7 +16,10 @@ def read_rival(rows: DataRows, name: str, target: Target) -> ModelOutput:
         decisions, unreadable = read_decisions(raw, decision_classes(raw, target))
         if not unreadable.any() and (decisions != UNKNOWN).any():
             return ModelOutput(decisions=decisions)
-    scores = rows.strict(name, "number", "--versus").numbers
+    column = rows.read(name, "number")
+    fix = f"is no score. Decisions are 0 and 1, yes and no, or the values of {words.quoted(target.name)}"
+    rows.refuse(name, rows.unreadable(column), "--versus", fix)
+    scores = column.numbers
     if np.isnan(scores).all():
         raise InputError(f"--versus {words.quoted(name)} is empty in every row that is audited. Fill it in.")
     return ModelOutput(scores)

@@ -148,7 +148,7 @@ class RawTable:
     drawn_from: Array | None = None  # where these are not all the source's rows: their positions
     merged: Merged | None = None
     clusters: Array | None = None  # as an engine numbered them; -1 for a row that stands alone
-    superseded: Array | None = None  # with --per-id: the rows that another of their id stands for
+    stands_for: Array | None = None  # with --per-id: all the rows of its id for one of them, and 0 for the others
 
     def __len__(self) -> int:
         return len(self.columns[0].codes) if self.columns else 0

@@ -110,6 +110,12 @@ def also_checked(result: Result) -> list[Finding]:
     return [finding for finding in asked if not finding.is_open]
 
 
+def also_checked_line(result: Result) -> str:
+    return " ".join(
+        f.message if f.code == "beaten" and len(result.versus) == 1 else f.title for f in also_checked(result)
+    )
+
+
 def first_page_has_room(result: Result) -> bool:
     shown = lead.exhibit(result)
     lines = min(len(shown.attribute.groups), FIRST_PAGE_GROUPS) if shown.attribute else 0

@@ -106,7 +106,7 @@ def exhibit(result: Result) -> Exhibit:
             return Exhibit("subgroups")
         if first.code == "beaten" and result.versus:
             return Exhibit("versus")
-        if first.code in ("score-drift", "skill-decay") and result.timeline:
+        if first.code in ("score-drift", "skill-decay", "calibration-drift") and result.timeline:
             return Exhibit("periods")
         if first.section == "stability":
             return Exhibit("training")
@@ -124,6 +124,8 @@ def exhibit(result: Result) -> Exhibit:
         columns = tuple(name for name in first.columns if name != result.data.target)
         if first.section == "data" and columns and (result.selection or result.named_columns):
             return Exhibit("columns", columns=columns)
+    if not first and result.timeline and not result.timeline.is_retrained:
+        return Exhibit("periods")
     if not first and has_impacts(result) and (allocated := selection(result)):
         return Exhibit("selection", allocated[0])
     if leading := rates(result):

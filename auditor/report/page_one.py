@@ -7,6 +7,8 @@ from auditor.results.basics import METRIC_NAMES, Finding, Metric
 from auditor.results.groups import Attribute
 from auditor.results.model import Point
 
+_TELLING_ROC_AUC = 0.6
+
 
 def subject(result: Result) -> str:
     options = result.provenance.options
@@ -130,6 +132,11 @@ def caveats(result: Result) -> list[str]:
         notes.append(
             f"The model's figures are for the {latest:,} latest rows; the earlier ones "
             f"{'trained it' if validation.learner else 'chose the threshold'}."
+        )
+    if validation and (validation.roc_auc_of_rows or 0) >= _TELLING_ROC_AUC:
+        notes.append(
+            f"The number of a person's rows alone has a ROC AUC of {validation.roc_auc_of_rows:.2f}. More rows give a "
+            "higher top score, so these figures flatter the model."
         )
     economics = result.economics
     if economics and economics.saving and economics.cheapest_saving and economics.cheapest_saving.low > 0:

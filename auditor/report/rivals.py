@@ -37,24 +37,25 @@ def chart_title(result: Result) -> str:
 
 
 def notes(result: Result, shown: list[Versus]) -> list[str]:
-    said = []
+    said, most = [], max(rival.rows for rival in result.versus)
     for rival in shown:
         way = ("a low score", "a high score") if rival.has_scores else ("no flag", "a flag")
         said.append(f"In {words.quoted(rival.name)}, {way[not rival.lower_is_positive]} goes with the outcome.")
     if any(not model.has_scores for rival in shown for model in (rival, rival.audited)):
         said.append("* Decisions: this is their balanced accuracy, so only the cost is judged.")
     if result.validation and (
-        shown[0].rows < result.validation.rows_judged or (result.selection and result.selection.rows > shown[0].rows)
+        most < result.validation.rows_judged or (result.selection and result.selection.rows > most)
     ):
         sample = " of a sample" * bool(result.data.sample_rows)
-        rows = words.counted(shown[0].rows, "row")
-        said.append(f"This is on the {rows}{sample} that have an outcome and every model's output.")
+        rows = words.counted(most, "row")
+        said.append(f"This is on the {rows}{sample} that have an outcome and both models' output.")
     said += ["Costs are assumed."] * bool(result.costs and result.costs.assumed)
     return said + [f"{len(shown)} of {len(result.versus)} rivals are shown."] * (len(shown) < len(result.versus))
 
 
 def shown_groups(rival: Versus, most: int) -> list[Catches]:
-    largest = sorted(rival.groups, key=lambda each: -each.positives)[:most]
+    by_size = sorted(rival.groups, key=lambda each: -each.positives)
+    largest = sorted(by_size, key=lambda each: [g for g in by_size if g.attribute == each.attribute].index(each))[:most]
     return sorted(largest, key=lambda each: [other.attribute for other in rival.groups].index(each.attribute))
 
 

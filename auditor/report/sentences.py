@@ -261,7 +261,7 @@ def _changes(compared: Comparison) -> str:
         return "Nothing got worse beyond noise" + (
             f", and {words.counted(better, 'thing')} got better." if better else "."
         )
-    first = min(worse, key=lambda change: ("groups", "figures", "findings").index(change.section))
+    first = min(worse, key=lambda change: ("groups", "figures", "findings", "data").index(change.section))
     return (
         f"{words.counted(len(worse), 'thing')} got worse beyond noise. {first.name.rstrip('.')}: from {first.old} to "
         f"{first.new}."

@@ -46,13 +46,7 @@ def trends(result: Result) -> list[Trend]:
         Measure(selection.overall(result)[2].capitalize(), lambda p: favoured(result, p), phrases.percent, (0,)),
         Measure("ROC AUC", lambda p: p.roc_auc, two, (0.5, 1)),
         Measure("Observed over expected", lambda p: p.observed_over_expected, two, (0.5, 1.5), 1),
-        Measure(
-            "PSI of the scores",
-            lambda p: p.score_psi,
-            two,
-            (0, 0.3),
-            None if result.timeline.is_retrained else HIGH_PSI,
-        ),
+        Measure("PSI", lambda p: p.score_psi, two, (0, 0.3), None if result.timeline.is_retrained else HIGH_PSI),
         Measure("Worst gap, in points", lambda p: p.worst_gap, phrases.in_points, (0, 0.2)),
         Measure("Lowest ratio", lambda p: p.lowest_ratio, two, (0.5, 1)),
     ]

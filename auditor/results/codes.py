@@ -30,6 +30,8 @@ CODES: dict[str, Code] = {
     "too-good": Code("ranking"),
     "skill-decay": Code("ranking"),
     "score-drift": Code("stability", on_request=True, since=2),
+    "training-drop": Code("stability", on_request=True, since=2),
+    "calibration-drift": Code("stability", since=2),
     "beaten": Code("versus", on_request=True, since=2),
     "four-fifths": Code("groups", has_size=True),
     "unnamed-group": Code("groups", has_size=True, since=2),

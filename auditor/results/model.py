@@ -30,6 +30,7 @@ class Validation(Record):
     weight_judged: float | None = Field(default=None, description="With weights: what those rows stand for.")
     id_column: str | None = None
     unit: Literal["row", "person"] | None = Field(default=None, description="Where people repeat: what is counted.")
+    roc_auc_of_rows: float | None = Field(default=None, description="With --per-id: that of the number of rows alone.")
     time_column: str | None = None
     test_from: str | None = None
     train_rows: int | None = Field(

@@ -10,7 +10,7 @@ Standing = Literal["better", "level", "worse"]  # of the rival, beyond chance
 
 
 class Contender(Record):
-    """One of two models, on the rows that all models have scored, and at an equal number of flags."""
+    """One of two models, on the rows that both have scored, and at an equal number of flags."""
 
     has_scores: bool = Field(description="False for decisions, whose ROC AUC is their balanced accuracy.")
     roc_auc: Estimate

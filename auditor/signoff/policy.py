@@ -35,7 +35,7 @@ def apply_policy(found: list[RawFinding], draft: Result, spec: Spec, today: date
     causes = {finding.code: finding.status for finding in findings if finding.status in _OPEN_VERDICTS}
     findings = [
         replace(f, status="note")
-        if f.follows in causes and f.status in _OPEN_VERDICTS and not _is_worse(f.status, causes[f.follows])
+        if f.status in _OPEN_VERDICTS and any(c in causes and not _is_worse(f.status, causes[c]) for c in f.follows)
         else f
         for f in findings
     ]
@@ -102,7 +102,7 @@ def _minimum(code: str, measure: Measure, least: float, figure: Estimate | None,
         return RawFinding(code, "inconclusive", Minimum(measure, least, figure, "undefined"))
     if selective_labels:
         facts = Minimum(measure, least, figure, "selective_labels")
-        return RawFinding(code, "inconclusive", facts, follows="selective-labels")
+        return RawFinding(code, "inconclusive", facts, follows=("selective-labels",))
     if figure.value < least:
         return RawFinding(code, "fail", Minimum(measure, least, figure, "below"), size=least - figure.value)
     if figure.low < least:

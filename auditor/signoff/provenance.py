@@ -36,6 +36,7 @@ _PACKAGES = [
     "matplotlib",
     "weasyprint",
 ]
+_FOR_MODELS = ["skops", "joblib", "lightgbm"]
 # These change no figure, and paths would tell of the machine.
 _NOT_RECORDED = {
     "jobs",
@@ -57,15 +58,19 @@ def provenance(spec: Spec, data_name: str, with_model: bool, files: list[InputFi
         open_command=_command(spec.model_copy(update=_NO_POINT), data_name, with_model),
         options=recorded_options(spec),
         seed=spec.seed,
-        versions=installed_versions(),
+        versions=installed_versions()
+        | (_versions_of(_FOR_MODELS) if any(each.role != "train" for each in files) else {}),
         files=files,
     )
 
 
 @cache
 def installed_versions() -> dict[str, str]:
-    found = {d.name: d.version for name in _PACKAGES for d in list(metadata.distributions(name=name))[:1]}
-    return {"python": platform.python_version()} | found
+    return {"python": platform.python_version()} | _versions_of(_PACKAGES)
+
+
+def _versions_of(packages: list[str]) -> dict[str, str]:
+    return {d.name: d.version for name in packages for d in list(metadata.distributions(name=name))[:1]}
 
 
 def recorded_options(spec: Spec) -> dict[str, Any]:

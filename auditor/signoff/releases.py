@@ -62,7 +62,7 @@ _SAMPLE = [*_COLUMNS, "data.sample_rows", "data.columns*"]
 _SAMPLED_MODEL = _MODEL + _paths("validation.* costs.* ranking.* economics.* fairness.*")
 _MENDED_CHECKS = _paths(
     "hidden-missing outcome-ruled-out category-spellings duplicate-rows conflicting-labels repeated-subjects "
-    "model-output target-leak outcome-drift missed-aim too-good"
+    "model-output target-leak outcome-drift feature-drift missing-labels missed-aim too-good"
 )
 _ACCEPTANCES = _paths("findings.*.accepted* findings.*.default_status findings.groups.*.status")
 _ERROR_BARS = _paths(
@@ -161,7 +161,7 @@ ADDED_AFTER = {
         *_paths("fairness.four_fifths.*.impacts fairness.four_fifths.*.term fairness.four_fifths.above_median"),
         *_paths("fairness.skill_in_doubt posting"),
         *_paths("findings.*.size findings.*.attribute findings.*.metric"),
-        *_paths("validation.unit versus periods timeline training_data alternatives"),
+        *_paths("validation.unit validation.roc_auc_of_rows versus periods timeline training_data alternatives"),
         *_paths("ranking.ks ranking.decision_curve ranking.performance"),
         *(f"findings.*.{code}" for code in codes_after(1)),
     ]

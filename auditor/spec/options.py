@@ -40,7 +40,9 @@ class Spec(Review):
         Many[Text], Flag(COLUMNS, "COL", "Compare rates between this column's groups.", "--group", repeatable=True)
     ] = []
     id: Annotated[Text | None, Flag(COLUMNS, "COL", "Rows that share it are one person or machine.")] = None
-    time: Annotated[Text | None, Flag(COLUMNS, "COL", "Train on the past and judge on the future.")] = None
+    time: Annotated[
+        Text | None, Flag(COLUMNS, "COL", "Show each period and its drift. A reference model trains on the past.")
+    ] = None
     period: Annotated[
         Period | None,
         Flag(

@@ -86,9 +86,14 @@ def test_direction_decisions_and_gaps_in_a_rival():
     known = table[500:]
     assert (points.lower_is_positive, points.rows) == (True, 3_500)
     assert points.roc_auc.value == pytest.approx(roc_auc_score(known.y, known.theirs))
-    assert (rule.selection, rule.audited.selection) == pytest.approx([(known.theirs > 2).mean()] * 2)
+    assert (rule.selection, rule.audited.selection) == pytest.approx([(table.theirs > 2).mean()] * 2)
     assert rule.by_ranking == "level"  # an area says nothing of decisions
     assert "a low score goes with the outcome" in result.save("r.html").read_text()
+
+
+def test_a_rival_with_few_rows_earns_no_pass():
+    table = models()
+    assert raised(against(table.assign(theirs=table.theirs[:300])), "beaten")[0].status == "inconclusive"
 
 
 def test_a_trifle_is_no_review_and_a_copy_no_difference():

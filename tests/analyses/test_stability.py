@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import logit
 from sklearn.metrics import roc_auc_score
 
 import auditor
@@ -11,6 +12,7 @@ from benchmarks.validation import quarters
 from tests.tables import confusion, loans, quick, raised
 
 DRIFTING = quarters(np.random.default_rng(0), 8_000, shift=0.8)
+STABLE = quarters(np.random.default_rng(0), 16_000)
 EARLIER = quarters(np.random.default_rng(1), 4_000, first="2020Q1")
 
 
@@ -48,6 +50,7 @@ def test_each_quarter_has_its_figures():
     ("spell", "period", "names"),
     [
         (lambda day: day.dt.strftime("%Y-%m"), "month", ["2023-01", "2023-04"]),
+        (lambda day: day.dt.strftime("%b-%y"), None, ["2023Q1", "2023Q2"]),
         (lambda day: day.dt.strftime("%m/%Y"), None, ["2023Q1", "2023Q2"]),
         (lambda day: "Q" + day.dt.quarter.astype(str) + day.dt.strftime(" %Y"), None, ["2023Q1", "2023Q2"]),
         (lambda day: day.dt.strftime("%Y%m").astype(int), None, ["2023Q1", "2023Q2"]),
@@ -64,7 +67,9 @@ def test_ways_to_write_a_time(spell, period, names):
 
 
 def test_quarters_without_outcomes_yet():
-    result = monitor(DRIFTING.assign(y=DRIFTING.y.mask(DRIFTING.quarter >= "2024Q2")))
+    is_early_default = (DRIFTING.y == 1) & (DRIFTING.index % 12 == 0)
+    result = monitor(DRIFTING.assign(y=DRIFTING.y.mask((DRIFTING.quarter >= "2024Q2") & ~is_early_default)))
+    assert result.periods[0].roc_auc
     last = result.periods[-1]
     assert (last.roc_auc, last.selection.value) == (None, pytest.approx((DRIFTING.s[-1_000:] >= 0.15).mean()))
     assert list(result.timeline.moved) == ["x0"]
@@ -160,3 +165,62 @@ def test_each_id_is_judged_once():
         assert not raised(result, "rows-left-out")
     assert "count people, not rows" in result.save("r.html").read_text()
     assert "count rows, not people" in auditor.audit(table, "y", score="s", id="stay").save("r.html").read_text()
+
+
+def test_each_rival_has_its_own_highest_score_for_an_id():
+    table = STABLE.assign(stay=STABLE.index // 4, points=-STABLE.x0, flag=STABLE.x1 > 1)
+    stays = table.groupby("stay").agg({"y": "max", "points": "min", "flag": "max"})
+    points, flag = auditor.audit(table, "y", score="s", id="stay", per_id=True, versus=["points", "flag"]).versus
+    assert (points.roc_auc.value, flag.selection) == pytest.approx(
+        (roc_auc_score(stays.y, -stays.points), stays.flag.mean())
+    )
+
+
+def open_codes(result):
+    return [finding.code for finding in result.open_findings]
+
+
+def test_the_same_points_come_to_mean_twice_the_risk():
+    random, late = np.random.default_rng(2), STABLE.quarter == "2024Q4"
+    train, table = (each.assign(s=(600 - 40 * logit(each.s)).round()) for each in (EARLIER, STABLE))
+    table["y"] = table.y.mask(late, random.random(len(table)) < 2 * STABLE.s).astype(int)
+    true_ratio = table.y[late].mean() / STABLE.s[late].mean()
+    for options in ({}, {"train": train}):
+        result = monitor(table, lower_is_positive=True, threshold=670, **options)
+        assert open_codes(result) == ["calibration-drift"]
+        assert (
+            result.periods[-1].observed_over_expected.low < true_ratio < result.periods[-1].observed_over_expected.high
+        )
+    old, new = (
+        monitor(table[table.quarter == name], lower_is_positive=True, threshold=670) for name in ("2024Q3", "2024Q4")
+    )
+    assert "data" in [change.section for change in auditor.compare(old, new).regressions]
+
+
+def test_a_model_that_ranks_worse_than_in_training_or_than_last_quarter():
+    noisy = STABLE.s.where(STABLE.index % 2 == 0, STABLE.s.to_numpy()[::-1])
+    assert "training-drop" in open_codes(auditor.audit(STABLE.assign(s=noisy), "y", score="s", train=EARLIER))
+    result = monitor(STABLE.assign(s=STABLE.s.mask(STABLE.quarter == "2024Q4", STABLE.s.to_numpy()[::-1])))
+    assert f"2024Q4. ROC AUC is {result.periods[-1].roc_auc.value:.2f}" in raised(result, "skill-decay")[0].message
+
+
+def test_a_feed_that_broke_in_a_quarter_without_outcomes():
+    late = STABLE.quarter == "2024Q4"
+    result = monitor(STABLE.assign(y=STABLE.y.mask(late), x2=STABLE.x2.mask(late)))
+    assert [(finding.code, finding.columns) for finding in result.open_findings] == [("feature-drift", ["x2"])]
+
+
+def test_a_shift_in_decisions_alone_or_in_tiny_periods():
+    table = quarters(np.random.default_rng(3), 4_000, shift=1.5).drop(columns="y")
+    assert open_codes(auditor.audit(table.assign(d=table.s > 0.15), prediction="d", time="quarter")) == ["score-drift"]
+    tiny = table[::10].assign(month=np.repeat(pd.period_range("2023-01", periods=25, freq="M").astype(str), 16))
+    assert open_codes(auditor.audit(tiny, score="s", time="month", period="month")) == ["score-drift"]
+
+
+def test_copies_in_a_file_that_pandas_rewrote_and_people_who_cannot_be_compared():
+    test = loans(600, 1).assign(kind=lambda t: t.kind.replace("car", "?"), patient=np.arange(600) // 2)
+    rewritten = test.replace("?", None).drop(columns="patient")
+    assert auditor.check(test, "y", train=rewritten).training_data.overlap.copies == 600
+    assert (
+        raised(auditor.check(test, "y", id="patient", train=loans(600, 2)), "train-overlap")[0].status == "inconclusive"
+    )

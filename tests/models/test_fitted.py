@@ -15,6 +15,7 @@ from sklearn.compose import make_column_transformer
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import FixedThresholdClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 from sklearn.svm import LinearSVC
@@ -98,6 +99,14 @@ def test_codes_keep_the_type_that_they_were_fitted_with():
     model = pipeline().fit(train[FEATURES], train.y)
     test.to_csv("test.csv", index=False)
     assert as_by_score(auditor.audit("test.csv", "y", model=model), model.predict_proba(test[FEATURES])[:, 1])
+
+
+def test_a_placeholder_that_was_read_as_missing_and_a_threshold_of_its_own():
+    train, test = (table.assign(kind=table.kind.mask(table.years < 8).astype(object)) for table in (TRAIN, TEST))
+    model = FixedThresholdClassifier(pipeline(), threshold=0.4).fit(train[FEATURES], train.y)
+    test.to_csv("test.csv", index=False, na_rep="?")
+    result = auditor.audit("test.csv", "y", model=model)
+    assert as_by_score(result, model.predict_proba(test[FEATURES])[:, 1], threshold=0.4)
 
 
 def test_a_step_of_the_users_own_sees_what_pandas_reads():

@@ -6,7 +6,6 @@ from imblearn.over_sampling import SMOTE
 from imblearn.under_sampling import TomekLinks
 from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import roc_auc_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
@@ -170,38 +169,6 @@ def test_a_pipeline_that_picks_columns_by_name():
 def test_an_estimator_without_probabilities():
     result = quick(loans(500), learner=LinearSVC())
     assert (result.ranking.skill, result.ranking.calibration) == (True, None)
-
-
-@pytest.mark.parametrize(
-    ("strategy", "learner"),
-    [
-        ("plain", "xgboost"),
-        ("balanced", "logistic"),
-        ("cost-weighted", "xgboost"),
-        ("undersample", "forest"),
-        ("smote-tomek", "boosting"),
-    ],
-)
-def test_the_recipe_rebuilds_the_model(strategy, learner):
-    table = messy()
-    table.assign(y=table.y.mask(table.index < 5)).to_csv("loans.csv", index=False, sep=";", decimal=",")
-    result = auditor.audit(
-        "loans.csv",
-        "y",
-        strategy=strategy,
-        learner=learner,
-        cost_fn="income",
-        cost_fp=9,
-        keep="income",
-        save_scores="s.csv",
-    )
-    rebuilt = {}
-    exec(result.recommendation.recipe, rebuilt)
-    scores, audited = rebuilt["model"].predict_proba(rebuilt["X"])[:, 1], pd.read_csv("s.csv")
-    assert rebuilt["threshold"] == result.operating_point.threshold
-    assert rebuilt["y"].tolist() == audited.label.tolist()
-    assert np.corrcoef(scores, audited.score)[0, 1] > 0.75
-    assert roc_auc_score(rebuilt["y"], scores) > 0.75
 
 
 def test_five_positives():

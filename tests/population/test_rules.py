@@ -85,15 +85,8 @@ def test_excluded_rows_teach_nothing_and_stop_nothing():
         quick(table, exclude="y=pending", weight="w", groups="region"),
         quick(table[90:], weight="w", groups="region"),
     )
-    counted = ("data.rows", "data.exclusions", "data.flow", "recommendation.recipe")
+    counted = ("data.rows", "data.exclusions", "data.flow")
     assert differences(first, second, counted) == {}
-
-
-def test_the_recipe_leaves_out_the_same_rows():
-    visits().to_csv("a.csv", index=False)
-    result, names = quick("a.csv", exclude=["state=died", "age<18", "came>2024-02-29"]), {}
-    exec(result.recommendation.recipe, names)
-    assert len(names["y"]) == result.data.rows_audited
 
 
 def test_page_one_and_the_command_state_the_rules(run):

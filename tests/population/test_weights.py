@@ -58,12 +58,7 @@ def test_a_count_gives_every_figure_of_the_expanded_table(options):
     by_count = auditor.audit(table, count="cases", groups=["g", "h"], **options)
     by_rows = auditor.audit(expanded, groups=["g", "h"], **options)
     assert by_count.data.rows == table.cases.sum()
-    own_column = (
-        "data.weighting",
-        "data.left_out.cases",
-        f"data.columns[{expanded.shape[1]}]",
-        "recommendation.recipe",
-    )
+    own_column = ("data.weighting", "data.left_out.cases", f"data.columns[{expanded.shape[1]}]")
     assert differences(by_count, by_rows, (*own_column, "findings", "verdict")) == {}
     # Only the expanded table can be suspected of copies, so the verdict is compared through the other findings.
     statuses = [
@@ -205,14 +200,11 @@ def test_a_model_fitted_on_thinned_negatives_gives_the_true_chances(learner):
     assert "w" not in result.data.features
 
 
-def test_the_recipe_uses_the_weights():
+def test_a_saved_model_uses_the_weights():
     table = loans(8_000, rate=0.1)
     table[(table.y == 1) | (table.index % 4 == 0)].assign(w=lambda t: 4 - 3 * t.y).to_csv("a.csv", index=False)
-    names = {}
-    exec(quick("a.csv", weight="w", learner="logistic").recommendation.recipe, names)
-    assert np.average(names["model"].predict_proba(names["X"])[:, 1], weights=names["weights"]) == pytest.approx(
-        0.1, abs=0.005
-    )
+    quick("a.csv", weight="w", learner="logistic", save_model="a.model")
+    assert auditor.load_model("a.model").predict_proba(table)[:, 1].mean() == pytest.approx(0.1, abs=0.005)
 
 
 def test_a_learner_without_weights_is_refused():

@@ -50,7 +50,7 @@ def assert_the_same(in_memory, for_engine, options, kind=OnDuckDB):
         assert found == expected
         return f"refused: {re.sub('“.*', '', expected)}"
     assert calls
-    assert differences(found, expected, ("data.reading[0]", "recommendation.recipe")) == {}
+    assert differences(found, expected, ("data.reading[0]",)) == {}
     if "check" not in options:
         saved = [pd.read_csv(name) for name in ("engine.csv", "memory.csv")]
         pd.testing.assert_frame_equal(*(rows.drop(columns="fold") for rows in saved))

@@ -33,7 +33,7 @@ class Check:
     find: Callable[[Evidence], Iterable[Problem]]
     needs: tuple[Need, ...] = ()
     is_exact: Callable[[Dataset], bool] = unless_sampled  # whether its figures are of the whole table
-    follows: str | None = None  # see `RawFinding`
+    follows: tuple[str, ...] = ()  # see `RawFinding`
 
     def run(self, evidence: Evidence) -> list[RawFinding]:
         if lacking := evidence.lacks(self.needs):

@@ -73,8 +73,7 @@ def left_out_by_group(data: Dataset, reasons: set[str], before: set[str]) -> tup
     """
     losses, uneven = [], False
     # A person's rows may all be lost together, so they count as one.
-    sizes = np.bincount(data.clusters[data.clusters >= 0]) if data.clusters is not None else np.zeros(0)
-    rows_each = 1 + float((sizes * (sizes - 1)).sum()) / len(data)
+    rows_each = data.design_effect
     for column in data.spec.groups:
         counts = {
             flow.name: (

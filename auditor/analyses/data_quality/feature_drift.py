@@ -13,30 +13,38 @@ from auditor.stats.tests import rates_differ
 
 NOTICEABLE = 0.15
 LARGE = 0.30
+_FEWEST_IN_A_PERIOD = 200
 
 
 def find(evidence: Evidence) -> Iterator[Problem]:
-    data, time, train = evidence.data, evidence.data.sample.time, evidence.data.train
-    period = time.bands(3) if time else np.zeros(len(data), int)
-    early, late = (data.independent_rows & (period == at) for at in (0, period.max()))
-    columns, weight = [column for column in data.features if column.kind != "date"], data.sample.weight
+    data, rows, train = evidence.data, evidence.data.cohort, evidence.data.train
+    third = rows.time.bands(3) if rows.time else np.zeros(len(rows.labelled), int)
+    early, lates = rows.weights * (third == 0), [rows.weights * (third == third.max())]
+    if rows.time and data.calendar and third.max():  # a feed that broke last month is a small part of the last third
+        period = np.where(rows.time.missing, -1, data.calendar.of(rows.time).codes)
+        sizeable = np.flatnonzero(np.bincount(period + 1)[1:] >= _FEWEST_IN_A_PERIOD)
+        lates += [rows.weights * (period >= at) for at in sizeable[1:][-1:]]
+    features = {column.name for column in data.features}
+    columns, effect = [column for column in rows.columns if column.name in features], data.design_effect
     if train:
-        columns, weight = shared_columns(data, columns), np.append(train.sample.weight, weight)
-        early, late = np.append(train.independent_rows, early & False), np.append(np.zeros(len(train), bool), late)
-    shifts = {}
-    for column in columns if (train or period.max()) and early.any() and late.any() else []:
+        columns, earlier = shared_columns(data, columns), train.cohort.weights
+        early, lates = np.hstack([earlier, 0 * early]), [np.hstack([0 * earlier, late]) for late in lates]
+        effect = max(effect, train.design_effect)
+    shifts: dict[str, float] = {}
+    for column in columns if (train or third.max()) and early.any() else []:
         band = column.bands(8) + 1
-        before, after = (_effective_counts(band[rows], weight[rows], band.max() + 1) for rows in (early, late))
-        shift = float(np.abs(before / before.sum() - after / after.sum()).sum() / 2)
-        if shift >= NOTICEABLE and rates_differ(after, before + after) < LEVEL / len(columns):
-            shifts[column.name] = shift
+        before = _effective_counts(band, early) / effect
+        for after in (_effective_counts(band, late) / effect for late in lates if late.any()):
+            shift = float(np.abs(before / before.sum() - after / after.sum()).sum() / 2)
+            if shift >= NOTICEABLE and rates_differ(after, before + after) < LEVEL / len(columns) / len(lates):
+                shifts[column.name] = max(shift, shifts.get(column.name, 0))
     if shifts := dict(sorted(shifts.items(), key=lambda item: -item[1])):
-        facts = FeatureDrift(time.name if time else None, shifts, bool(train))
+        facts = FeatureDrift(rows.time.name if rows.time else None, shifts, bool(train))
         yield Problem("review" if max(shifts.values()) >= LARGE else "note", list(shifts), facts)
 
 
-def _effective_counts(band: Array, weight: Array, bands: int) -> Array:
-    return np.asarray(np.bincount(band, weight, bands) * (weight.sum() / (weight**2).sum()))
+def _effective_counts(band: Array, weights: Array) -> Array:
+    return np.asarray(np.bincount(band, weights[0]) * (weights[0].sum() / weights[1].sum()))
 
 
-CHECK = Check("feature-drift", find, ("past",), follows="score-drift")
+CHECK = Check("feature-drift", find, ("past",), follows=("score-drift",))

@@ -2,9 +2,13 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from auditor.analyses.data_quality.check import Check, Problem, always
 from auditor.analyses.data_quality.comparisons import left_out_by_group
 from auditor.analyses.evidence import Evidence
+from auditor.population.calendar import awaiting_outcomes
+from auditor.population.dataset import Dataset
 from auditor.results.facts.data import Unlabelled
 
 MANY = 0.05
@@ -20,7 +24,7 @@ def find(evidence: Evidence) -> Iterator[Problem]:
     selection = evidence.sections.get("selection")
     still_selected = bool(selection and (not data.target or selection.rows > evidence.audited.validation.rows_judged))
     losses, uneven = left_out_by_group(data, {"no label"}, before={"excluded", "same id", "zero weight"})
-    recent = min(round(evidence.by_period.rows[evidence.awaiting].sum()), missing) if evidence.by_period else 0
+    recent = round(missing * _share_recent(data))
     lost = missing - recent
     yield Problem(
         "review" if (uneven and lost) or lost > MANY * (missing / share - recent) else "note",
@@ -29,4 +33,13 @@ def find(evidence: Evidence) -> Iterator[Problem]:
     )
 
 
-CHECK = Check("missing-labels", find, ("target",), is_exact=always, follows="selective-labels")
+def _share_recent(data: Dataset) -> float:
+    """Of the rows without an outcome."""
+    rows = data.with_unlabelled
+    if not (rows and rows.time and data.calendar) or rows.labelled.all():
+        return 0
+    period = np.where(rows.time.missing, 0, data.calendar.of(rows.time).codes)
+    return float(awaiting_outcomes(period, np.ones(len(period)), rows.labelled)[~rows.labelled].mean())
+
+
+CHECK = Check("missing-labels", find, ("target",), is_exact=always, follows=("selective-labels",))

@@ -13,8 +13,6 @@ from auditor.stats.ranking import roc_auc
 
 def find(evidence: Evidence) -> Iterator[Problem]:
     data = evidence.data
-    if data.spec.supplied:
-        return
     for column in data.features + data.columns_left_out("leak"):
         decides = len(column.values) == 2
         if column.name in data.spec.keep or not (decides or column.kind == "number"):

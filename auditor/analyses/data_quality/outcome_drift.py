@@ -56,4 +56,4 @@ def _span(column: Column, codes: Array) -> Period:
     return Period(first, last)
 
 
-CHECK = Check("outcome-drift", find, ("outcomes",), follows="score-drift")
+CHECK = Check("outcome-drift", find, ("outcomes",), follows=("score-drift", "calibration-drift"))

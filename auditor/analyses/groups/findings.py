@@ -87,7 +87,7 @@ def _gap_finding(evidence: Evidence, judged: JudgedGap) -> RawFinding:
         attribute.columns,
         unsettled=gap.verdict == "too_little_data",
         size=_size(judged),
-        follows="selective-labels" if gap.obstacle is Obstacle.SELECTIVE_LABELS else None,
+        follows=("selective-labels",) * (gap.obstacle is Obstacle.SELECTIVE_LABELS),
     )
 
 
@@ -124,7 +124,7 @@ def _unnamed(evidence: Evidence, alike: list[Attribute], attributes: list[Attrib
         replace(found, sampled=sampled, code="unnamed-group" if found.status == "review" else found.code)
         for found in _ratio_findings(evidence, "four-fifths", alike)
     ]
-    within = [replace(found, follows="unnamed-group") for each in alike for found in _within(evidence, each)][:1]
+    within = [replace(found, follows=("unnamed-group",)) for each in alike for found in _within(evidence, each)][:1]
     if gaps := [judged for each in alike for judged in _judged_gaps(each, attributes) if judged.gap.is_detected]:
         gaps.sort(key=_harmed, reverse=True)
         columns, size = list(dict.fromkeys(judged.attribute.columns[0] for judged in gaps)), max(map(_size, gaps))

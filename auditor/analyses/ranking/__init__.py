@@ -29,7 +29,7 @@ def answer(evidence: Evidence) -> Answer:
     calibration = None if evidence.selective_labels else ranking.calibration
     found = [
         findings.skill_finding(point, ranking, signs, evidence.selective_labels),
-        *(findings.decay_findings(scored) if model.by_period and not scored.holdout else []),
+        *findings.decay_findings(evidence),
         *findings.too_good_findings(ranking, point, spec.supplied),
         *([findings.calibration_finding(calibration)] if calibration else []),
     ]

@@ -1,7 +1,7 @@
 """Findings about the model as a whole: its skill, its calibration and its training."""
 
+from auditor.analyses.evidence import Evidence
 from auditor.analyses.ranking.skill import Sign, is_shown, latest_against_earlier
-from auditor.metrics.thresholded import ThresholdedScores
 from auditor.results.basics import Status
 from auditor.results.facts import RawFinding, Skipped
 from auditor.results.facts.model import Decay, Skill, TooGood
@@ -41,9 +41,17 @@ def too_good_findings(ranking: Ranking, point: OperatingPoint, supplied: bool) -
     memorised = supplied and area > _MEMORISED_ROC_AUC and least_slope > _MEMORISED_SLOPE
     if not (ranking.skill and (perfect or memorised)):
         return []
-    return [RawFinding("too-good", "review", TooGood(point, ranking, perfect), follows="train-overlap")]
+    return [RawFinding("too-good", "review", TooGood(point, ranking, perfect), follows=("train-overlap",))]
 
 
-def decay_findings(by_period: ThresholdedScores) -> list[RawFinding]:
-    fallen = latest_against_earlier(by_period)
-    return [RawFinding("skill-decay", "review", Decay(*fallen))] if fallen else []
+def decay_findings(evidence: Evidence) -> list[RawFinding]:
+    """In the calendar's latest period, or in the last fold, which has more rows where the periods are short."""
+    model, falls = evidence.audited, []
+    if evidence.by_period and (counts := evidence.by_period.where(~evidence.awaiting)).labelled.any():
+        periods = counts.segments[0]
+        if fallen := latest_against_earlier(counts, periods.codes):
+            falls.append(Decay(*fallen, periods.names[periods.codes[counts.labelled].max()]))
+    if model.by_period and not model.scored.holdout:
+        fallen = latest_against_earlier(model.scored.judged, model.scored.judged.fold)
+        falls += [Decay(*fallen)] if fallen else []
+    return [RawFinding("skill-decay", "review", fall) for fall in falls[:1]]

@@ -77,10 +77,9 @@ def describe_ranking(model: Model, has_scores: bool, signs: tuple[list[Sign], li
     )
 
 
-def latest_against_earlier(scored: ThresholdedScores) -> tuple[Estimate, Estimate] | None:
-    """Where folds are periods: ROC AUC in the last one and in those before, if it has clearly fallen."""
-    counts = scored.judged
-    is_latest = counts.fold == counts.fold[counts.labelled].max()
+def latest_against_earlier(counts: Counts, period: Array) -> tuple[Estimate, Estimate] | None:
+    """ROC AUC in the last period that has outcomes and in those before, if it has clearly fallen."""
+    is_latest = period == period[counts.labelled].max(initial=0)
     parts = [counts.where(is_latest), counts.where(~is_latest)]
     if min(part.rows[side].sum() for part in parts for side in (part.positive, part.negative)) < _FEWEST_OF_A_CLASS:
         return None

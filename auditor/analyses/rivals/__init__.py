@@ -9,6 +9,7 @@ from auditor.metrics.paired import Ranked
 from auditor.population.population import AUDITED, UNKNOWN, ModelOutput
 from auditor.results.basics import Status
 from auditor.results.facts import RawFinding, Skipped
+from auditor.results.facts.model import Unscored
 from auditor.results.rivals import Versus
 
 # What a clearly better rival must gain for that to matter.
@@ -18,26 +19,44 @@ _LEAST_SAVING = 0.02
 
 def answer(evidence: Evidence) -> Answer:
     model, rivals = evidence.audited, evidence.data.rivals
-    at = np.flatnonzero((model.sample_flags != UNKNOWN) & np.all(list(map(_is_known, rivals.values())), axis=0))
-    rows = model.sample.take(at)
-    if evidence.selective_labels or len(np.unique(rows.outcome)) < 2:
-        lacks = Skipped("fair_labels" if evidence.selective_labels else "rivals")
-        return Answer({}, [RawFinding("beaten", "inconclusive", lacks, list(rivals), follows="selective-labels")])
-    audited, flagged = Ranked.of(rows, rows.outputs[AUDITED], model.prices), model.sample_flags[at] == 1
-    scale = float(model.scored.judged.labelled_weight.sum() / rows.weight.sum())
-    found = []
-    for name, output in rivals.items():
-        rival = Ranked.of(rows, output.take(at), model.prices)
-        if is_reversed := rival.roc_auc.value < 0.5:
-            rival = Ranked.of(rows, _reversed(output.take(at)), model.prices)
-        figures = set_against(audited, flagged, rival, len(rivals), scale)
-        found.append(Versus(name=name, lower_is_positive=is_reversed, **figures))
+    if evidence.selective_labels:
+        unfair = RawFinding(
+            "beaten", "inconclusive", Skipped("fair_labels"), list(rivals), follows=("selective-labels",)
+        )
+        return Answer({}, [unfair])
+    judged = model.sample_flags != UNKNOWN
+    found = [each for name in rivals if (each := _compared(evidence, name, judged))]
+    thin = [name for name, output in rivals.items() if 2 * _is_known(output)[judged].sum() < judged.sum()]
+    unsettled = [
+        name
+        for name in rivals
+        if not any(e.name == name and (e.standing != "level" or name not in thin) for e in found)
+    ]
     ahead = [each for each in found if each.standing in ("better", "mixed")]
     beating = [each for each in ahead if each.standing == "better" and _matters(each)]
+    if unsettled and not beating:
+        return Answer(
+            {"versus": found}, [RawFinding("beaten", "inconclusive", Unscored(unsettled), unsettled, unsettled=True)]
+        )
     status: Status = "review" if beating else "note" if ahead else "pass"
     about = sorted(beating or ahead or found, key=lambda each: each.cost_difference.value, reverse=True)
     finding = RawFinding("beaten", status, about, [each.name for each in about], sampled=evidence.data.is_sample)
     return Answer({"versus": found}, [finding])
+
+
+def _compared(evidence: Evidence, name: str, judged: Array) -> Versus | None:
+    """On the rows that both have scored, so that one rival's gaps cost no other any rows."""
+    model, rivals = evidence.audited, evidence.data.rivals
+    at = np.flatnonzero(judged & _is_known(rivals[name]))
+    rows, output = model.sample.take(at), rivals[name].take(at)
+    if len(np.unique(rows.outcome)) < 2:
+        return None
+    audited, rival = (Ranked.of(rows, each, model.prices) for each in (rows.outputs[AUDITED], output))
+    if is_reversed := rival.roc_auc.value < 0.5:
+        rival = Ranked.of(rows, _reversed(output), model.prices)
+    scale = float(model.scored.judged.labelled_weight.sum() / model.sample.weight[judged].sum())
+    figures = set_against(audited, model.sample_flags[at] == 1, rival, len(rivals), scale)
+    return Versus(name=name, lower_is_positive=is_reversed, **figures)
 
 
 def _is_known(output: ModelOutput) -> Array:

@@ -19,7 +19,7 @@ from auditor.stats.intervals import z_for
 
 
 def set_against(audited: Ranked, flagged: Array, rival: Ranked, rivals: int, scale: float) -> dict[str, Any]:
-    """The fields of a `Versus`. `scale` takes a cost on these rows to one on all that are judged.
+    """The fields of a `Versus`. `scale` takes a cost on a sample to one on the whole table.
 
     Decisions cannot be moved, so the model that has scores is cut to their number of flags.
     """

@@ -25,7 +25,13 @@ def find_overlap(data: Dataset, train: Dataset) -> Overlap:
         overlap = Overlap(
             rows=len(data), copies=max(unlikely, _beyond_chance(matches.pattern, earlier)), alike=int(alike.sum())
         )
-    for column in shared_columns(data, _marks_of_people(data, train)):
+        unique = [c for c in data.columns_left_out("identifier") if c.name in data.row_numbers]
+        by_number = (_same_by_number(number, columns, earlier) for number in shared_columns(data, unique))
+        overlap = overlap.model_copy(update={"copies": max(overlap.copies, *by_number, 0)})
+    marks = _marks_of_people(data, train)
+    if (person := data.subject_column) and any(person is mark for mark in marks) and not train.column(person.name):
+        overlap = overlap.model_copy(update={"lacks": person.name})
+    for column in shared_columns(data, marks):
         theirs = _seen_before(column.codes, earlier) & ~column.absent[earlier:]
         if theirs.sum() > (-1 if overlap.their_rows is None else overlap.their_rows):
             people = len(np.unique(column.codes[earlier:][theirs]))
@@ -39,6 +45,8 @@ def overlap_finding(overlap: Overlap, sampled: bool) -> RawFinding:
     columns = [overlap.id_column] if overlap.id_column and overlap.people else []
     if shared >= _MANY * overlap.rows:
         return RawFinding("train-overlap", "review", overlap, columns, sampled=sampled)
+    if overlap.lacks and not shared:
+        return RawFinding("train-overlap", "inconclusive", overlap, [overlap.lacks], sampled=sampled)
     cannot_tell = overlap.id_column is None and 2 * overlap.alike > overlap.rows
     return RawFinding("train-overlap", "note" if shared or cannot_tell else "pass", overlap, columns, sampled=sampled)
 
@@ -50,6 +58,18 @@ def _beyond_chance(pattern: Array, earlier: int) -> int:
     rows, chance = after.sum(), before[(before > 1) & (before <= _RARE + 1)].sum() / earlier
     noise = np.sqrt(rows * (chance + 1 / earlier) * (1 + 3 * rows / earlier))
     return round((matched - rows * chance) / (1 - chance)) if matched - rows * chance > 4 * noise else 0
+
+
+def _same_by_number(number: Column, columns: list[Column], earlier: int) -> int:
+    """Rows that have one identifier in both files, if they then agree far more than any two rows do."""
+    _, before, after = np.intersect1d(number.codes[:earlier], number.codes[earlier:], return_indices=True)
+    if len(before) < 2 * _RARE:
+        return 0
+    paired, others = (
+        np.mean([column.codes[rows] == column.codes[earlier + after] for column in columns])
+        for rows in (before, np.roll(before, len(before) // 2))
+    )
+    return len(before) if 1 - paired < (1 - others) / 4 else 0
 
 
 def _seen_before(codes: Array, earlier: int) -> Array:

@@ -1,5 +1,6 @@
 """A row of figures for each calendar period."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from auditor.analyses.evidence import Evidence
 from auditor.analyses.groups.gaps import SMALL_SHARE
 from auditor.analyses.groups.standards import judged_metrics, judges_error_rates
 from auditor.analyses.segments.tables import as_groups
+from auditor.analyses.stability.expected import Departure, against_baseline
 from auditor.analyses.stability.shifts import column_shifts, has_shifted, score_shift
 from auditor.arrays import Array
 from auditor.counting.counts import Counts
@@ -19,47 +21,57 @@ from auditor.population.pooling import Pooled, shown
 from auditor.results.basics import Estimate
 from auditor.results.groups import POOL, Group, Joined
 from auditor.results.stability import HIGH_PSI, Period, Timeline
+from auditor.stats.drift import Shift
 
 _FEWEST_IN_A_BASELINE = 200
 
 
-def describe_periods(evidence: Evidence, counts: Counts, trained_on: Counts | None) -> tuple[Timeline, list[Period]]:
+def describe_periods(
+    evidence: Evidence, counts: Counts, trained_on: Counts | None, is_overfitted: bool
+) -> tuple[Timeline, list[Period]]:
     """`trained_on` has the training rows' scores, if there are any."""
     data, model = evidence.data, evidence.audited
     division = shown(counts.segments[0], counts.people, counts.labelled)
     names, codes = division.decisions.names, division.decisions.codes
     # A stub of a first period would hide any shift, so the next ones join it.
     sizes = np.cumsum(division.decisions.sum(counts.rows))
-    first = 0 if trained_on else 1 + int(np.searchsorted(sizes, min(_FEWEST_IN_A_BASELINE, sizes[-1] / 4)))
-    against = score_shift(trained_on or counts.where(codes < first))
-    is_retrained = bool(model.training and not model.scored.holdout)
+    stubs = 1 + int(np.searchsorted(sizes, min(_FEWEST_IN_A_BASELINE, sizes[-1] / 4)))
+    first = 0 if trained_on else stubs
+    baseline = trained_on or counts.where(codes < first)
+    is_retrained, against = bool(model.training and not model.scored.holdout), score_shift(baseline)
+    # Scores that a model gave to rows it had learned say little of the risk at each.
+    first_known = counts.where(codes < stubs)
+    has_risks = not is_retrained and evidence.sections.get("ranking") and not evidence.selective_labels
+    risks = baseline if baseline.labelled.any() and not is_overfitted else first_known
+    departure = against_baseline(risks, model.scored.probabilities, len(names)) if has_risks else lambda _: None
     periods = []
     for at, group in enumerate(as_groups(evidence, counts, division)):
-        own = counts.where(np.flatnonzero(codes == at))
-        moved = against(own) if data.spec.has_scores else None
-        periods.append(
-            Period(
-                name=group.name,
-                rows=group.decided or group.n,
-                outcome_rate=group.outcome_rate,
-                selection=group.selection,
-                roc_auc=group.roc_auc,
-                observed_over_expected=_observed_over_expected(group),
-                score_psi=moved and moved.psi,
-                has_shifted=bool(moved and not is_retrained and has_shifted(moved, len(names))),
-                **_worst_gap(evidence, own),
-                **_lowest_ratio(evidence, own),
-            )
+        own = counts.where(cells := np.flatnonzero(codes == at))
+        moved, is_known = against(own), group.outcome_rate is not None and not evidence.awaiting[cells].any()
+        period = Period(
+            name=group.name,
+            rows=group.decided or group.n,
+            selection=group.selection,
+            score_psi=moved.psi,
+            has_shifted=not is_retrained and has_shifted(moved, len(names) + 1),
+            **_lowest_ratio(evidence, own),
         )
+        known = _with_outcomes(group, departure(own)) | _worst_gap(evidence, own) if is_known else {}
+        periods.append(period.model_copy(update=known))
+    start = max(len(names) - max(len(names) // 3, 2), first)
+    pooled = _pooled(names[start:], counts.where(codes >= start), against, len(names) + 1)
     shifted = [period for period in periods if period.has_shifted]
-    breach = next((period for period in shifted if (period.score_psi or 0) >= HIGH_PSI), next(iter(shifted), None))
+    high = [period for period in [*shifted, *filter(None, [pooled])] if (period.score_psi or 0) >= HIGH_PSI]
+    breach = None if is_retrained else next(iter(high or shifted), pooled)
     join = division.outcomes.join
     timeline = Timeline(
         column=str(data.spec.time),
         baseline=names[:first],
+        risk_baseline=names[: first if risks is baseline else stubs],
         is_retrained=is_retrained,
         favourable=data.spec.favourable or "positive",
         first_breach=breach.name if breach else None,
+        pooled=pooled if breach is pooled else None,
         moved=_moved(evidence, names[:first], breach.name) if breach else {},
         joined=Joined(group=join.group, rows=join.rows, only_outcomes=True) if join else None,
     )
@@ -74,11 +86,26 @@ def _moved(evidence: Evidence, baseline: list[str], breach: str) -> dict[str, fl
     return {each.column: each.psi for each in found if each.has_shifted}
 
 
-def _observed_over_expected(group: Group) -> Estimate | None:
-    expected = group.expected_rate if group.mean_score is None else group.mean_score
-    if not (group.outcome_rate and expected and expected > 1e-9):
+def _pooled(names: list[str], counts: Counts, against: Callable[[Counts], Shift], comparisons: int) -> Period | None:
+    """Periods that are too small to show a shift may show it together."""
+    if len(names) < 2 or not has_shifted(moved := against(counts), comparisons):
         return None
-    return Estimate(**{key: value / expected for key, value in group.outcome_rate})
+    name = f"{names[0].partition(' to ')[0]} to {names[-1].rpartition(' to ')[2]}"
+    return Period(name=name, rows=round(counts.table_rows.sum()), score_psi=moved.psi, has_shifted=True)
+
+
+def _with_outcomes(group: Group, departure: Departure | None) -> dict[str, Any]:
+    ratio = departure.ratio if departure else None
+    by_score = ratio
+    if group.outcome_rate and group.mean_score and group.mean_score > 1e-9:
+        by_score = Estimate(**{key: value / group.mean_score for key, value in group.outcome_rate})
+    return {
+        "outcome_rate": group.outcome_rate,
+        "roc_auc": group.roc_auc,
+        "observed_over_expected": by_score,
+        "against_baseline": ratio,
+        "risk_has_changed": bool(departure and departure.is_clear),
+    }
 
 
 def _worst_gap(evidence: Evidence, counts: Counts) -> dict[str, Any]:

@@ -9,8 +9,7 @@ from auditor.arrays import Array
 from auditor.counting.counts import Counts
 from auditor.metrics.rates import rates
 from auditor.population.dataset import Dataset
-from auditor.population.joining import joined
-from auditor.population.population import Population
+from auditor.population.joining import shared_columns
 from auditor.reading.column import Column
 from auditor.results.stability import NOTED_PSI, ColumnShift
 from auditor.stats.drift import Shift, decile_edges, shift
@@ -19,11 +18,12 @@ _COMMONEST = 20  # categories with a bin of their own
 
 
 def score_shift(baseline: Counts) -> Callable[[Counts], Shift]:
-    edges = decile_edges(baseline.score, baseline.weight)
+    values = np.unique(baseline.score)
+    edges = values if len(values) <= 10 else decile_edges(baseline.score, baseline.weight)
 
     def binned(counts: Counts) -> tuple[Array, float]:
         weights = np.bincount(np.searchsorted(edges, counts.score), counts.weight, len(edges) + 1)
-        return weights, float(rates(counts, "selection", counts.score > np.median(edges)).effective[0])
+        return weights, float(rates(counts, "selection", counts.score > edges[(len(edges) - 1) // 2]).effective[0])
 
     before, size = binned(baseline)
 
@@ -40,33 +40,28 @@ def has_shifted(found: Shift, comparisons: int) -> bool:
 
 def column_shifts(data: Dataset, before: list[str] | None, after: list[str] | None) -> list[ColumnShift]:
     """Between these of the calendar's periods. None stands for the training rows, and then for all audited ones."""
-    rows, columns = data.decided or (data.sample, data.describing)
+    rows = data.cohort
 
     def weights_in(periods: list[str] | None) -> Array:
         if periods is None or not (data.calendar and rows.time):
-            return _weights(rows)
+            return rows.weights
         grouping = data.calendar.of(rows.time)
-        return np.asarray(_weights(rows) * np.isin(grouping.names, periods)[grouping.codes])
+        return np.asarray(rows.weights * np.isin(grouping.names, periods)[grouping.codes])
 
-    early, late = weights_in(before), weights_in(after)
-    independent = data.independent_rows.mean()
+    columns, early, late, effect = rows.columns, weights_in(before), weights_in(after), data.design_effect
     if before is None and (train := data.train):
-        columns = [joined(earlier, column) for column in columns if (earlier := train.column(column.name))]
-        early, late = np.hstack([_weights(train.sample), 0 * late]), np.hstack([0 * _weights(train.sample), late])
-        independent = min(independent, train.independent_rows.mean())
+        columns, earlier = shared_columns(data, columns), train.cohort.weights
+        early, late = np.hstack([earlier, 0 * late]), np.hstack([0 * earlier, late])
+        effect = max(effect, train.design_effect)
     if not (early.any() and late.any()):
         return []
-    first, second = (float(independent * weight.sum() ** 2 / squared.sum()) for weight, squared in (early, late))
+    first, second = (float(weight.sum() ** 2 / squared.sum() / effect) for weight, squared in (early, late))
     found = []
     for column in columns:
         bins = _frozen_bins(column, early[0])
         moved = shift(np.bincount(bins, early[0]), np.bincount(bins, late[0]), (first, second))
         found.append(ColumnShift(column=column.name, psi=moved.psi, has_shifted=has_shifted(moved, len(columns))))
     return sorted(found, key=lambda each: -each.psi)
-
-
-def _weights(rows: Population) -> Array:
-    return np.array([rows.weight, rows.squared_weight])
 
 
 def _frozen_bins(column: Column, weight: Array) -> Array:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from auditor.analyses.evidence import Evidence
+from auditor.analyses.stability.expected import against_baseline
 from auditor.analyses.stability.overlap import find_overlap
 from auditor.analyses.stability.shifts import column_shifts, has_shifted, score_shift
 from auditor.counting.counts import Counts, count
@@ -18,11 +19,12 @@ from auditor.stats import intervals
 
 def scores_in_training(evidence: Evidence) -> Counts | None:
     model, train = evidence.model, evidence.data.train
-    if not (model and train):
-        return None
-    if model.training:
-        return model.scored.tuning
-    return count(replace(train.population, groups=[])) if train.spec.score else None
+    if model and model.training and model.scored.holdout:
+        earlier = model.scored.tuning
+        # Of forward folds, only the last has a model much like the one that is judged.
+        return earlier if train else earlier.where(earlier.fold == earlier.fold.max())
+    has_the_same = model and train and (train.spec.score if evidence.data.spec.has_scores else train.spec.prediction)
+    return count(replace(train.population, groups=[])) if train and has_the_same else None
 
 
 def describe_training(evidence: Evidence, train: Dataset, scored: Counts | None) -> TrainingData:
@@ -30,10 +32,11 @@ def describe_training(evidence: Evidence, train: Dataset, scored: Counts | None)
     audited = model.scored.judged if model else evidence.rows
     earlier = scored or count(train.population)
     decides = bool(model and (train.spec.prediction if data.spec.prediction else scored))
-    before = _figures(evidence, earlier, train.summary.rows_audited, bool(scored), decides)
-    after = _figures(evidence, audited, data.summary.rows_audited, bool(scored), decides)
+    has_scores = bool(scored and data.spec.has_scores)
+    before = _figures(evidence, earlier, train.summary.rows_audited, has_scores, decides)
+    after = _figures(evidence, audited, data.summary.rows_audited, has_scores, decides)
     moved = score_shift(scored)(audited) if scored else None
-    return TrainingData(
+    found = TrainingData(
         name=train.summary.name,
         train=before,
         audited=after,
@@ -41,8 +44,20 @@ def describe_training(evidence: Evidence, train: Dataset, scored: Counts | None)
         score_psi=moved and moved.psi,
         has_shifted=bool(moved and has_shifted(moved, 1)),
         columns=column_shifts(data, None, None),
+        weight_column=train.spec.weight,
+        unused_weights=list(train.unused_weights),
         overlap=find_overlap(data, train),
     )
+    if (
+        not (model and scored and before.outcome_rate and after.outcome_rate)
+        or evidence.selective_labels
+        or found.has_dropped
+    ):
+        return found
+    # The latest periods' early outcomes are no fair sample.
+    known = evidence.by_period.where(~evidence.awaiting) if evidence.by_period and evidence.awaiting.any() else audited
+    risk = against_baseline(scored, model.scored.probabilities, 1)(known)
+    return found.model_copy(update={"against_baseline": risk.ratio, "risk_has_changed": risk.is_clear} if risk else {})
 
 
 def _figures(evidence: Evidence, counts: Counts, rows: int, has_scores: bool, decides: bool) -> Figures:

@@ -38,7 +38,7 @@ def answer(evidence: Evidence) -> Answer:
     status: Status = "pass" if not wrong else "note" if is_expected else "review"
     about = list(dict.fromkeys(condition.column for subgroup in wrong for condition in subgroup.conditions))
     cause = "group-no-skill" if any(attribute.unskilled for attribute in fairness) else "too-good"
-    finding = RawFinding("weak-subgroup", status, section, about, sampled=evidence.data.is_sample, follows=cause)
+    finding = RawFinding("weak-subgroup", status, section, about, sampled=evidence.data.is_sample, follows=(cause,))
     return Answer({"subgroups": section}, [finding])
 
 

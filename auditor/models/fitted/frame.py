@@ -16,6 +16,7 @@ from auditor.models.fitted.anatomy import Categories, fitted_columns, known_cate
 from auditor.models.saved.model import SavedModel
 from auditor.population.data_rows import DataRows
 from auditor.population.target import label_key
+from auditor.reading.column import NO_ANSWER
 from auditor.reading.header import name_key, unique_names
 from auditor.reading.raw import RawColumn
 from auditor.reading.schema import Schema
@@ -92,7 +93,13 @@ def _typed(raw: RawColumn, schema: Schema, known: list[Any]) -> Any:
     if not any(categories):
         values = _as_pandas_reads(written) if pa.types.is_string(written.type) else written.to_pandas()
         return values.reindex(np.where(absent, -1, raw.codes)).reset_index(drop=True)
-    unseen = written.cast(pa.string()).to_pandas().astype(object).mask(_as_pandas_reads(written).isna())
+    # A placeholder that the model never saw was read as missing when it was fitted.
+    unseen = (
+        written.cast(pa.string())
+        .to_pandas()
+        .astype(object)
+        .mask(_as_pandas_reads(written).isna() | raw.among(NO_ANSWER))
+    )
     others = unseen.reindex(np.where(absent, -1, raw.codes)).to_numpy()
     spelled = raw.spread(np.array(categories, object), None)
     return pd.Series(np.where(pd.isna(spelled), others, spelled), dtype=object)

@@ -86,6 +86,10 @@ def _load(content: bytes, name: str, said: str, trusted: bool) -> Any:
         import xgboost
 
         return xgboost.Booster(model_file=bytearray(content))
+    if content.startswith((b"tree\n", b"tree\r")):
+        import lightgbm
+
+        return lightgbm.Booster(model_str=content.decode())
     if not trusted:
         raise InputError(
             f"{said} is no skops or XGBoost JSON file. If it is a joblib or pickle file, loading it runs any code "

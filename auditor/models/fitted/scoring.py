@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from auditor.models.fitted.loading import FittedModel
 from auditor.models.importance import leading, rows_to_shuffle
 from auditor.population.cohort import cohort_of
 from auditor.population.data_rows import DataRows
-from auditor.population.target import Target, decision_classes, find_target, read_decisions
+from auditor.population.target import Target, decision_classes, find_target, label_key, read_decisions
 from auditor.reading import frames, furniture
 from auditor.reading.raw import RawColumn, as_texts
 from auditor.reading.source import Source
@@ -42,6 +43,17 @@ class Scorer:
         classes = getattr(model.estimator, "classes_", None)
         positive = None if classes is None else _positive_classes(list(classes), target, spec.positive, said)
         return cls(said, model.estimator, inputs, positive)
+
+    @property
+    def threshold(self) -> float | None:
+        """Where the model has one of its own."""
+        own = getattr(self.estimator, "best_threshold_", getattr(self.estimator, "threshold", None))
+        is_of_our_class = self.positive is not None and self.positive.tolist() == [False, True]
+        return (
+            float(own)
+            if isinstance(own, Real) and is_of_our_class and not getattr(self.estimator, "pos_label", None)
+            else None
+        )
 
     def column(self, source: Source, look: DataRows) -> pa.Array:
         """Null for a row that is no case, or is excluded."""
@@ -116,6 +128,11 @@ def _positive_classes(classes: list[Any], target: Target | None, positive: list[
     listed = words.names(raw.texts.to_pylist(), 8)
     target = target or find_target(raw, positive, np.ones(len(classes)), lambda _: listed, "model's list of", False)
     labels, unreadable = read_decisions(raw, decision_classes(raw, target))
+    named = {label_key(value) for value in target.positive_values}
+    if (unreadable.any() or labels.min() == labels.max()) and named <= set(
+        keys := list(map(label_key, map(str, classes)))
+    ):
+        labels, unreadable = np.isin(keys, [*named]) * 1, unreadable & False  # the others were merged for fitting
     if unreadable.any() or labels.min() == labels.max():
         raise InputError(
             f"{said} predicts {listed}, which are neither 0 and 1 nor the values of {words.quoted(target.name)}. Check "

@@ -22,13 +22,13 @@ def broken_expectation(broken: list[CheckedRule]) -> Text:
     )
 
 
-@FAMILY.check("feature-drift", "drift in the features", "No feature drifts over time.")
+@FAMILY.check("feature-drift", "drift in the features", "No feature drifts.")
 def feature_drift(drift: FeatureDrift) -> Text:
     time, shifts, from_training = drift
     since = "from the training rows" if from_training else f"over {words.quoted(str(time))}"
     return titled(
         f"{words.names(shifts, 3)} {words.agree(len(shifts), 'drifts', 'drift')} {since}.",
-        f"Share of the {'latest third of' if time else 'audited'} rows that would have to change to match "
+        f"Share of the {'latest' if time else 'audited'} rows that would have to change to match "
         f"{'those' if from_training else 'the earliest'}: "
         f"{each(shifts, phrases.percent)}.",
         "Look for a change in the population or in how values are recorded, and train on rows like today's.",

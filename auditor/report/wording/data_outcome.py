@@ -89,7 +89,7 @@ def outcome_drift(drift: OutcomeDrift) -> Text:
         evidence += f" It also drifts over {words.names(drift.others, 4)}."
     action = "Expect the threshold to go stale: choose it on recent rows, and review it on a schedule."
     if not drift.declared:
-        evidence += " The folds mix past and future, so the figures are likely better than the future will be."
+        evidence += " Figures that mix past and future are likely better than the future will be."
         action = f"If this column is when each case arose, run again with --time {words.short(drift.time)}."
     return titled(f"The outcome rate drifts over {words.quoted(drift.time)}.", evidence, action)
 

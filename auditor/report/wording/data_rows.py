@@ -33,7 +33,7 @@ def missing_labels(facts: Unlabelled) -> Text:
     if facts.recent == facts.rows:
         return titled(
             f"The latest {words.counted(facts.rows, 'row')} ({phrases.percent(facts.share)}) have no outcome yet.",
-            "They count in selection rates and in the drift of the scores, and not in error rates.",
+            f"They count in drift{' and in selection rates' * facts.still_selected}, and not in error rates.",
             "Audit them again once their outcomes are known.",
         )
     fate = f"{words.agree(facts.rows, 'was', 'were')} left out" + " of the error rates" * facts.still_selected

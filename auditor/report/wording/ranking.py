@@ -102,9 +102,11 @@ def too_good(facts: TooGood) -> Text:
 
 @FAMILY.finding("skill-decay")
 def decay(facts: Decay) -> Text:
-    latest, earlier = facts
+    latest, earlier, period = facts
     return titled(
-        "The model does worse in the latest period.",
+        f"The model does worse in the latest period, {period}."
+        if period
+        else "The model does worse on the latest fifth of its rows.",
         f"ROC AUC is {latest.value:.2f} there (95% interval {latest.low:.2f} to {latest.high:.2f}), "
         f"against {earlier.value:.2f} before. The other figures pool all periods, so they flatter it.",
         "Judge the recent rows alone with --test-from, and find out what changed.",
@@ -127,7 +129,7 @@ def miscalibration(calibration: Calibration) -> Text:
     )
     if calibration.slope is not None:
         evidence += f" The calibration slope is {phrases.figure(calibration.slope)}, where 1 is ideal."
-    action = "Recalibrate before showing a score as a probability. The tuned threshold is not affected."
+    action = "Recalibrate before showing a score as a probability. A threshold that is tuned on them is not affected."
     return titled(title, evidence, None if calibration.assessment == "close" else action)
 
 

@@ -4,19 +4,20 @@ from auditor import words
 from auditor.report import phrases
 from auditor.report.wording.family import Family, Text, titled
 from auditor.results.facts import Skipped
+from auditor.results.facts.model import Unscored
 from auditor.results.rivals import Versus
 
 FAMILY = Family()
 
 
 @FAMILY.finding("beaten")
-def beaten(rivals: list[Versus] | Skipped) -> Text:
+def beaten(rivals: list[Versus] | Unscored | Skipped) -> Text:
     if isinstance(rivals, Skipped):
-        if rivals.lacks == "fair_labels":
-            return titled("The models were not compared.", "The rows that have an outcome are no fair test of them.")
+        return titled("The models were not compared.", "The rows that have an outcome are no fair test of them.")
+    if isinstance(rivals, Unscored):
         return titled(
-            "The models were not compared.",
-            "The rows that every model has scored do not hold both classes.",
+            f"Too few rows have a value in {words.names(rivals.names, 3)} to say which model is better.",
+            "It has under half of the rows, or only one class.",
             "Score the same rows with each model.",
         )
     first, names = rivals[0], words.names((each.name for each in rivals), 3)
@@ -37,7 +38,9 @@ def beaten(rivals: list[Versus] | Skipped) -> Text:
     if all(each.standing == "worse" for each in rivals):
         return titled(f"The audited model does better than {names}.", evidence)
     level = words.names((each.name for each in rivals if each.standing == "level"), 3)
-    return titled(f"The audited model is not shown to differ from {level}.", evidence)
+    worse = words.names((each.name for each in rivals if each.standing == "worse"), 3)
+    beats = f"does better than {worse}, and " * bool(worse)
+    return titled(f"The audited model {beats}is not shown to differ from {level}.", evidence)
 
 
 def _against(rival: Versus) -> str:
@@ -47,8 +50,11 @@ def _against(rival: Versus) -> str:
     found = f"{equal}, {name} finds {theirs} of positives and the audited model {own}."
     if not (ours.has_scores and rival.has_scores):
         return found
-    low, high = sorted(end if area.value >= 0 else -end for end in (area.low, area.high))
+    low, value, high = (phrases.thousandths(each, signed=True) for each in (area.low, area.value, area.high))
+    by_chance = ", within chance once all tests are allowed for" * (
+        rival.by_ranking == "level" and area.low * area.high > 0
+    )
     return (
-        f"{found} Its ROC AUC is {abs(area.value):.3f} {'lower' if area.value >= 0 else 'higher'} (95% interval "
-        f"{phrases.thousandths(low)} to {phrases.thousandths(high)})."
+        f"ROC AUC is {ours.roc_auc.value:.3f} for the audited model and {rival.roc_auc.value:.3f} for {name}: a "
+        f"difference of {value} (95% interval {low} to {high}){by_chance}. {found}"
     )

@@ -44,7 +44,7 @@ class RawFinding:
     sampled: bool = False  # it rests on a sample of the rows
     size: float | None = None  # see `Code.has_size`
     mix: Mix | None = None  # where its gap vanishes within segments
-    follows: str | None = None  # the code of its cause. While that is open, this is only a note
+    follows: tuple[str, ...] = ()  # the codes of its causes. While one is open, this is only a note
     default_status: Status | None = None  # the policy sets this and the next two
     accepted: Acceptance | None = None
     lapse: Lapse | None = None

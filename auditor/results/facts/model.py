@@ -29,6 +29,7 @@ class Decay(NamedTuple):
 
     latest: Estimate
     earlier: Estimate
+    period: str | None = None  # in the calendar; otherwise it is the last fold
 
 
 class ScoreDrift(NamedTuple):
@@ -41,6 +42,21 @@ class ScoreDrift(NamedTuple):
     moved: dict[str, float]
     has_shifted: bool
     is_in_sample: bool  # the training scores are of rows that the model has seen, and it does far better there
+    of_decisions: bool
+
+
+class Unscored(NamedTuple):
+    """Rivals that have too few rows to be compared on."""
+
+    names: list[str]
+
+
+class RiskDrift(NamedTuple):
+    ratio: Estimate  # in the last of these periods, or without any over all rows
+    periods: list[str]
+    baseline: list[str]
+    lasts: bool
+    unused_weights: list[str]  # in the training file
 
 
 class Minimum(NamedTuple):

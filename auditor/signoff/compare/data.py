@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from auditor.results import Result
 from auditor.results.facts.changes import ChangeKind, RawChange
-from auditor.signoff.compare.shifts import asked, positive_rates, reading_of, share_shift
+from auditor.signoff.compare.shifts import Shift, asked, positive_rates, reading_of, share_shift
 
 
 def data_changes(old: Result, new: Result) -> Iterator[RawChange]:
@@ -24,7 +24,8 @@ def data_changes(old: Result, new: Result) -> Iterator[RawChange]:
         before, after = ((w.kind, w.column) if (w := result.data.weighting) else None for result in (old, new))
         yield RawChange("data", "weighting", before, after, "same" if before == after else "changed")
     if rates := positive_rates(old, new):
-        yield RawChange("data", "positive_rate", *rates.values, reading_of(rates.direction(0.01), 0))
+        reading = "worse" if _same_scores_other_risk(old, new, rates) else reading_of(rates.direction(0.01), 0)
+        yield RawChange("data", "positive_rate", *rates.values, reading, when_worse="review")
     before_columns, after_columns = ({column.name: column for column in result.data.columns} for result in (old, new))
     for name in before_columns | after_columns:
         first, second = before_columns.get(name), after_columns.get(name)
@@ -39,3 +40,13 @@ def data_changes(old: Result, new: Result) -> Iterator[RawChange]:
     for name, value in asked(new).items():
         if earlier.get(name) != value:
             yield RawChange("data", "option", earlier.get(name), value, "changed", name)
+
+
+def _same_scores_other_risk(old: Result, new: Result, rates: Shift) -> bool:
+    """The same threshold flags about as many, and yet there are far more outcomes or far fewer."""
+    before, after = old.selection, new.selection
+    if not (before and after and before.threshold == after.threshold and old.subject != "reference_model"):
+        return False
+    first, second = (min(rate, 1 - rate) for rate in rates.values)
+    flags_alike = not Shift(before.rate, after.rate).direction(0.001)
+    return flags_alike and not first / 1.5 <= second <= 1.5 * first and bool(rates.direction(0.001))
