@@ -57,6 +57,7 @@ def test_the_docstrings_examples_run(example_files):
         auditor.audit,
         auditor.check,
         auditor.load,
+        auditor.load_model,
         auditor.verify,
         auditor.compare,
         auditor.InputError,

@@ -15,7 +15,8 @@ _NOT_RUN = {
 
 
 def gap_name(aim: Aim) -> str:
-    return "gap in the impact ratio" if aim.favourable else f"{METRIC_NAMES[aim.metric]} gap"
+    gap = "gap in the impact ratio" if aim.favourable else f"{METRIC_NAMES[aim.metric]} gap"
+    return f"{gap} by {words.short(aim.attribute)}"
 
 
 def in_units(aim: Aim, value: float, signed: bool = False) -> str:
@@ -33,10 +34,10 @@ def opening(result: Result) -> str:
     assert search
     if not (aim := search.aim):
         return conclusion(result)
-    pair = f"{words.quoted(aim.worse_group)} and {words.quoted(aim.better_group)} ({words.short(aim.attribute)})"
+    pair = f"{words.quoted(aim.worse_group)} and {words.quoted(aim.better_group)}"
     size = f"a ratio of {stated(aim, aim.gap)}" if aim.favourable else phrases.points(aim.gap)
     return (
-        f"{words.counted(len(search.candidates), 'model was', 'models were')} tried against the {gap_name(aim)} "
+        f"{words.counted(len(search.candidates), 'model was', 'models were')} tried against the {gap_name(aim)}, "
         f"between {pair}: {size}."
     )
 
@@ -87,10 +88,10 @@ def _beyond_the_allowance(search: Alternatives, aim: Aim) -> str:
     """What can be had at a higher price."""
     halving = [each for each in search.candidates if abs(each.gap) <= aim.gap / 2 and each.gap_change.high < 0]
     if not halving:
-        return ", and no candidate clearly halves the gap at any price"
+        return f", and no candidate clearly halves the {gap_name(aim)} at any price"
     cheapest = min(halving, key=lambda each: each.cost_change.value)
     cost = phrases.change(cheapest.cost_change.value)
-    return f"; unconfirmed, the cheapest that halves the gap changes the cost by {cost}"
+    return f"; unconfirmed, the cheapest that halves the {gap_name(aim)} changes the cost by {cost}"
 
 
 def drivers_title(search: Alternatives) -> str:

@@ -62,5 +62,5 @@ class Alternatives(Record):
     chosen: Candidate | None = Field(default=None, description="On the confirming rows, whether or not it held up.")
     confirmed: Candidate | None = Field(default=None, description="The same, if it held up.")
     objection: Objection | None = None
-    effects_of: Wording | None = Field(default=None, description="The chosen one, or else that with the smallest gap.")
+    effects_of: Wording | None = Field(default=None, description="The chosen one, or else the most telling.")
     effects: list[Effect] = []

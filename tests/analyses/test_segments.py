@@ -8,8 +8,6 @@ from statsmodels.stats.contingency_tables import StratifiedTable
 
 import auditor
 from auditor.reading import limits
-from benchmarks import selection
-from benchmarks.simulation import share
 from tests.tables import applicants, raised, scored
 
 CELLS = [
@@ -46,13 +44,6 @@ def test_a_gap_from_who_applies_where_is_explained():
     (finding,) = result.open_findings
     assert finding.code == "four-fifths"
     assert "“Law”, where the favourable rate is 20%, holds 75% of the rows of “F” and 25%" in finding.message
-
-
-@pytest.mark.parametrize("name", [name for name in selection.SIMULATIONS if "50,000" not in name])
-def test_a_short_simulation(name):
-    """With 12 draws this catches only a gross fault. The benchmark holds the bounds."""
-    simulate, least, _ = selection.SIMULATIONS[name]
-    assert abs(share(simulate, 12) - bool(least)) <= 2 / 12
 
 
 @pytest.fixture(scope="module")

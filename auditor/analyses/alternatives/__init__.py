@@ -1,6 +1,6 @@
 """Is there a model that is as good, and has a smaller gap?"""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from auditor.metrics.paired import Ranked
 from auditor.metrics.thresholds import ThresholdRule
 from auditor.population.population import AUDITED, UNKNOWN, ModelOutput
 from auditor.results.alternatives import Aim, Alternatives, Candidate, Objection
+from auditor.results.facts.reasons import CandidateName
 from auditor.results.groups import Attribute
 
 if TYPE_CHECKING:
@@ -49,30 +50,23 @@ def _search(evidence: Evidence, aim: LeadingGap, workshop: "Workshop") -> Answer
     model, allowance = evidence.audited, evidence.data.spec.allowance or ALLOWANCE
     at = np.flatnonzero((model.sample_flags != UNKNOWN) & workshop.judged)
     rows = model.sample.take(at)
-    whole = Bench(aim, Ranked.of(rows, rows.outputs[AUDITED], model.prices).counts, model.sample_flags[at] * 1.0)
+    counts = Ranked.of(rows, rows.outputs[AUDITED], model.prices).counts
+    whole = Bench(aim, counts, model.sample_flags[at] * 1.0, np.ones(len(at), bool))
     if not all(aim.members(whole.counts, group).any() for group in (aim.worse, aim.better)):
         return _unsearched(evidence, "no_groups")
     tried = workshop.tried(aim, whole.counts, whole.audited, at)
     flags = [Ranked.of(rows, ModelOutput(each.scores[at]), model.prices).top(whole.audited) for each in tried]
-
-    def measured(bench: Bench, part: Any) -> list[Candidate]:
-        return [bench.measure(each.name, flagged[part]) for each, flagged in zip(tried, flags, strict=True)]
-
-    chooses = _chooses(evidence, workshop)[at]
+    chooses, names = _chooses(evidence, workshop)[at], [each.name for each in tried]
     judged = [each for each in evidence.sections["fairness"] if each.is_column and not each.screened]
-    candidates, choosing = measured(whole, slice(None)), whole.on(chooses)
-    best = (
-        _choice(choosing, measured(choosing, chooses), [f[chooses] for f in flags], allowance, judged)
-        if aim.is_real
-        else None
-    )
+    candidates = list(map(whole.measure, names, flags))
+    best = _choice(whole.on(chooses), names, flags, allowance, judged) if aim.is_real else None
     chosen = None
     objection: Objection | None = "none_eligible" if aim.is_real else "no_gap"
     if best is not None:
         confirming = whole.on(~chooses)
-        chosen = confirming.measure(tried[best].name, flags[best][~chooses])
-        objection = confirming.objection(chosen, flags[best][~chooses], allowance, judged)
-    shown = min(range(len(tried)), key=lambda index: abs(candidates[index].gap)) if best is None else best
+        chosen = confirming.measure(names[best], flags[best])
+        objection = confirming.objection(chosen, flags[best], allowance, judged)
+    shown = _most_telling(candidates, whole.gap.value) if best is None else best
     section = Alternatives(
         aim=Aim(
             attribute=aim.attribute,
@@ -107,18 +101,18 @@ def _chooses(evidence: Evidence, workshop: "Workshop") -> Array:
     return np.asarray(draws[first_seen][data.fold_clusters][data.training_rows :] < _CHOOSING)
 
 
+def _most_telling(candidates: list[Candidate], gap: float) -> int:
+    """The cheapest that halves the gap, or else that with the smallest."""
+    ranks = [(max(abs(each.gap), gap / 2), each.cost_change.value) for each in candidates]
+    return ranks.index(min(ranks))
+
+
 def _choice(
-    bench: Bench, candidates: list[Candidate], flags: list[Array], allowance: float, judged: list[Attribute]
+    bench: Bench, names: list[CandidateName], flags: list[Array], allowance: float, judged: list[Attribute]
 ) -> int | None:
     """First those that halve the gap, and then those that are safely within the allowance, as they hold up best."""
-    eligible = {
-        at: each
-        for at, each in enumerate(candidates)
-        if each.gap_change.high < 0
-        and each.cost_change.value <= allowance
-        and not bench.harms_the_worse_off(flags[at])
-        and not bench.opens_another_gap(flags[at], judged)
-    }
+    measured = enumerate(map(bench.measure, names, flags))
+    eligible = {at: each for at, each in measured if not bench.objection(each, flags[at], allowance, judged)}
 
     def rank(each: Candidate) -> tuple[bool, bool]:
         return abs(each.gap) <= bench.gap.value / 2, each.cost_change.value + each.cost_change.high <= 2 * allowance

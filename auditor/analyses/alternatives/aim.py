@@ -28,14 +28,17 @@ class LeadingGap:
         grouping = next(each for each in counts.groups if each.attribute == self.attribute)
         return np.asarray((np.array(grouping.names) == group)[grouping.codes])
 
-    def rate_of(self, counts: Counts, flagged: Array, group: str) -> Linear:
+    def rate_of(self, counts: Counts, flagged: Array, group: str, part: Array | bool = True) -> Linear:
         return rate(
-            counts, self.metric, 1 - flagged if self.favourable == "negative" else flagged, self.members(counts, group)
+            counts,
+            self.metric,
+            1 - flagged if self.favourable == "negative" else flagged,
+            self.members(counts, group) & part,
         )
 
-    def size(self, counts: Counts, flagged: Array) -> Linear:
+    def size(self, counts: Counts, flagged: Array, part: Array | bool = True) -> Linear:
         """Positive while the same group is worse off."""
-        worse, better = (self.rate_of(counts, flagged, group) for group in (self.worse, self.better))
+        worse, better = (self.rate_of(counts, flagged, group, part) for group in (self.worse, self.better))
         if self.favourable and better.value:
             return better.less(worse).over(better)
         return worse.less(better).times(self.way)

@@ -22,7 +22,7 @@ from auditor.population.dataset import Dataset
 from auditor.population.joining import for_training
 from auditor.results.facts.reasons import CandidateName
 
-_STRENGTHS = (0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0)  # the log of the ratio between the two groups' weights
+_STRENGTHS = (1.2, 1.4, 1.6, 2, 2.5, 4, 7)  # the ratio between the two groups' weights
 _MOST_REMOVED = 8
 _ROWS_SHUFFLED = 2_000  # of each group
 _MOST_FOR_A_FOREST = 10_000  # rows, past which it alone would take longer than all the others
@@ -79,7 +79,7 @@ class Workshop:
         }
         if (push := self._push(aim, counts, flagged)) is not None:
             variants |= {
-                CandidateName("weights", (), strength): replace(base, reweighing=np.exp(strength * push))
+                CandidateName("weights", (), strength): replace(base, reweighing=strength**push)
                 for strength in _STRENGTHS
             }
         others = [each for each in choose_strategies(self.data.spec.strategy) if each.name != base.name]
@@ -129,7 +129,7 @@ class Workshop:
         return sorted(left, key=left.__getitem__)[:_MOST_REMOVED]
 
     def _push(self, aim: LeadingGap, counts: Counts, flagged: Array) -> Array | None:
-        """For each row, the log of its weight at strength 1. Each group is pushed towards the rate of all rows."""
+        """For each row, the power of the strength that is its weight. Each group is pushed towards the rate of all rows."""
         column = (self.data.train if self.data.training_rows and self.data.train else self.data).column(aim.attribute)
         grouping = next(each for each in counts.groups if each.attribute == aim.attribute)
         among, counted = (counts.weight * part(counts.outcome, flagged) for part in RATES[aim.metric])

@@ -25,52 +25,59 @@ class Bench:
     aim: LeadingGap
     counts: Counts  # a cell for each row
     audited: Array
+    part: Array  # the rows on which a candidate is looked at
 
-    def on(self, rows: Array) -> "Bench":
-        return replace(self, counts=self.counts.where(rows), audited=self.audited[rows])
+    def on(self, part: Array) -> "Bench":
+        return replace(self, part=part)
 
     @cached_property
     def gap(self) -> Linear:
+        """The audited model's, on all rows. No candidate has a say in it."""
         return self.aim.size(self.counts, self.audited)
 
+    @cached_property
+    def own(self) -> Counts:
+        return self.counts.where(self.part)
+
     def measure(self, name: CandidateName, flagged: Array) -> Candidate:
-        gap, counts = self.aim.size(self.counts, flagged), self.counts
-        cost = float(counts.cost @ np.abs(self.audited - counts.positive)) or float(counts.cost.mean())
-        extra = estimates.cost_saved(counts, self.audited, flagged)
+        counts, own, audited = self.counts, self.own, self.audited[self.part]
+        move = self.aim.size(counts, flagged, self.part).less(self.aim.size(counts, self.audited, self.part))
+        # The gap's size changes by the move or, if it has turned round, by what it overshoots. The larger one holds.
+        changes = [each.estimate(counts) for each in (move, move.times(-1).less(self.gap.times(2)))]
+        cost = float(own.cost @ np.abs(audited - own.positive)) or float(own.cost.mean())
+        extra = estimates.cost_saved(own, audited, flagged[self.part])
         return Candidate(
             name=name,
             kind=name.kind,
-            gap=gap.value,
-            gap_change=_unsigned(gap).less(_unsigned(self.gap)).estimate(counts),
+            gap=self.gap.value + move.value,
+            gap_change=Estimate(**{key: max(getattr(each, key) for each in changes) for key in Estimate.model_fields}),
             cost_change=Estimate(**{key: value / cost for key, value in extra}),
         )
-
-    def harms_the_worse_off(self, flagged: Array) -> bool:
-        before, after = (self.aim.rate_of(self.counts, each, self.aim.worse).value for each in (self.audited, flagged))
-        return self.aim.way * (after - before) > _TRIFLE
 
     def objection(
         self, candidate: Candidate, flagged: Array, allowance: float, judged: list[Attribute]
     ) -> Objection | None:
-        # Its size is smaller only if it has moved the right way, and not as far out on the other side.
-        gap = self.aim.size(self.counts, flagged)
-        if any(self.gap.less(gap.times(sign)).estimate(self.counts).low <= 0 for sign in (1, -1)):
+        if candidate.gap_change.high >= 0:
             return "within_noise"
         if candidate.cost_change.value > allowance:
             return "too_costly"
-        if self.harms_the_worse_off(flagged):
+        before, after = (
+            self.aim.rate_of(self.counts, each, self.aim.worse, self.part) for each in (self.audited, flagged)
+        )
+        if self.aim.way * (after.value - before.value) > _TRIFLE:
             return "worse_off"
-        return "other_gap" if self.opens_another_gap(flagged, judged) else None
+        return "other_gap" if self._opens_another_gap(flagged[self.part], judged) else None
 
-    def opens_another_gap(self, flagged: Array, judged: list[Attribute]) -> bool:
+    def _opens_another_gap(self, flagged: Array, judged: list[Attribute]) -> bool:
         """One that is clearly beyond its tolerance, and clearly wider than it was."""
-        groupings = {grouping.attribute: grouping for grouping in self.counts.outcome_groups}
+        counts, audited = self.own, self.audited[self.part]
+        groupings = {grouping.attribute: grouping for grouping in counts.outcome_groups}
         for attribute in judged:
             for metric, tolerance in ((gap.metric, gap.tolerance) for gap in attribute.gaps if gap.tolerance):
                 grouping = groupings[attribute.attribute]
-                before, after = (widest_gap(self.counts, grouping, metric, each) for each in (self.audited, flagged))
-                is_beyond = after and after.estimate(self.counts).low > tolerance
-                if before and after and is_beyond and after.less(before).estimate(self.counts).low > 0:
+                before, after = (widest_gap(counts, grouping, metric, each) for each in (audited, flagged))
+                is_beyond = after and after.estimate(counts).low > tolerance
+                if before and after and is_beyond and after.less(before).estimate(counts).low > 0:
                     return True
         return False
 
@@ -89,7 +96,3 @@ class Bench:
                     fpr=pair("fpr", inside) if (inside & counts.negative).any() else None,
                     selection=pair("selection", inside),
                 )
-
-
-def _unsigned(gap: Linear) -> Linear:
-    return gap.times(-1 if gap.value < 0 else 1)

@@ -1,6 +1,5 @@
 """The names and reasons inside sections: one function for each kind of `Unworded`."""
 
-import math
 from functools import singledispatch
 from typing import Any, TypeVar
 
@@ -69,10 +68,10 @@ def _candidate_name(name: reasons.CandidateName) -> str:
     return {
         "retrained": "from {0}, on all features",
         "without": "without {names}",
-        "weights": "with weights by group, {times:.2g} to 1",
+        "weights": "with group weights of {times:.2g}:1",
         "learner": "from the learner {0}",
         "strategy": "with the strategy {0}",
-    }[name.kind].format(*name.details, "", names=words.names(name.details), times=math.exp(name.strength))
+    }[name.kind].format(*name.details, "", names=words.names(name.details), times=name.strength)
 
 
 @spell.register
