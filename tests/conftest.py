@@ -24,6 +24,8 @@ os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
 def pytest_collection_modifyitems(items):
     gc.freeze()  # the libraries stay loaded, so no collection need look through them
     for item in items:
+        if "spark" in item.nodeid or {"spark", "real", "example_files"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
         if "spark" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("spark"))  # so that only one worker starts Java
 

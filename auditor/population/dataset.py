@@ -59,6 +59,7 @@ class CohortRows(NamedTuple):
     time: Column | None
     weights: Array  # a row of weights, and one of their squares
     labelled: Array
+    rows: Array  # over 1 only with --count
 
 
 @dataclass(frozen=True)
@@ -137,7 +138,9 @@ class Dataset:
     def cohort(self) -> CohortRows:
         rows = self.sample
         weights = np.array([rows.weight, rows.squared_weight])
-        return self.with_unlabelled or CohortRows(self.describing, rows.time, weights, rows.outcome != UNKNOWN)
+        return self.with_unlabelled or CohortRows(
+            self.describing, rows.time, weights, rows.outcome != UNKNOWN, rows.rows
+        )
 
     @cached_property
     def design_effect(self) -> float:

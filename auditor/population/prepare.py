@@ -95,9 +95,10 @@ def _with_unlabelled(data: Dataset, source: Source, gathered: Gathered) -> Cohor
     rows = cohort_of(source.table, definition.schema, definition.totals_row)
     rows = rows if source.table.stands_for is None else rows.take(source.table.stands_for[rows.at] > 0)
     columns = read_columns(source.table, rows.at, definition.schema, [column.name for column in data.describing])
+    columns = [replace(as_categories_if_coded(column), cases=rows.cases) for column in columns]
     time, labels = rows.read(spec.time, "time") if spec.time else None, data.target.labels(rows.raw(data.target.name))
     weights = np.array([rows.sizes * row_weights(rows) ** power for power in (1, 2)])
-    return CohortRows(list(map(as_categories_if_coded, columns)), time, weights, labels != UNKNOWN)
+    return CohortRows(columns, time, weights, labels != UNKNOWN, rows.sizes)
 
 
 def _screened(data: Dataset, source: Source, gathered: Gathered, trains: bool) -> Population | None:

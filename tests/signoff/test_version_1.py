@@ -165,7 +165,8 @@ def test_its_config_file_runs(data):
     old = stored("readmission-audit")
     assert holds(
         result.provenance.options,
-        old["provenance"]["options"] | dict.fromkeys(("no_screen", "no_group_thresholds", "per_id"), False),
+        old["provenance"]["options"]
+        | dict.fromkeys(("no_screen", "no_group_thresholds", "per_id", "alternatives"), False),
     )
     assert holds(result.review.model_dump(), old["review"])
 

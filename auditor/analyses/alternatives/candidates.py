@@ -129,7 +129,7 @@ class Workshop:
         return sorted(left, key=left.__getitem__)[:_MOST_REMOVED]
 
     def _push(self, aim: LeadingGap, counts: Counts, flagged: Array) -> Array | None:
-        """For each row, the power of the strength that is its weight. Each group is pushed towards the rate of all rows."""
+        """For each row, the power of the strength that is its weight. Groups are pushed to the overall rate."""
         column = (self.data.train if self.data.training_rows and self.data.train else self.data).column(aim.attribute)
         grouping = next(each for each in counts.groups if each.attribute == aim.attribute)
         among, counted = (counts.weight * part(counts.outcome, flagged) for part in RATES[aim.metric])

@@ -22,7 +22,7 @@ def find(evidence: Evidence) -> Iterator[Problem]:
     early, lates = rows.weights * (third == 0), [rows.weights * (third == third.max())]
     if rows.time and data.calendar and third.max():  # a feed that broke last month is a small part of the last third
         period = np.where(rows.time.missing, -1, data.calendar.of(rows.time).codes)
-        sizeable = np.flatnonzero(np.bincount(period + 1)[1:] >= _FEWEST_IN_A_PERIOD)
+        sizeable = np.flatnonzero(np.bincount(period + 1, rows.rows)[1:] >= _FEWEST_IN_A_PERIOD)
         lates += [rows.weights * (period >= at) for at in sizeable[1:][-1:]]
     features = {column.name for column in data.features}
     columns, effect = [column for column in rows.columns if column.name in features], data.design_effect

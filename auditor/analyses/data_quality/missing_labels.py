@@ -39,7 +39,7 @@ def _share_recent(data: Dataset) -> float:
     if not (rows and rows.time and data.calendar) or rows.labelled.all():
         return 0
     period = np.where(rows.time.missing, 0, data.calendar.of(rows.time).codes)
-    return float(awaiting_outcomes(period, np.ones(len(period)), rows.labelled)[~rows.labelled].mean())
+    return float(np.average(awaiting_outcomes(period, rows.rows, rows.labelled), weights=rows.rows * ~rows.labelled))
 
 
 CHECK = Check("missing-labels", find, ("target",), is_exact=always, follows=("selective-labels",))

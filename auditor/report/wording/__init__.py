@@ -1,7 +1,7 @@
 """Every sentence that a result stores. It is loaded by each audit, so it imports no drawing library."""
 
 from auditor.report.wording.checklist import walk_checklist
-from auditor.report.wording.findings import with_remedy, word_finding
+from auditor.report.wording.findings import word_finding
 from auditor.report.wording.reasons import spell, spelled
 from auditor.results import Result
 from auditor.results.facts import Ruling
@@ -14,7 +14,7 @@ def put_into_words(draft: Result, ruling: Ruling) -> Result:
     result = spelled(draft).model_copy(
         update={
             "verdict": ruling.verdict,
-            "findings": [with_remedy(word_finding(finding), draft) for finding in ruling.findings],
+            "findings": [word_finding(finding, draft) for finding in ruling.findings],
             "looser_policy": [spell(way) for way in ruling.looser],
         }
     )

@@ -55,14 +55,15 @@ _LACKS = {
 }
 
 
-def word_finding(raw: RawFinding) -> Finding:
+def word_finding(raw: RawFinding, result: Result | None = None) -> Finding:
+    text = _with_remedy(_text(raw), raw, result) if result else _text(raw)
     return Finding(
         code=raw.code,
         status=raw.status,
         columns=raw.columns,
         attribute=raw.facts.attribute.attribute if isinstance(raw.facts, JudgedGap | LowRatio | WithinGroups) else None,
         metric=_metric(raw.facts),
-        **(_reopened(_text(raw), raw.lapse) if raw.lapse else _text(raw))._asdict(),
+        **(_reopened(text, raw.lapse) if raw.lapse else text)._asdict(),
         section=CODES[raw.code].section,
         unsettled=raw.unsettled,
         sampled=raw.sampled,
@@ -72,17 +73,12 @@ def word_finding(raw: RawFinding) -> Finding:
     )
 
 
-def with_remedy(finding: Finding, result: Result) -> Finding:
+def _with_remedy(text: Text, raw: RawFinding, result: Result) -> Text:
     """A gap in a model says how to search for one without it."""
-    if (
-        finding.code not in _GAPS
-        or finding.status not in ("review", "fail")
-        or result.alternatives
-        or not result.selection
-    ):
-        return finding
+    if raw.code not in _GAPS or raw.status not in ("review", "fail") or result.alternatives or not result.selection:
+        return text
     needs = "" if result.operating_point else ", once there are outcomes for --target"
-    return finding.model_copy(update={"action": f"{finding.action} --alternatives searches for a fairer model{needs}."})
+    return text._replace(action=f"{text.action} --alternatives searches for a fairer model{needs}.")
 
 
 def _metric(facts: object) -> Metric | None:
