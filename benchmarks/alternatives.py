@@ -51,13 +51,13 @@ SETTINGS = {
     "A weak feature stands in for the group: 30,000 rows": (30_000, "stand-in"),
     "No gap: 10,000 rows": (10_000, "none"),
     "A gap from a cause that no column holds: 10,000 rows": (10_000, "unrecorded"),
-    "A gap that is dear to close: 10,000 rows": (10_000, "dear"),
+    "A gap that can be narrowed, and is dear to halve: 10,000 rows": (10_000, "dear"),
 }
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=60)
+    parser.add_argument("--runs", type=int, default=40)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     print("| Table | Confirmed | And on fresh rows halves the gap within 3% | Confirmed, and is no better or over 3% |")

@@ -119,6 +119,10 @@ class Evidence:
         )
 
     @property
+    def named_columns(self) -> list[Attribute]:
+        return [each for each in self.sections["fairness"] if each.is_column and not each.screened]
+
+    @property
     def selective_labels(self) -> bool:
         return "selection" in self.sections and self.sections["selection"].selective_labels
 

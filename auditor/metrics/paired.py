@@ -80,15 +80,23 @@ def recall(counts: Counts, flagged: Array, within: Array | bool = True) -> Linea
     return rate(counts, "recall", flagged, within)
 
 
-def widest_gap(counts: Counts, grouping: Pooled, metric: Metric, flagged: Array) -> Linear | None:
+def group_rates(counts: Counts, grouping: Pooled, metric: Metric, flagged: Array) -> dict[int, float]:
+    """Of the groups that are large enough to compare, by their codes."""
     among, counted = (part(counts.outcome, flagged) for part in RATES[metric])
-    if len(compared := np.flatnonzero(comparable_groups(counts, grouping, among))) < 2:
+    hits, trials = grouping.sum(counts.weight * among * counted), grouping.sum(counts.weight * among)
+    return {at: hits[at] / trials[at] for at in np.flatnonzero(comparable_groups(counts, grouping, among)).tolist()}
+
+
+def widest_gap(counts: Counts, grouping: Pooled, metric: Metric, flagged: Array) -> Linear | None:
+    if len(rates := group_rates(counts, grouping, metric, flagged)) < 2:
         return None
-    rates = grouping.sum(counts.weight * among * counted)[compared] / grouping.sum(counts.weight * among)[compared]
-    highest, lowest = (rate(counts, metric, flagged, grouping.codes == compared[at]) for at in rates.argsort()[[-1, 0]])
+    highest, lowest = (
+        rate(counts, metric, flagged, grouping.codes == end(rates, key=rates.__getitem__)) for end in (max, min)
+    )
     return highest.less(lowest)
 
 
-def recall_gap(counts: Counts, flagged: Array) -> Linear | None:
-    gaps = (widest_gap(counts, grouping, "recall", flagged) for grouping in counts.outcome_groups)
-    return max(filter(None, gaps), key=lambda gap: gap.value, default=None)
+def largest_of(counts: Counts, figures: list[Linear]) -> Estimate:
+    """As a gap's size is the larger of the gap and its opposite."""
+    found = [figure.estimate(counts) for figure in figures]
+    return Estimate(**{key: max(getattr(each, key) for each in found) for key in Estimate.model_fields})

@@ -7,7 +7,7 @@ import numpy as np
 
 from auditor.arrays import Array
 from auditor.reading.categories import MOST_MERGED, text_key
-from auditor.reading.column import Column
+from auditor.reading.column import OPPOSITES, Column
 
 MOST_CATEGORIES = 32  # beyond this, a category is replaced by its outcome rate
 RATE_SMOOTHING = 20  # rows of the overall rate that are mixed into each category's
@@ -68,18 +68,18 @@ class Slot:
             return codes < 0
         if self.kind not in ("category", "rate"):
             return self.scaling.apply(_part(self.kind, np.append(column.values, np.nan)[codes]))
-        places = self._places(column.values.tolist())
+        places = self.places(column.values.tolist())
         if self.kind == "rate":
             return self.scaling.apply(np.array(self.rates)[np.append(np.where(places < 0, -1, places + 1), 0)[codes]])
         has_gaps = self.categories - len(self.names)
         return np.asarray(np.append(np.where(places < 0, -1, places + has_gaps), has_gaps - 1)[codes])
 
-    def _places(self, values: list[str]) -> Array:
+    def places(self, values: list[str]) -> Array:
         if tuple(values) == self.names:
             return np.arange(len(values))
         exact = {name: at for at, name in enumerate(self.names)}
-        by_key = {text_key(name): at for name, at in exact.items()} if len(exact) <= MOST_MERGED else {}
-        return np.array([exact[value] if value in exact else by_key.get(text_key(value), -1) for value in values], int)
+        by_key = {_key(name): at for name, at in exact.items()} if len(exact) <= MOST_MERGED else {}
+        return np.array([exact[value] if value in exact else by_key.get(_key(value), -1) for value in values], int)
 
 
 @dataclass(frozen=True)
@@ -161,6 +161,12 @@ def encode(
             own, rates = _outcome_rates(codes + 1, len(column.values) + 2, labels, weights, clusters % _INNER_FOLDS)
             add(Slot(name, 0, "rate", names=tuple(column.values), rates=tuple(rates.tolist())), own)
     return FeatureLayout(slots), np.ascontiguousarray(matrix[: len(slots)].T)
+
+
+def _key(text: str) -> str:
+    """One for TRUE, yes and 1."""
+    key = text_key(text)
+    return "1" if key in OPPOSITES else "0" if key in OPPOSITES.values() else key
 
 
 def _part(kind: SlotKind, values: Array) -> Array:

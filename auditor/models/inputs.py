@@ -50,19 +50,19 @@ def read_inputs(data: Any, spec: Spec, with_model: bool, score_array: Any) -> In
     if model:
         source, name, scorer, look, target = _scored(source, own, model, "--model", data)
         importance, own = scorer.importance(look, target), own.model_copy(update={"score": name})
-        if scorer.threshold is not None and spec.rule == "lowest_cost":
-            own = own.model_copy(update={"threshold": scorer.threshold})
-        files.append(_described("model", model, list(scorer.inputs.columns.values())))
+        threshold = scorer.threshold if spec.rule == "lowest_cost" else None
+        own = own if threshold is None else own.model_copy(update={"threshold": threshold})
+        files.append(_described("model", model, columns=list(scorer.inputs.columns.values()), threshold=threshold))
     for rival in spec.versus:
         if _is_model(rival, source):
             other = open_model(rival, "--versus", spec.trust_model)
             source, rival, *_ = _scored(source, own, other, "--versus", data)
-            files.append(_described("versus", other, []))
+            files.append(_described("versus", other))
         rivals.append(rival)
     dataset, row_by_row = prepare(source, own.model_copy(update={"versus": rivals}), with_model)
     del source
     named = {"weight": spec.weight} if weighs_only_train else {}
-    named |= {"model": model.name, "score": None} if model else {}
+    named |= {"model": model.name, "score": None, "threshold": spec.threshold} if model else {}
     if spec.train is not None:
         train = _training_rows(dataset, spec.weight if weighs_only_train else None, model, trains)
         dataset, summary = replace(dataset, train=train), train.summary
@@ -84,8 +84,8 @@ def _is_model(rival: Any, source: Source) -> bool:
     return True
 
 
-def _described(role: Any, model: FittedModel, columns: list[str]) -> InputFile:
-    return InputFile(role=role, name=model.name, sha256=model.sha256, is_file=model.is_file, columns=columns)
+def _described(role: Any, model: FittedModel, **more: Any) -> InputFile:
+    return InputFile(role=role, name=model.name, sha256=model.sha256, is_file=model.is_file, **more)
 
 
 def _scored(

@@ -4,8 +4,15 @@ from auditor import words
 from auditor.report import phrases
 from auditor.results import Result
 from auditor.results.alternatives import Aim, Alternatives, Candidate, Effect
-from auditor.results.basics import METRIC_NAMES, Estimate
+from auditor.results.basics import Estimate
 
+OBJECTIONS = {
+    "within_noise": "no clear narrowing",
+    "too_little": "narrows too little",
+    "too_costly": "over the allowance",
+    "worse_off": "harms the worse off",
+    "other_gap": "opens another gap",
+}
 _NOT_RUN = {
     "no_groups": "there are no two groups to compare",
     "no_features": "no column can serve as a feature",
@@ -15,18 +22,15 @@ _NOT_RUN = {
 
 
 def gap_name(aim: Aim) -> str:
-    gap = "gap in the impact ratio" if aim.favourable else f"{METRIC_NAMES[aim.metric]} gap"
-    return f"{gap} by {words.short(aim.attribute)}"
+    return phrases.gap_name(aim.attribute, aim.metric, bool(aim.favourable))
 
 
 def in_units(aim: Aim, value: float, signed: bool = False) -> str:
-    text = f"{round(value, 2) + 0.0:.2f}".replace("-", "−") if aim.favourable else phrases.in_points(value)
-    return "+" * (signed and value > 0 and bool(text.strip("0."))) + text
+    return phrases.gap_change(value, bool(aim.favourable), signed)
 
 
 def stated(aim: Aim, gap: float) -> str:
-    """The figure that a reader knows: the ratio itself, or the points."""
-    return f"{1 - gap:.2f}" if aim.favourable else phrases.in_points(gap)
+    return phrases.gap_as_stated(gap, bool(aim.favourable))
 
 
 def opening(result: Result) -> str:
@@ -62,6 +66,7 @@ def conclusion(result: Result) -> str:
         return f"An alternative is confirmed on rows that did not choose it: the model {chosen.name} {changes}."
     why = {
         "within_noise": "which could be chance",
+        "too_little": "which is under a tenth of the gap",
         "too_costly": "which is over the allowance",
         "worse_off": f"but leaves {words.quoted(aim.worse_group)} worse off",
         "other_gap": "but takes another gap beyond its tolerance",
@@ -74,9 +79,10 @@ def _changes(aim: Aim, candidate: Candidate) -> str:
     way = -1 if gap.value <= 0 else 1
     low, high = sorted((way * gap.low, way * gap.high))
     size = in_units(aim, abs(gap.value)) if aim.favourable else phrases.points(abs(gap.value))
+    turned = ", turning it round," * (candidate.gap < -0.005)
     return (
         f"{'narrows' if way < 0 else 'widens'} the {gap_name(aim)} by {size} (95% interval {in_units(aim, low)} to "
-        f"{in_units(aim, high)}) and changes the cost by {phrases.change(cost.value)} ({cost_range(cost)})"
+        f"{in_units(aim, high)}){turned} and changes the cost by {phrases.change(cost.value)} ({cost_range(cost)})"
     )
 
 
@@ -91,11 +97,13 @@ def _beyond_the_allowance(search: Alternatives, aim: Aim) -> str:
         return f", and no candidate clearly halves the {gap_name(aim)} at any price"
     cheapest = min(halving, key=lambda each: each.cost_change.value)
     cost = phrases.change(cheapest.cost_change.value)
-    return f"; unconfirmed, the cheapest that halves the {gap_name(aim)} changes the cost by {cost}"
+    also = f", and {OBJECTIONS[cheapest.objection]}" if cheapest.objection in ("worse_off", "other_gap") else ""
+    return f"; unconfirmed, the cheapest that halves the {gap_name(aim)} changes the cost by {cost}{also}"
 
 
 def drivers_title(search: Alternatives) -> str:
     removals = [each for each in search.candidates if each.kind == "without" and each.gap_change.high < 0]
+    removals = [each for each in removals if each.size == 1] or removals
     if not removals:
         return "Leaving a feature out does not clearly narrow the gap"
     return (

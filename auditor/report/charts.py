@@ -167,7 +167,7 @@ def _alternatives(axes: Axes, result: Result) -> str:
     axes.axhline(100 * search.allowance, **_GUIDE)
     shown = {at + 1: place for at, place in enumerate(places) if place[1] <= top}
     marked = [each.name for each in search.candidates].index(search.effects_of or "") + 1
-    for number, place in shown.items():
+    for number, place in sorted(shown.items(), key=lambda item: item[0] == marked):
         _dot(axes, *place, filled=number == marked)
     axes.plot(audited, 0, "s", markersize=6, color=INK, clip_on=False, zorder=5)
     labels = Labels(axes)

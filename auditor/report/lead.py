@@ -89,7 +89,17 @@ def rates(result: Result) -> tuple[Attribute, Metric | None] | None:
 
 class Exhibit(NamedTuple):
     kind: Literal[
-        "selection", "segments", "rates", "within", "subgroups", "errors", "columns", "versus", "periods", "training"
+        "selection",
+        "segments",
+        "rates",
+        "within",
+        "subgroups",
+        "errors",
+        "columns",
+        "versus",
+        "gaps",
+        "periods",
+        "training",
     ]
     attribute: Attribute | None = None
     metric: Metric | None = None
@@ -124,6 +134,8 @@ def exhibit(result: Result) -> Exhibit:
         columns = tuple(name for name in first.columns if name != result.data.target)
         if first.section == "data" and columns and (result.selection or result.named_columns):
             return Exhibit("columns", columns=columns)
+    if not first and any(gap.differs for rival in result.versus for gap in rival.gaps):
+        return Exhibit("gaps")
     if not first and result.timeline and not result.timeline.is_retrained:
         return Exhibit("periods")
     if not first and has_impacts(result) and (allocated := selection(result)):

@@ -44,6 +44,8 @@ _FILTERS: tuple[Callable[..., str], ...] = (
     words.counted,
     words.exact,
     phrases.figure,
+    phrases.gap_as_stated,
+    phrases.gap_change,
     phrases.impact_ratio,
     phrases.in_points,
     words.listing,

@@ -2,7 +2,7 @@
 
 import math
 
-from auditor.results.basics import FOUR_FIFTHS, Metric
+from auditor.results.basics import FOUR_FIFTHS, METRIC_NAMES, Metric
 from auditor.results.data import CheckedRule
 from auditor.results.groups import Attribute, FourFifths, Gap, Harm
 from auditor.results.stability import HIGH_PSI, NOTED_PSI
@@ -110,6 +110,23 @@ def psi(value: float | None) -> str:
     if value is None:
         return UNDEFINED
     return next((impact_ratio(value, limit) for limit in (NOTED_PSI, HIGH_PSI) if value < limit), f"{value:.2f}")
+
+
+def gap_name(attribute: str, metric: Metric, is_ratio: bool) -> str:
+    return f"{'gap in the impact ratio' if is_ratio else METRIC_NAMES[metric] + ' gap'} by {short(attribute)}"
+
+
+def gap_as_stated(gap: float, is_ratio: bool) -> str:
+    """The figure that a reader knows: the ratio itself, or the points."""
+    return impact_ratio(1 - gap) if is_ratio else in_points(gap)
+
+
+def gap_change(change: float, is_ratio: bool, signed: bool = False) -> str:
+    """A bound that is not zero never reads as zero."""
+    text = f"{change:.2f}".replace("-", "−") if is_ratio else in_points(change)
+    if not text.strip("−0."):
+        text = f"{change * (1 if is_ratio else 100):.1g}".replace("-", "−") if abs(change) > 1e-4 else "0"
+    return "+" * (signed and change > 0 and text != "0") + text
 
 
 def baseline(periods: list[str]) -> str:

@@ -34,12 +34,13 @@ def currency(result: Result) -> str:
 def operating_point(result: Result) -> str:
     point = result.operating_point
     assert point
+    whose = "its own" if (file := result.provenance.file("model")) and file.threshold is not None else "your"
     return {
         "lowest_cost": "At the cheapest threshold",
         "best_f1": "At the threshold with the best F1",
         "target_recall": f"At the threshold set for {phrases.percent(point.rule_value)} recall",
         "capacity": f"At the threshold set for a capacity of {phrases.percent(point.rule_value)}",
-        "threshold": f"At your threshold of {words.exact(point.threshold)}",
+        "threshold": f"At {whose} threshold of {words.exact(point.threshold)}",
         "decisions": "With the decisions as supplied",
     }[point.rule]
 

@@ -17,6 +17,7 @@ Objection = Literal[
     "no_gap",
     "none_eligible",
     "within_noise",
+    "too_little",
     "too_costly",
     "worse_off",
     "other_gap",
@@ -42,6 +43,8 @@ class Candidate(Record):
     gap: float = Field(description="Negative where it has turned round.")
     gap_change: Estimate = Field(description="In its size, whichever way it points.")
     cost_change: Estimate = Field(description="As a share of the audited model's cost.")
+    size: int = Field(description="How many features it does without.")
+    objection: Objection | None = Field(default=None, description="The first rule that it fails on these rows.")
 
 
 class Effect(Record):

@@ -55,6 +55,7 @@ class InputFile(Record):
     sha256: str | None = Field(description="For a model in memory, that of its pickle, if it has one.")
     is_file: bool
     columns: list[str] = Field(default=[], description="Those that the audited model reads.")
+    threshold: float | None = Field(default=None, description="Its own, if it is audited at that.")
 
 
 class Provenance(Record):

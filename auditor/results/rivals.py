@@ -4,7 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from auditor.results.basics import Estimate, Record
+from auditor.results.basics import Estimate, Metric, Record
+from auditor.results.groups import Side
 
 Standing = Literal["better", "level", "worse"]  # of the rival, beyond chance
 
@@ -18,7 +19,6 @@ class Contender(Record):
     selection: float
     recall: float
     cost: float
-    recall_gap: float | None = Field(description="The widest between groups with 20 positives or more.")
     only_caught: int = Field(description="Positives that it flags and the other does not.")
     curve_fpr: list[float]
     curve_recall: list[float]
@@ -35,6 +35,23 @@ class Catches(Record):
     recall_difference: Estimate
 
 
+class GapUnderBoth(Record):
+    """The widest between groups with 20 rows behind the rate. For an impact ratio, 1 less the lowest."""
+
+    attribute: str
+    metric: Metric
+    favourable: Side | None
+    limit: float
+    audited: float
+    rival: float
+    difference: Estimate
+
+    @property
+    def differs(self) -> bool:
+        """Clearly, and by a fifth of the limit."""
+        return self.difference.low * self.difference.high > 0 and abs(self.difference.value) >= self.limit / 5
+
+
 class Versus(Contender):
     """Another model. Each difference is the audited model minus this one, and is paired."""
 
@@ -46,10 +63,15 @@ class Versus(Contender):
     auc_pr_difference: Estimate | None
     recall_difference: Estimate
     cost_difference: Estimate
-    gap_difference: Estimate | None
+    gaps: list[GapUnderBoth] = Field(default=[], description="The widest for its limit first.")
     by_ranking: Standing
     by_cost: Standing
     groups: list[Catches] = []
+
+    @property
+    def is_less_fair(self) -> bool:
+        """It has a gap beyond the limit, which the audited model clearly narrows."""
+        return any(gap.differs and gap.rival > max(gap.audited, gap.limit) for gap in self.gaps)
 
     @property
     def standing(self) -> Standing | Literal["mixed"]:

@@ -27,6 +27,9 @@ def test_a_stand_in_is_found_and_the_saved_alternative_closes_the_gap():
     (gap, cost), (left, dearer) = (gap_and_cost(auditor.load_model(name), fresh) for name in ("old.model", "new.model"))
     assert (left < gap / 2, dearer < 1.03 * cost) == (True, True)
     assert "g" not in auditor.load_model("new.model").feature_names_in_
+    filed = auditor.audit(fresh, "y", model="new.model", versus="old.model", groups="g")
+    (closed,) = (each for each in filed.versus[0].gaps if each.metric == "recall")
+    assert (closed.audited, closed.differs) == (pytest.approx(left), True)
     assert "An alternative is confirmed" in result.save("r.html").read_text()
 
 

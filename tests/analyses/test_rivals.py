@@ -71,7 +71,11 @@ def test_the_cases_that_only_one_catches():
     )
     assert rival.audited.cost == pytest.approx(result.operating_point.cost)
     assert rival.cost_difference.value == pytest.approx(rival.audited.cost - rival.cost)
-    assert rival.recall_gap == pytest.approx(np.ptp(theirs[y].groupby(table.g).mean()))
+    for gap in rival.gaps:
+        among = y if gap.metric == "recall" else ~y
+        expected = [np.ptp(flags[among].groupby(table.g).mean()) for flags in (ours, theirs)]
+        assert (gap.audited, gap.rival, gap.difference.value) == pytest.approx((*expected, expected[0] - expected[1]))
+    assert {gap.metric for gap in rival.gaps} == {"recall", "fpr"}
     catches = result.table("catches").set_index("group")
     assert catches.only_rival.to_dict() == (theirs & ~ours & y).groupby(table.g).sum().to_dict()
 

@@ -62,6 +62,7 @@ def test_a_raw_file_gives_the_model_and_the_scores_of_a_clean_one():
     early = TEST[TEST.opened.dt.day < 13][:1]  # alone, its date could be read either way
     assert raw.predict_proba(as_people_save(early, "one.csv")) == pytest.approx(expected[early.index])
     result = auditor.audit("test.csv", "y", model="raw.model")
+    assert auditor.verify(result.save("r.json"), "test.csv", rerun=True).ok
     by_score = auditor.audit(TEST.assign(s=expected[:, 1]), "y", score="s", threshold=raw.threshold)
     assert confusion(result.operating_point) == confusion(by_score.operating_point)
 
@@ -81,10 +82,20 @@ def test_the_file_repeats_and_holds_no_pickle_and_no_rows():
     assert not {"matplotlib", "weasyprint", "jinja2"} & set(loaded)
 
 
+def test_yes_is_true():
+    quick(TRAIN.assign(owner=np.where(TRAIN.income > 50, "yes", "no")).drop(columns="income"), save_model="a.model")
+    model, owner = auditor.load_model("a.model"), TEST.income > 50
+    spelled, flagged = (model.predict_proba(TEST.assign(owner=each)) for each in (np.where(owner, "Yes", "No"), owner))
+    assert flagged == pytest.approx(spelled)
+
+
 def test_clear_errors():
     quick(TRAIN, save_model="a.model", learner="logistic")
     with pytest.raises(auditor.InputError, match="reads “debt”, which the table lacks"):
         auditor.load_model("a.model").predict(TEST.drop(columns="debt"))
+    for column in ("kind", "income"):
+        with pytest.raises(auditor.InputError, match=f"knows none of the values in “{column}”"):
+            auditor.load_model("a.model").predict(TEST.assign(**{column: "high"}))
     Path("cut.model").write_bytes(Path("a.model").read_bytes()[:-40])
     with pytest.raises(auditor.InputError, match="not a whole model file"):
         auditor.load_model("cut.model")

@@ -12,15 +12,14 @@ from auditor.metrics.paired import Ranked
 from auditor.metrics.thresholds import ThresholdRule
 from auditor.population.population import AUDITED, UNKNOWN, ModelOutput
 from auditor.results.alternatives import Aim, Alternatives, Candidate, Objection
-from auditor.results.facts.reasons import CandidateName
-from auditor.results.groups import Attribute
 
 if TYPE_CHECKING:
     from auditor.analyses.alternatives.candidates import Workshop
 
 ALLOWANCE = 0.03
 _CHOOSING = 0.4  # of the people. The others confirm
-_AS_SMALL = 0.15  # of the audited gap. Among gaps this near the smallest, the cost decides
+_ABOUT_AS_MUCH = 0.85  # of the most that any narrows the gap. Among those, the cost decides
+_A_FEATURE = 0.005  # of the cost, which leaving out one more must save
 
 
 def answer(evidence: Evidence) -> Answer:
@@ -51,21 +50,21 @@ def _search(evidence: Evidence, aim: LeadingGap, workshop: "Workshop") -> Answer
     at = np.flatnonzero((model.sample_flags != UNKNOWN) & workshop.judged)
     rows = model.sample.take(at)
     counts = Ranked.of(rows, rows.outputs[AUDITED], model.prices).counts
-    whole = Bench(aim, counts, model.sample_flags[at] * 1.0, np.ones(len(at), bool))
+    whole = Bench(aim, counts, model.sample_flags[at] * 1.0, allowance, evidence.named_columns, np.ones(len(at), bool))
     if not all(aim.members(whole.counts, group).any() for group in (aim.worse, aim.better)):
         return _unsearched(evidence, "no_groups")
     tried = workshop.tried(aim, whole.counts, whole.audited, at)
     flags = [Ranked.of(rows, ModelOutput(each.scores[at]), model.prices).top(whole.audited) for each in tried]
     chooses, names = _chooses(evidence, workshop)[at], [each.name for each in tried]
-    judged = [each for each in evidence.sections["fairness"] if each.is_column and not each.screened]
     candidates = list(map(whole.measure, names, flags))
-    best = _choice(whole.on(chooses), names, flags, allowance, judged) if aim.is_real else None
+    best = (
+        _choice(list(map(whole.on(chooses).measure, names, flags)), whole.gap.value, allowance) if aim.is_real else None
+    )
     chosen = None
     objection: Objection | None = "none_eligible" if aim.is_real else "no_gap"
     if best is not None:
-        confirming = whole.on(~chooses)
-        chosen = confirming.measure(names[best], flags[best])
-        objection = confirming.objection(chosen, flags[best], allowance, judged)
+        chosen = whole.on(~chooses).measure(names[best], flags[best])
+        objection = chosen.objection
     shown = _most_telling(candidates, whole.gap.value) if best is None else best
     section = Alternatives(
         aim=Aim(
@@ -107,21 +106,17 @@ def _most_telling(candidates: list[Candidate], gap: float) -> int:
     return ranks.index(min(ranks))
 
 
-def _choice(
-    bench: Bench, names: list[CandidateName], flags: list[Array], allowance: float, judged: list[Attribute]
-) -> int | None:
+def _choice(candidates: list[Candidate], gap: float, allowance: float) -> int | None:
     """First those that halve the gap, and then those that are safely within the allowance, as they hold up best."""
-    measured = enumerate(map(bench.measure, names, flags))
-    eligible = {at: each for at, each in measured if not bench.objection(each, flags[at], allowance, judged)}
 
     def rank(each: Candidate) -> tuple[bool, bool]:
-        return abs(each.gap) <= bench.gap.value / 2, each.cost_change.value + each.cost_change.high <= 2 * allowance
+        return abs(each.gap) <= gap / 2, each.cost_change.value + each.cost_change.high <= 2 * allowance
 
+    eligible = {at: each for at, each in enumerate(candidates) if not each.objection}
     pool = {at: each for at, each in eligible.items() if rank(each) == max(map(rank, eligible.values()))}
-    near = min((abs(each.gap) for each in pool.values()), default=0) + _AS_SMALL * abs(bench.gap.value)
-    return min(
-        (at for at in pool if abs(pool[at].gap) <= near), key=lambda at: pool[at].cost_change.value, default=None
-    )
+    most = max((gap - abs(each.gap) for each in pool.values()), default=0)
+    near = [at for at, each in pool.items() if gap - abs(each.gap) >= _ABOUT_AS_MUCH * most]
+    return min(near, key=lambda at: pool[at].cost_change.value + _A_FEATURE * pool[at].size, default=None)
 
 
 ANALYSIS = Analysis(answer, needs=("search", "model", "outcomes", "groups"))

@@ -47,7 +47,7 @@ class LeadingGap:
 def leading_gap(evidence: Evidence) -> LeadingGap | None:
     """That of the worst finding about a whole named column. Failing one, the widest for its tolerance."""
     raised = sorted(evidence.findings, key=lambda finding: WORST_FIRST.index(finding.status))
-    named = [each for each in evidence.sections["fairness"] if each.is_column and not each.screened]
+    named = evidence.named_columns
     for facts in (finding.facts for finding in raised if finding.status in ("fail", "review")):
         if isinstance(facts, JudgedGap) and facts.attribute in named:
             return _of_gap(evidence, facts.attribute, facts.gap)

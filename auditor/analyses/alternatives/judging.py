@@ -10,13 +10,14 @@ from auditor.analyses.alternatives.aim import LeadingGap
 from auditor.arrays import Array
 from auditor.counting.counts import Counts
 from auditor.metrics import estimates
-from auditor.metrics.paired import Linear, rate, widest_gap
+from auditor.metrics.paired import Linear, largest_of, rate, widest_gap
 from auditor.metrics.points import FEWEST_FOR_A_GAP
 from auditor.results.alternatives import Candidate, Effect, Objection
 from auditor.results.basics import Estimate, Metric
 from auditor.results.facts.reasons import CandidateName
 from auditor.results.groups import Attribute
 
+_WORTHWHILE = 0.1  # of the gap
 _TRIFLE = 0.005  # by which the worse-off group's rate may slip
 
 
@@ -25,6 +26,8 @@ class Bench:
     aim: LeadingGap
     counts: Counts  # a cell for each row
     audited: Array
+    allowance: float
+    judged: list[Attribute]
     part: Array  # the rows on which a candidate is looked at
 
     def on(self, part: Array) -> "Bench":
@@ -43,36 +46,38 @@ class Bench:
         counts, own, audited = self.counts, self.own, self.audited[self.part]
         move = self.aim.size(counts, flagged, self.part).less(self.aim.size(counts, self.audited, self.part))
         # The gap's size changes by the move or, if it has turned round, by what it overshoots. The larger one holds.
-        changes = [each.estimate(counts) for each in (move, move.times(-1).less(self.gap.times(2)))]
+        change = largest_of(counts, [move, move.times(-1).less(self.gap.times(2))])
         cost = float(own.cost @ np.abs(audited - own.positive)) or float(own.cost.mean())
         extra = estimates.cost_saved(own, audited, flagged[self.part])
-        return Candidate(
+        candidate = Candidate(
             name=name,
             kind=name.kind,
             gap=self.gap.value + move.value,
-            gap_change=Estimate(**{key: max(getattr(each, key) for each in changes) for key in Estimate.model_fields}),
+            gap_change=change,
             cost_change=Estimate(**{key: value / cost for key, value in extra}),
+            size=len(name.details) * (name.kind == "without"),
         )
+        return candidate.model_copy(update={"objection": self._objection(candidate, flagged)})
 
-    def objection(
-        self, candidate: Candidate, flagged: Array, allowance: float, judged: list[Attribute]
-    ) -> Objection | None:
+    def _objection(self, candidate: Candidate, flagged: Array) -> Objection | None:
         if candidate.gap_change.high >= 0:
             return "within_noise"
-        if candidate.cost_change.value > allowance:
+        if -candidate.gap_change.value < _WORTHWHILE * self.gap.value:
+            return "too_little"
+        if candidate.cost_change.value > self.allowance:
             return "too_costly"
         before, after = (
             self.aim.rate_of(self.counts, each, self.aim.worse, self.part) for each in (self.audited, flagged)
         )
         if self.aim.way * (after.value - before.value) > _TRIFLE:
             return "worse_off"
-        return "other_gap" if self._opens_another_gap(flagged[self.part], judged) else None
+        return "other_gap" if self._opens_another_gap(flagged[self.part]) else None
 
-    def _opens_another_gap(self, flagged: Array, judged: list[Attribute]) -> bool:
+    def _opens_another_gap(self, flagged: Array) -> bool:
         """One that is clearly beyond its tolerance, and clearly wider than it was."""
         counts, audited = self.own, self.audited[self.part]
         groupings = {grouping.attribute: grouping for grouping in counts.outcome_groups}
-        for attribute in judged:
+        for attribute in self.judged:
             for metric, tolerance in ((gap.metric, gap.tolerance) for gap in attribute.gaps if gap.tolerance):
                 grouping = groupings[attribute.attribute]
                 before, after = (widest_gap(counts, grouping, metric, each) for each in (audited, flagged))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from auditor.analyses.evidence import Analysis, Answer, Evidence
+from auditor.analyses.rivals.gaps import Judged
 from auditor.analyses.rivals.pair import set_against
 from auditor.arrays import Array
 from auditor.metrics.paired import Ranked
@@ -55,8 +56,21 @@ def _compared(evidence: Evidence, name: str, judged: Array) -> Versus | None:
     if is_reversed := rival.roc_auc.value < 0.5:
         rival = Ranked.of(rows, _reversed(output), model.prices)
     scale = float(model.scored.judged.labelled_weight.sum() / model.sample.weight[judged].sum())
-    figures = set_against(audited, model.sample_flags[at] == 1, rival, len(rivals), scale)
+    figures = set_against(audited, model.sample_flags[at] == 1, rival, len(rivals), scale, _judged_gaps(evidence))
     return Versus(name=name, lower_is_positive=is_reversed, **figures)
+
+
+def _judged_gaps(evidence: Evidence) -> list[Judged]:
+    spec, found = evidence.data.spec, []
+    for attribute in evidence.named_columns:
+        found += [
+            Judged(attribute.attribute, gap.metric, None, gap.tolerance) for gap in attribute.gaps if gap.tolerance
+        ]
+        if spec.favourable:
+            found.append(
+                Judged(attribute.attribute, "selection", spec.favourable, max(1 - spec.policy.min_ratio, 0.01))
+            )
+    return found
 
 
 def _is_known(output: ModelOutput) -> Array:
@@ -74,7 +88,7 @@ def _reversed(output: ModelOutput) -> ModelOutput:
 def _matters(rival: Versus) -> bool:
     ranks_better = rival.by_ranking == "better" and -rival.roc_auc_difference.value >= _LEAST_GAIN
     saves = rival.by_cost == "better" and rival.cost_difference.value >= _LEAST_SAVING * rival.audited.cost
-    return ranks_better or saves
+    return (ranks_better or saves) and not rival.is_less_fair
 
 
 ANALYSIS = Analysis(answer, needs=("model", "outcomes", "rivals"))

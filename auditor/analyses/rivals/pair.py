@@ -8,17 +8,20 @@ from scipy.special import stdtrit
 
 from auditor.analyses import budget
 from auditor.analyses.ranking.skill import drawn_cuts
+from auditor.analyses.rivals.gaps import Judged, gaps_under_both
 from auditor.arrays import Array
 from auditor.counting.counts import Counts
 from auditor.metrics import estimates
-from auditor.metrics.paired import Ranked, recall, recall_gap
+from auditor.metrics.paired import Ranked, recall
 from auditor.metrics.points import comparable_groups
 from auditor.results.basics import Estimate
 from auditor.results.rivals import Catches, Contender, Standing
 from auditor.stats.intervals import z_for
 
 
-def set_against(audited: Ranked, flagged: Array, rival: Ranked, rivals: int, scale: float) -> dict[str, Any]:
+def set_against(
+    audited: Ranked, flagged: Array, rival: Ranked, rivals: int, scale: float, judged: list[Judged]
+) -> dict[str, Any]:
     """The fields of a `Versus`. `scale` takes a cost on a sample to one on the whole table.
 
     Decisions cannot be moved, so the model that has scores is cut to their number of flags.
@@ -27,7 +30,7 @@ def set_against(audited: Ranked, flagged: Array, rival: Ranked, rivals: int, sca
     theirs = rival.top(flagged) if rival.has_scores else rival.counts.score
     ours = audited.top(theirs) if audited.has_scores and not rival.has_scores else flagged * 1.0
     both_rank = audited.has_scores and rival.has_scores
-    gaps = recall_gap(counts, ours), recall_gap(counts, theirs)
+    gaps = gaps_under_both(counts, ours, theirs, judged)
     area, cost = audited.roc_auc.less(rival.roc_auc).estimate(counts), estimates.cost_saved(counts, theirs, ours)
     fewest = min(counts.positive.sum(), counts.negative.sum())
     return dict(_contender(rival, theirs, ours, scale)) | {
@@ -37,7 +40,7 @@ def set_against(audited: Ranked, flagged: Array, rival: Ranked, rivals: int, sca
         "auc_pr_difference": audited.auc_pr.less(rival.auc_pr).estimate(counts) if both_rank else None,
         "recall_difference": recall(counts, ours).less(recall(counts, theirs)).estimate(counts),
         "cost_difference": Estimate(**{key: scale * value for key, value in cost}),
-        "gap_difference": gaps[0].less(gaps[1]).estimate(counts) if gaps[0] and gaps[1] else None,
+        "gaps": sorted(gaps, key=lambda gap: -max(gap.audited, gap.rival) / gap.limit),
         "by_ranking": _standing(area, -1, budget.RIVAL_RANKING / rivals, fewest) if both_rank else "level",
         "by_cost": _standing(cost, 1, (budget.RIVAL_COST + budget.RIVAL_RANKING * (not both_rank)) / rivals, fewest),
         "groups": list(_by_group(counts, ours, theirs)),
@@ -45,8 +48,7 @@ def set_against(audited: Ranked, flagged: Array, rival: Ranked, rivals: int, sca
 
 
 def _contender(model: Ranked, flagged: Array, other: Array, scale: float) -> Contender:
-    counts, gap = model.counts, recall_gap(model.counts, flagged)
-    curve = counts.curve()
+    counts, curve = model.counts, model.counts.curve()
     cuts, alarms = drawn_cuts(curve), np.append(0, np.cumsum(curve.negatives))
     return Contender(
         has_scores=model.has_scores,
@@ -55,7 +57,6 @@ def _contender(model: Ranked, flagged: Array, other: Array, scale: float) -> Con
         selection=float(np.average(flagged, weights=counts.weight)),
         recall=recall(counts, flagged).value,
         cost=scale * float(counts.cost @ np.abs(flagged - counts.positive)),
-        recall_gap=gap and gap.value,
         only_caught=_only_first(flagged, other, counts.positive),
         curve_fpr=(alarms[cuts] / alarms[-1]).round(5).tolist(),
         curve_recall=(curve.caught[cuts] / curve.caught[-1]).round(5).tolist(),

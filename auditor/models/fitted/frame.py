@@ -13,7 +13,7 @@ import pyarrow.csv
 from auditor import words
 from auditor.errors import InputError
 from auditor.models.fitted.anatomy import Categories, fitted_columns, known_categories, read_columns
-from auditor.models.saved.model import SavedModel
+from auditor.models.saved.model import FEWEST_TO_REFUSE, SavedModel, unknown_column
 from auditor.population.data_rows import DataRows
 from auditor.population.target import label_key
 from auditor.reading.column import NO_ANSWER
@@ -89,6 +89,10 @@ def _typed(raw: RawColumn, schema: Schema, known: list[Any]) -> Any:
     if not any(categories) and (column := schema.read(raw)).kind in ("number", "empty") and not column.stray:
         is_whole = column.is_integer and not column.missing.any() and raw.is_text and "." not in raw.texts[0].as_py()
         return pd.Series(column.numbers).astype(np.int64 if is_whole else float)
+    # A step before the encoder may merge many values into a few others, so only a like number of values is suspect.
+    is_unknown = categories and not any(categories) and len(categories) <= len(known) and not column.is_ordered
+    if is_unknown and (~column.absent).sum() >= FEWEST_TO_REFUSE:
+        raise InputError(unknown_column(raw.name))
     absent = raw.spread(np.ones(len(raw.values), bool), False) & (schema.without_missing(raw).codes < 0)
     if not any(categories):
         values = _as_pandas_reads(written) if pa.types.is_string(written.type) else written.to_pandas()

@@ -24,6 +24,11 @@ from auditor.reading.source import open_source
 from auditor.spec import Spec
 
 _BATCH_CELLS = 10_000_000
+FEWEST_TO_REFUSE = 20  # rows of a column, if the model knows none of their values
+
+
+def unknown_column(name: str) -> str:
+    return f"The model knows none of the values in {words.quoted(name)}. Write them as they were when it was fitted."
 
 
 @dataclass(frozen=True)
@@ -89,8 +94,12 @@ class SavedModel:
             notation["dayfirst"] = proved
         written = ColumnType(missing=tuple(self.manifest.missing), **notation)
         column = written.read(raw if feature.kind == "text" else raw.coded)
-        if column.stray and len(column.stray.values) > 3 and not len(column.values):
-            raise InputError(
-                f"The model reads {words.quoted(feature.name)} as a {feature.kind}, and it holds only text."
-            )
+        known = [
+            slot.places(column.values.tolist())
+            for slot in self.manifest.slots
+            if slot.feature == feature.name and slot.names
+        ]
+        is_read = (known[0] >= 0).any() if known else len(column.values)
+        if not is_read and (column.stray or column).present >= FEWEST_TO_REFUSE:
+            raise InputError(unknown_column(feature.name))
         return replace(column, name=feature.name)

@@ -21,12 +21,15 @@ def beaten(rivals: list[Versus] | Unscored | Skipped) -> Text:
             "Score the same rows with each model.",
         )
     first, names = rivals[0], words.names((each.name for each in rivals), 3)
-    evidence = " ".join(map(_against, rivals[:2]))
+    evidence = " ".join(f"{_against(rival)} {_gap(rival)}".strip() for rival in rivals[:2])
     if better := [each.name for each in rivals if each.standing == "better"]:
+        if all(each.is_less_fair for each in rivals if each.name in better):
+            title = f"{words.names(better, 3)} {words.agree(len(better), 'is', 'are')} more accurate, with a wider gap."
+            return titled(title, evidence, "Record which of the two matters more here.")
         return titled(
             f"{words.names(better, 3)} {words.agree(len(better), 'does', 'do')} better than the audited model.",
             evidence,
-            "Check that the rival never saw these rows. Then prefer it, or record why the audited model stays.",
+            "Check that the rival never saw these rows. Then weigh it against the audited model, and record the choice.",
         )
     if first.standing == "mixed":
         ranks, costs = ("better", "more") if first.by_ranking == "better" else ("worse", "less")
@@ -40,7 +43,18 @@ def beaten(rivals: list[Versus] | Unscored | Skipped) -> Text:
     level = words.names((each.name for each in rivals if each.standing == "level"), 3)
     worse = words.names((each.name for each in rivals if each.standing == "worse"), 3)
     beats = f"does better than {worse}, and " * bool(worse)
-    return titled(f"The audited model {beats}is not shown to differ from {level}.", evidence)
+    return titled(f"The audited model {beats}is not shown to predict better or worse than {level}.", evidence)
+
+
+def _gap(rival: Versus) -> str:
+    if not (gap := next((each for each in rival.gaps if each.differs), None)):
+        return ""
+    ours, theirs = (phrases.gap_as_stated(each, bool(gap.favourable)) for each in (gap.audited, gap.rival))
+    if gap.favourable:
+        figure = f"lowest impact ratio by {words.short(gap.attribute)} is {ours}"
+    else:
+        figure = f"{phrases.gap_name(gap.attribute, gap.metric, False)} is {ours} points"
+    return f"The {figure} for the audited model, against {theirs}."
 
 
 def _against(rival: Versus) -> str:
