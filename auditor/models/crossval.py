@@ -72,7 +72,7 @@ class Trainer:
             run.scores[fold.test_rows] = _rounded(
                 score(fold.whole.layout.blanked(fold.test_inputs, run.strategy.without)), len(self.data)
             )
-            if is_last and run.strategy is PLAIN and not run.on_sample:
+            if is_last and self.tunes and run.strategy is PLAIN and not run.on_sample:
                 run.importance = permutation_importance(fold, score)
             return None
 

@@ -61,7 +61,7 @@ def read_inputs(data: Any, spec: Spec, with_model: bool, score_array: Any) -> In
         rivals.append(rival)
     dataset, row_by_row = prepare(source, own.model_copy(update={"versus": rivals}), with_model)
     del source
-    named = {"weight": spec.weight} if weighs_only_train else {}
+    named: dict[str, Any] = {"weight": spec.weight} if weighs_only_train else {}
     named |= {"model": model.name, "score": None, "threshold": spec.threshold} if model else {}
     if spec.train is not None:
         train = _training_rows(dataset, spec.weight if weighs_only_train else None, model, trains)

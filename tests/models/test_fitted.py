@@ -144,7 +144,9 @@ def test_clear_errors(fitted, monkeypatch):
             auditor.audit(table, "y", **options)
 
     refused("reads “income”, which the table lacks", TEST.drop(columns="income"), model=fitted)
-    refused("failed on this table.*NaN", TEST.assign(income=TEST.income.mask(TEST.years == 3)), model=fitted)
+    refused(
+        "failed on this table.*missing in “income”", TEST.assign(income=TEST.income.mask(TEST.years == 3)), model=fitted
+    )
     TEST.assign(kind=TEST.kind.str[0]).to_csv("short.csv", index=False)
     refused("knows none of the values in “kind”", "short.csv", model=fitted)
     refused("without column names", model=LogisticRegression().fit(TRAIN[["income"]].to_numpy(), TRAIN.y))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from auditor.analyses.alternatives.aim import LeadingGap, leading_gap
-from auditor.analyses.alternatives.judging import Bench
+from auditor.analyses.alternatives.judging import PairedEvaluation
 from auditor.analyses.evidence import Analysis, Answer, Evidence
 from auditor.arrays import Array
 from auditor.metrics.paired import Ranked
@@ -14,7 +14,7 @@ from auditor.population.population import AUDITED, UNKNOWN, ModelOutput
 from auditor.results.alternatives import Aim, Alternatives, Candidate, Objection
 
 if TYPE_CHECKING:
-    from auditor.analyses.alternatives.candidates import Workshop
+    from auditor.analyses.alternatives.candidates import CandidateTrainer
 
 ALLOWANCE = 0.03
 _CHOOSING = 0.4  # of the people. The others confirm
@@ -23,7 +23,7 @@ _A_FEATURE = 0.005  # of the cost, which leaving out one more must save
 
 
 def answer(evidence: Evidence) -> Answer:
-    from auditor.analyses.alternatives.candidates import Workshop  # loads the learners
+    from auditor.analyses.alternatives.candidates import CandidateTrainer  # loads the learners
 
     flags = evidence.audited.sample_flags
     objection: Objection
@@ -33,10 +33,10 @@ def answer(evidence: Evidence) -> Answer:
         objection = "no_decisions"
     elif not (aim := leading_gap(evidence)):
         objection = "no_groups"
-    elif not (workshop := Workshop.of(evidence)):
+    elif not (trainer := CandidateTrainer.of(evidence)):
         objection = "no_features"
     else:
-        return _search(evidence, aim, workshop)
+        return _search(evidence, aim, trainer)
     return _unsearched(evidence, objection)
 
 
@@ -45,17 +45,19 @@ def _unsearched(evidence: Evidence, objection: Objection) -> Answer:
     return Answer({"alternatives": Alternatives(allowance=allowance, objection=objection)}, [])
 
 
-def _search(evidence: Evidence, aim: LeadingGap, workshop: "Workshop") -> Answer:
+def _search(evidence: Evidence, aim: LeadingGap, trainer: "CandidateTrainer") -> Answer:
     model, allowance = evidence.audited, evidence.data.spec.allowance or ALLOWANCE
-    at = np.flatnonzero((model.sample_flags != UNKNOWN) & workshop.judged)
+    at = np.flatnonzero((model.sample_flags != UNKNOWN) & trainer.judged)
     rows = model.sample.take(at)
     counts = Ranked.of(rows, rows.outputs[AUDITED], model.prices).counts
-    whole = Bench(aim, counts, model.sample_flags[at] * 1.0, allowance, evidence.named_columns, np.ones(len(at), bool))
+    whole = PairedEvaluation(
+        aim, counts, model.sample_flags[at] * 1.0, allowance, evidence.named_columns, np.ones(len(at), bool)
+    )
     if not all(aim.members(whole.counts, group).any() for group in (aim.worse, aim.better)):
         return _unsearched(evidence, "no_groups")
-    tried = workshop.tried(aim, whole.counts, whole.audited, at)
+    tried = trainer.tried(aim, whole.counts, whole.audited, at)
     flags = [Ranked.of(rows, ModelOutput(each.scores[at]), model.prices).top(whole.audited) for each in tried]
-    chooses, names = _chooses(evidence, workshop)[at], [each.name for each in tried]
+    chooses, names = _chooses(evidence, trainer)[at], [each.name for each in tried]
     candidates = list(map(whole.measure, names, flags))
     best = (
         _choice(list(map(whole.on(chooses).measure, names, flags)), whole.gap.value, allowance) if aim.is_real else None
@@ -89,12 +91,12 @@ def _search(evidence: Evidence, aim: LeadingGap, workshop: "Workshop") -> Answer
         return Answer({"alternatives": section}, [])
     curve = Ranked.of(rows, ModelOutput(tried[shown].scores[at]), model.prices).counts.curve()
     threshold = ThresholdRule("capacity", float(np.average(whole.audited, weights=rows.weight))).threshold(curve)
-    return Answer({"alternatives": section}, [], workshop.plan(tried[shown], threshold or 0))
+    return Answer({"alternatives": section}, [], trainer.plan(tried[shown], threshold or 0))
 
 
-def _chooses(evidence: Evidence, workshop: "Workshop") -> Array:
+def _chooses(evidence: Evidence, trainer: "CandidateTrainer") -> Array:
     """For each row of the sample. A person's rows stay together, and the file's order plays no part."""
-    data, order = workshop.data, workshop.evaluation.folds.order
+    data, order = trainer.data, trainer.evaluation.folds.order
     _, first_seen = np.unique(data.fold_clusters[order], return_index=True)
     draws = np.random.default_rng([evidence.data.spec.seed, 1]).random(len(order))
     return np.asarray(draws[first_seen][data.fold_clusters][data.training_rows :] < _CHOOSING)

@@ -28,7 +28,7 @@ _ROWS_SHUFFLED = 2_000  # of each group
 _MOST_FOR_A_FOREST = 10_000  # rows, past which it alone would take longer than all the others
 
 
-class Tried(NamedTuple):
+class TrainedCandidate(NamedTuple):
     name: CandidateName
     learner: Learner
     strategy: Strategy
@@ -36,7 +36,7 @@ class Tried(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Workshop:
+class CandidateTrainer:
     data: Dataset
     evaluation: Evaluation
     learner: Learner
@@ -44,7 +44,7 @@ class Workshop:
     is_audited: bool  # whether those two are the audited model itself
 
     @classmethod
-    def of(cls, evidence: Evidence) -> "Workshop | None":
+    def of(cls, evidence: Evidence) -> "CandidateTrainer | None":
         """None where no feature is left."""
         data, training = evidence.data, evidence.audited.training
         train, kept = data.train, [column.name for column in data.features if column.name in data.spec.groups]
@@ -64,10 +64,10 @@ class Workshop:
     def judged(self) -> Array:
         return self.evaluation.folds.judged[self.data.training_rows :]
 
-    def plan(self, tried: Tried, threshold: float) -> Plan:
+    def plan(self, tried: TrainedCandidate, threshold: float) -> Plan:
         return Plan(self.data, self.evaluation.error_costs, tried.learner, tried.strategy, threshold)
 
-    def tried(self, aim: LeadingGap, counts: Counts, flagged: Array, at: Array) -> list[Tried]:
+    def tried(self, aim: LeadingGap, counts: Counts, flagged: Array, at: Array) -> list[TrainedCandidate]:
         """`counts` and `flagged` are the audited model's, for the rows `at` of its sample."""
         base, drivers = self.strategy, self._drivers(aim, counts, at)
         removals = [(name,) for name in drivers] + [tuple(drivers[:size]) for size in (2, 3) if size <= len(drivers)]
@@ -88,7 +88,7 @@ class Workshop:
         found = list(self._run(self.learner, variants))
         for name, learner in LEARNERS.items():
             if name != self.learner.name and (name != "forest" or len(self.data) <= _MOST_FOR_A_FOREST):
-                found += self._run(learner, {CandidateName("learner", (name,)): replace(PLAIN)})
+                found += self._run(learner, {CandidateName("learner", (name,)): PLAIN})
         return found
 
     def _trainer(self, learner: Learner) -> Trainer:
@@ -96,11 +96,11 @@ class Workshop:
             self.data, self.evaluation.folds, learner, self.evaluation.error_costs, lambda _: None, tunes=False
         )
 
-    def _run(self, learner: Learner, variants: dict[CandidateName, Strategy]) -> Iterator[Tried]:
+    def _run(self, learner: Learner, variants: dict[CandidateName, Strategy]) -> Iterator[TrainedCandidate]:
         runs = self._trainer(learner).run(list(variants.values()), []) if variants else []
         for name, run in zip(variants, runs, strict=True):
             if not run.refusal:
-                yield Tried(name, learner, run.strategy, run.scores[self.data.training_rows :])
+                yield TrainedCandidate(name, learner, run.strategy, run.scores[self.data.training_rows :])
 
     def _drivers(self, aim: LeadingGap, counts: Counts, at: Array) -> list[str]:
         """The features whose shuffling does most to bring the two groups' scores together, in one fold's model."""
@@ -132,8 +132,8 @@ class Workshop:
         """For each row, the power of the strength that is its weight. Groups are pushed to the overall rate."""
         column = (self.data.train if self.data.training_rows and self.data.train else self.data).column(aim.attribute)
         grouping = next(each for each in counts.groups if each.attribute == aim.attribute)
-        among, counted = (counts.weight * part(counts.outcome, flagged) for part in RATES[aim.metric])
-        hits, trials = grouping.sum(among * counted / counts.weight), grouping.sum(among)
+        among, counted = (part(counts.outcome, flagged) for part in RATES[aim.metric])
+        hits, trials = grouping.sum(counts.weight * among * counted), grouping.sum(counts.weight * among)
         rates = dict(zip(grouping.names, ratio_of(hits, trials, hits.sum() / trials.sum()).tolist(), strict=True))
         span = abs(rates[aim.worse] - rates[aim.better])
         if not (span and column):

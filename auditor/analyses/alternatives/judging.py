@@ -22,7 +22,7 @@ _TRIFLE = 0.005  # by which the worse-off group's rate may slip
 
 
 @dataclass(frozen=True)
-class Bench:
+class PairedEvaluation:
     aim: LeadingGap
     counts: Counts  # a cell for each row
     audited: Array
@@ -30,7 +30,7 @@ class Bench:
     judged: list[Attribute]
     part: Array  # the rows on which a candidate is looked at
 
-    def on(self, part: Array) -> "Bench":
+    def on(self, part: Array) -> "PairedEvaluation":
         return replace(self, part=part)
 
     @cached_property

@@ -89,7 +89,9 @@ class Scorer:
         except Exception as error:  # a pipeline's steps may raise anything
             texts = [name for name in self.inputs.columns if frame[name].dtype.kind == "O"]
             texts = [name for name in texts if name not in self.inputs.categories]
+            gaps = [name for name in self.inputs.columns if "NaN" in str(error) and frame[name].isna().any()]
             hint = f" It was given {words.names(texts)} as text." * bool(texts)
+            hint += f" Values are missing in {words.names(gaps)}." * bool(gaps)
             raise InputError(
                 f"{self.said} failed on this table ({type(error).__name__}: {words.without_values(str(error))}).{hint} "
                 "Any cleaning that was done before fitting must be in the pipeline, or done to the table."

@@ -24,12 +24,16 @@ def beaten(rivals: list[Versus] | Unscored | Skipped) -> Text:
     evidence = " ".join(f"{_against(rival)} {_gap(rival)}".strip() for rival in rivals[:2])
     if better := [each.name for each in rivals if each.standing == "better"]:
         if all(each.is_less_fair for each in rivals if each.name in better):
-            title = f"{words.names(better, 3)} {words.agree(len(better), 'is', 'are')} more accurate, with a wider gap."
-            return titled(title, evidence, "Record which of the two matters more here.")
+            verb = words.agree(len(better), "predicts", "predict")
+            return titled(
+                f"{words.names(better, 3)} {verb} better, with a wider gap.",
+                evidence,
+                "Record which of the two matters more here.",
+            )
         return titled(
             f"{words.names(better, 3)} {words.agree(len(better), 'does', 'do')} better than the audited model.",
             evidence,
-            "Check that the rival never saw these rows. Then weigh it against the audited model, and record the choice.",
+            "Check that the rival never saw these rows. Then choose between them, and record why.",
         )
     if first.standing == "mixed":
         ranks, costs = ("better", "more") if first.by_ranking == "better" else ("worse", "less")
