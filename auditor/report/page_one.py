@@ -179,6 +179,13 @@ def rates_behind(result: Result, finding: Finding) -> str:
     return " against ".join(map(phrases.percent, rates)) + f"{sentences.ratio_behind(gap)}{among}. "
 
 
+def action(shown: list[Finding], finding: Finding) -> str:
+    """Only the first gap says how to search for a fairer model."""
+    own, search, rest = (finding.action or "").partition(" --alternatives")
+    is_said = any(search in (earlier.action or "") for earlier in shown[: shown.index(finding)])
+    return own if is_said else own + search + rest
+
+
 def looser_policy(result: Result) -> str:
     more = len(result.looser_policy) - 4
     ways = "; ".join(result.looser_policy[:4] + [f"and {more} more"] * (more > 0))
