@@ -102,7 +102,9 @@ def figure(value: float | None, decimals: int = 2) -> str:
 
 
 def thousandths(value: float, signed: bool = False) -> str:
-    return f"{round(value, 3) + 0.0:{'+' * signed}.3f}".replace("-", "−")
+    """A bound keeps its side of zero."""
+    decimals = 4 if 5e-5 <= abs(value) < 5e-4 else 3
+    return f"{round(value, decimals) + 0.0:{'+' * signed}.{decimals}f}".replace("-", "−")
 
 
 def psi(value: float | None) -> str:
