@@ -59,14 +59,18 @@ def _search(evidence: Evidence, aim: LeadingGap, trainer: "CandidateTrainer") ->
     flags = [Ranked.of(rows, ModelOutput(each.scores[at]), model.prices).top(whole.audited) for each in tried]
     chooses, names = _chooses(evidence, trainer)[at], [each.name for each in tried]
     candidates = list(map(whole.measure, names, flags))
-    best = (
-        _choice(list(map(whole.on(chooses).measure, names, flags)), whole.gap.value, allowance) if aim.is_real else None
-    )
-    chosen = None
+    best = chosen = None
     objection: Objection | None = "none_eligible" if aim.is_real else "no_gap"
-    if best is not None:
-        chosen = whole.on(~chooses).measure(names[best], flags[best])
-        objection = chosen.objection
+    choosing = dict(enumerate(map(whole.on(chooses).measure, names, flags))) if aim.is_real else {}
+    # If the first choice turns out too dear, one that was clearly within the allowance gets a turn.
+    surely_cheap = {index: each for index, each in choosing.items() if each.cost_change.high <= allowance}
+    for pool in (choosing, surely_cheap):
+        if (
+            objection in ("none_eligible", "too_costly")
+            and (pick := _choice(pool, whole.gap.value, allowance)) is not None
+        ):
+            best, chosen = pick, whole.on(~chooses).measure(names[pick], flags[pick])
+            objection = chosen.objection
     shown = _most_telling(candidates, whole.gap.value) if best is None else best
     section = Alternatives(
         aim=Aim(
@@ -108,13 +112,13 @@ def _most_telling(candidates: list[Candidate], gap: float) -> int:
     return ranks.index(min(ranks))
 
 
-def _choice(candidates: list[Candidate], gap: float, allowance: float) -> int | None:
+def _choice(candidates: dict[int, Candidate], gap: float, allowance: float) -> int | None:
     """First those that halve the gap, and then those that are safely within the allowance, as they hold up best."""
 
     def rank(each: Candidate) -> tuple[bool, bool]:
         return abs(each.gap) <= gap / 2, each.cost_change.value + each.cost_change.high <= 2 * allowance
 
-    eligible = {at: each for at, each in enumerate(candidates) if not each.objection}
+    eligible = {at: each for at, each in candidates.items() if not each.objection}
     pool = {at: each for at, each in eligible.items() if rank(each) == max(map(rank, eligible.values()))}
     most = max((gap - abs(each.gap) for each in pool.values()), default=0)
     near = [at for at, each in pool.items() if gap - abs(each.gap) >= _ABOUT_AS_MUCH * most]
