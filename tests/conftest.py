@@ -1,6 +1,7 @@
 import gc
 import importlib.util
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -18,13 +19,14 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
+SLOW = re.compile(r"spark|test_(large|same_answer|machine|scenarios)\.py|byte_for_byte")
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     gc.freeze()  # the libraries stay loaded, so no collection need look through them
     for item in items:
-        if "spark" in item.nodeid or {"spark", "real", "example_files"} & set(item.fixturenames):
+        if SLOW.search(item.nodeid) or {"spark", "real", "example_files"} & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)
         if "spark" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("spark"))  # so that only one worker starts Java
