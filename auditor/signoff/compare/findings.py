@@ -114,12 +114,6 @@ def _rank(finding: Finding | None) -> int:
     return WORST_FIRST.index(_status(finding) if finding and finding.is_open else "pass")
 
 
-def _is_not_ruled_out(finding: Finding, other: Result) -> bool:
-    """By the audit that lacks the finding. A screened column raises nothing where its gap is only in doubt."""
-    gaps = [a.gap(finding.metric) for a in other.screened_columns if a.attribute in finding.columns and finding.metric]
-    return any(gap and (gap.largest_not_ruled_out or 0) >= (finding.size or 1) for gap in gaps)
-
-
 def _rests_on_noise(
     shown: Finding,
     first: Finding | None,
@@ -136,8 +130,6 @@ def _rests_on_noise(
     if selection and (shown.code == "four-fifths" or (shown.code == GAP_CODES["selection"] and first and second)):
         same_side = asked(old)["favourable"] == asked(new)["favourable"]
         return same_side and all(change.reading == "noise" for change in selection)
-    if shown.code == "unnamed-group" and not (first and second):
-        return _is_not_ruled_out(shown, new if first else old)
     if not (first and second) or first.status == "skipped":
         return False
     if shown.code in GAP_CODES.values() and not any(
