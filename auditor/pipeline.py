@@ -33,9 +33,8 @@ Progress = Callable[[str, float], None]
 @dataclass(frozen=True)
 class Outcome:
     result: Result
-    files: dict[
-        str, Iterable[bytes]
-    ]  # what can be saved, by option. Rows are no part of a result, which is passed around
+    # What can be saved, by option. Rows are no part of a result, which is passed around.
+    files: dict[str, Iterable[bytes]]
     has_clusters: bool  # people or copies repeat, which the intervals allow for
     by_period: bool  # the folds are periods
 

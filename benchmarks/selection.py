@@ -1,13 +1,12 @@
 """Decisions with no outcome: how often is a ratio wrongly marked, and how often is a real gap found?"""
 
-import argparse
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
 import auditor
-from benchmarks.simulation import print_shares
+from benchmarks.simulation import main
 
 
 def _uneven(random, prefix, values, rows):
@@ -78,8 +77,4 @@ SIMULATIONS = {
 }
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=400)
-    parser.add_argument("--seed", type=int, default=0)
-    arguments = parser.parse_args()
-    print_shares(SIMULATIONS, arguments.runs, arguments.seed)
+    main(__doc__, SIMULATIONS)

@@ -1,5 +1,6 @@
 """Running a simulation on many seeds, on every core."""
 
+import argparse
 import multiprocessing
 import os
 from functools import partial
@@ -32,3 +33,11 @@ def print_shares(simulations, runs, seed):
             found = share(simulate, runs, seed, pool)
             bound = f"at least {least:.0%}" if least else f"at most {most:.0%}" if most < 1 else ""
             print(f"| {name} | {found:.1%} | {bound}{'' if least <= found <= most else ': MISSED'} |", flush=True)
+
+
+def main(description, simulations):
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--runs", type=int, default=400)
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    print_shares(simulations, arguments.runs, arguments.seed)

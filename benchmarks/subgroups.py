@@ -1,6 +1,5 @@
 """How often is a planted weak subgroup found, and one found where there is none?"""
 
-import argparse
 from functools import partial
 
 import numpy as np
@@ -8,7 +7,7 @@ import pandas as pd
 from scipy.special import expit, ndtri
 
 import auditor
-from benchmarks.simulation import print_shares
+from benchmarks.simulation import main
 
 # Each holds 5% of the rows.
 PLANTED = {
@@ -69,13 +68,5 @@ SIMULATIONS = {
 }
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=400)
-    parser.add_argument("--seed", type=int, default=0)
-    arguments = parser.parse_args()
-    print_shares(SIMULATIONS, arguments.runs, arguments.seed)
-
-
 if __name__ == "__main__":
-    main()
+    main(__doc__, SIMULATIONS)

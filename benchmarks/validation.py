@@ -1,6 +1,5 @@
 """How often are rivals told apart, and how often is a stable model said to drift?"""
 
-import argparse
 from functools import partial
 
 import numpy as np
@@ -8,7 +7,7 @@ import pandas as pd
 from scipy.special import expit, ndtr
 
 import auditor
-from benchmarks.simulation import print_shares
+from benchmarks.simulation import main
 
 
 def two_models(random, rows, rate=0.1, gain=0.0, correlation=0.9, rows_each=1):
@@ -111,13 +110,5 @@ SIMULATIONS = {
 }
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=400)
-    parser.add_argument("--seed", type=int, default=0)
-    arguments = parser.parse_args()
-    print_shares(SIMULATIONS, arguments.runs, arguments.seed)
-
-
 if __name__ == "__main__":
-    main()
+    main(__doc__, SIMULATIONS)

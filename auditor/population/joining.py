@@ -47,6 +47,16 @@ def shared_columns(data: Dataset, columns: list[Column]) -> list[Column]:
     return [joined(earlier, column) for column in columns if (earlier := data.train.column(column.name))]
 
 
+def against_training(
+    data: Dataset, columns: list[Column], later: list[Array]
+) -> tuple[list[Column], Array, list[Array], float]:
+    """For drift: the shared columns, the training rows' weights and these over both files, and the design effect."""
+    assert data.train
+    earlier = data.train.cohort.weights
+    early, lates = np.hstack([earlier, 0 * later[0]]), [np.hstack([0 * earlier, late]) for late in later]
+    return shared_columns(data, columns), early, lates, max(data.design_effect, data.train.design_effect)
+
+
 def for_training(data: Dataset) -> Dataset:
     """One table for a reference model, in which the audited rows follow those that it learns from."""
     train = data.train

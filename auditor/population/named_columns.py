@@ -10,15 +10,10 @@ from auditor.reading.raw import RawColumn
 from auditor.spec import Spec
 from auditor.spec.options import flag_name
 
+_ROLES = ("score", "prediction", "versus", "id", "time", "weight", "count")
 _NAMING_OPTIONS = (
     "target",
-    "score",
-    "prediction",
-    "versus",
-    "id",
-    "time",
-    "weight",
-    "count",
+    *_ROLES,
     "cost_fn",
     "cost_fp",
     "groups",
@@ -80,19 +75,7 @@ def _same(first: RawColumn, second: RawColumn) -> bool:
 def _clashes(spec: Spec) -> list[str]:
     problems = [
         f"{words.quoted(spec.target)} is the target, so it cannot be {flag_name(option)} as well. Name another column."
-        for option in (
-            "score",
-            "prediction",
-            "versus",
-            "id",
-            "time",
-            "weight",
-            "count",
-            "groups",
-            "by",
-            "keep",
-            "ignore",
-        )
+        for option in (*_ROLES, "groups", "by", "keep", "ignore")
         if spec.target and spec.target in (value if isinstance(value := getattr(spec, option), list) else [value])
     ]
     problems += [

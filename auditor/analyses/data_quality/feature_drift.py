@@ -7,7 +7,7 @@ import numpy as np
 from auditor.analyses.data_quality.check import LEVEL, Check, Problem
 from auditor.analyses.evidence import Evidence
 from auditor.arrays import Array
-from auditor.population.joining import shared_columns
+from auditor.population.joining import against_training
 from auditor.results.facts.data import FeatureDrift
 from auditor.stats.tests import rates_differ
 
@@ -27,9 +27,7 @@ def find(evidence: Evidence) -> Iterator[Problem]:
     features = {column.name for column in data.features}
     columns, effect = [column for column in rows.columns if column.name in features], data.design_effect
     if train:
-        columns, earlier = shared_columns(data, columns), train.cohort.weights
-        early, lates = np.hstack([earlier, 0 * early]), [np.hstack([0 * earlier, late]) for late in lates]
-        effect = max(effect, train.design_effect)
+        columns, early, lates, effect = against_training(data, columns, lates)
     shifts: dict[str, float] = {}
     for column in columns if (train or third.max()) and early.any() else []:
         band = column.bands(8) + 1

@@ -9,7 +9,7 @@ from auditor.arrays import Array
 from auditor.counting.counts import Counts
 from auditor.metrics.rates import rates
 from auditor.population.dataset import Dataset
-from auditor.population.joining import shared_columns
+from auditor.population.joining import against_training
 from auditor.reading.column import Column
 from auditor.results.stability import NOTED_PSI, ColumnShift
 from auditor.stats.drift import Shift, decile_edges, shift
@@ -49,10 +49,8 @@ def column_shifts(data: Dataset, before: list[str] | None, after: list[str] | No
         return np.asarray(rows.weights * np.isin(grouping.names, periods)[grouping.codes])
 
     columns, early, late, effect = rows.columns, weights_in(before), weights_in(after), data.design_effect
-    if before is None and (train := data.train):
-        columns, earlier = shared_columns(data, columns), train.cohort.weights
-        early, late = np.hstack([earlier, 0 * late]), np.hstack([0 * earlier, late])
-        effect = max(effect, train.design_effect)
+    if before is None and data.train:
+        columns, early, (late,), effect = against_training(data, columns, [late])
     if not (early.any() and late.any()):
         return []
     first, second = (float(weight.sum() ** 2 / squared.sum() / effect) for weight, squared in (early, late))

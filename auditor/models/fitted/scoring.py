@@ -118,8 +118,7 @@ class Scorer:
 def _batches(source: Source, look: DataRows) -> Iterator[DataRows]:
     engine, blocks = source.engine, iter([look])
     if engine:
-        tables = map(engine.whole_rows, engine.stream(engine.frame(engine.columns)))
-        blocks = (cohort_of(table, look.schema, furniture.totals_row(table)) for table in tables)
+        blocks = (cohort_of(table, look.schema, furniture.totals_row(table)) for table in engine.blocks())
     step = max(1_000, _BATCH_CELLS // len(look.table.columns))
     return (rows.take(np.arange(at, min(at + step, len(rows)))) for rows in blocks for at in range(0, len(rows), step))
 

@@ -65,8 +65,7 @@ class SavedModel:
     def predict_proba(self, table: Any) -> Array:
         """For each row, the chance of a negative and of a positive."""
         source = open_source(table, Spec())
-        engine = source.engine
-        blocks = map(engine.whole_rows, engine.stream(engine.frame(engine.columns))) if engine else [source.table]
+        blocks = source.engine.blocks() if source.engine else [source.table]
         scores = np.concatenate([np.zeros(0), *(batch for block in blocks for batch in self._scores(block))])
         return np.column_stack([1 - scores, scores])
 

@@ -99,5 +99,9 @@ class Engine(ABC):
         frame = self.hashed(self.frame(self.columns), "draw", [POSITION], seed)
         return self.collect(frame.filter(nw.col("draw") % DRAWS < chance * DRAWS).drop("draw")).sort_by(POSITION)
 
+    def blocks(self) -> Iterator[RawTable]:
+        """Every row, with all its columns."""
+        return map(self.whole_rows, self.stream(self.frame(self.columns)))
+
     def whole_rows(self, fetched: pa.Table) -> RawTable:
         return self.raw(fetched, {name: f"c{at}" for at, name in enumerate(self.columns)})
