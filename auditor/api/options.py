@@ -67,6 +67,8 @@ class Options(TypedDict, total=False):
     out: File | None
     format: Format | Names | None
     formats: Format | Names | None
+    public: bool | None
+    template: File | None
     save_scores: File | None
     save_model: File | None
     save_alternative: File | None
@@ -77,6 +79,7 @@ class Options(TypedDict, total=False):
     frameworks: Names | None
     expect: Mapping[str, Mapping[str, Any]] | None
     policy: Mapping[str, Any] | None
+    title: str | None
     model_name: str | None
     model_version: str | float | None
     owner: str | None

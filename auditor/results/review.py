@@ -11,6 +11,7 @@ from auditor.results.basics import Record
 class Review(Record):
     """The text that a review needs. All of it is the user's own."""
 
+    title: str | None = Field(default=None, description="The report's, in place of the usual one.")
     model_name: str | None = None
     model_version: str | None = None
     owner: str | None = None

@@ -25,7 +25,7 @@ _OTHER_NUMBER = {
     "formats": "format",
     "frameworks": "framework",
 }
-_PATHS = ("out", "save_scores", "save_model", "save_alternative", "logo", "model", "train")
+_PATHS = ("out", "save_scores", "save_model", "save_alternative", "logo", "template", "model", "train")
 
 
 def build_spec(options: Mapping[str, Any]) -> Spec:

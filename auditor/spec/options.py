@@ -161,6 +161,10 @@ class Spec(Review):
         Field(min_length=1),
         Flag(OUTPUT, "LIST", "Any of pdf,html,json,md. Default: the first three.", repeatable=True),
     ] = ["pdf", "html", "json"]
+    public: Annotated[bool, Flag(OUTPUT, None, "Write the report for publication, with no count from 1 to 10.")] = False
+    template: Annotated[Path | None, Flag(OUTPUT, "DIR", "A folder with your own cover, header, footer and CSS.")] = (
+        None
+    )
     save_scores: Annotated[
         Path | None, Flag(OUTPUT, "FILE", "Write each row's label, score, decision and fold as CSV.", needs_model=True)
     ] = None
