@@ -12,6 +12,7 @@ from auditor.report import render
 from auditor.results import Result
 from auditor.results.followups import Verified
 from auditor.results.review import InputFile
+from auditor.results.seal import HOUSE_STYLE
 from auditor.signoff.provenance import installed_versions, is_of_this_release, is_repeatable
 from auditor.signoff.rerun import check_counts, check_figures
 from auditor.signoff.run_pair import RunPair
@@ -45,7 +46,9 @@ def rerun_checks(stored: StoredReport, data: Any, trust_model: bool) -> Iterator
     if stored.pdf is None:
         return
     then, now = result.provenance.versions, installed_versions()
-    if is_of_this_release(result) and all(then.get(name) == now.get(name) for name in ("weasyprint", "matplotlib")):
+    if stored.pdf.metadata and stored.pdf.metadata.keywords == HOUSE_STYLE:
+        yield not_checked("Text", "It was drawn with --template, so the result alone cannot draw it again.")
+    elif is_of_this_release(result) and all(then.get(name) == now.get(name) for name in ("weasyprint", "matplotlib")):
         yield check_redrawn(stored, render(result, ["pdf"])["pdf"])
     else:
         yield not_checked("Text", "Another release made this report, so its pages cannot be drawn again alike.")

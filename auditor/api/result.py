@@ -33,8 +33,8 @@ class Audit(Result):
         print(result.verdict, result.fairness[0].group("medicaid").recall.value)
     """
 
-    def save(self, path: str | os.PathLike[str]) -> Path:
-        """Write the report. The ending chooses the format: .pdf, .html, .json or .md.
+    def save(self, path: str | os.PathLike[str], template: str | os.PathLike[str] | None = None) -> Path:
+        """Write the report. The ending chooses the format: .pdf, .html, .json, .md or .csv.
 
         Example:
             auditor.load("readmission-audit.json").save("review.html")
@@ -43,10 +43,10 @@ class Audit(Result):
         kind = file.suffix.lower().removeprefix(".")
         if kind not in get_args(Format):
             raise InputError(
-                f"Cannot tell the format of {words.quoted(file.name)}. End the name in .pdf, .html, .json or .md."
+                f"Cannot tell the format of {words.quoted(file.name)}. End the name in .pdf, .html, .json, .md or .csv."
             )
         refuse_to_overwrite(file)
-        write_together({file: render(self, [kind])[kind]})
+        write_together({file: render(self, [kind], Path(template) if template else None)[kind]})
         return file
 
     def save_summary(self, path: str | os.PathLike[str]) -> Path:

@@ -21,7 +21,7 @@ def run_and_write(
     score_array: Any = None,
 ) -> tuple[Result, list[Path]]:
     outputs = Outputs.plan(data, spec, with_model, folder)
-    with renderer(worthwhile="pdf" in outputs.reports and spec.cores > 1) as render:
+    with renderer(worthwhile="pdf" in outputs.reports and spec.cores > 1, template=spec.template) as render:
         from auditor import pipeline
 
         outcome = pipeline.run(data, spec, with_model, progress, score_array)

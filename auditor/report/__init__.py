@@ -1,36 +1,42 @@
 """From a result to charts, HTML and PDF. Nothing here computes a statistic."""
 
 from collections.abc import Callable, Iterable
+from pathlib import Path
 
+from auditor.report.tracker import changes_csv, findings_csv
 from auditor.results import Result
 from auditor.results.followups import Comparison
 from auditor.runtime import fewer_collections
 
 
 @fewer_collections()
-def render(result: Result, formats: Iterable[str]) -> dict[str, bytes]:
+def render(result: Result, formats: Iterable[str], template: Path | None = None) -> dict[str, bytes]:
     """Each format's file content. The libraries that a format needs are loaded only for it."""
     wanted = set(formats)
     files = {"json": result.to_json()} if "json" in wanted else {}
-    if wanted - {"json"}:
+    if "csv" in wanted:
+        files["csv"] = findings_csv(result)
+    if wanted - {"json", "csv"}:
         from auditor.report import pages
+        from auditor.report.house_style import HouseStyle
 
+        style = HouseStyle(template) if template else None
         if "summary.html" in wanted:
-            files["summary.html"] = pages.fill("posted.html", r=result, for_print=False).encode()
+            files["summary.html"] = pages.fill("posted.html", style, r=result, for_print=False).encode()
         if "summary.pdf" in wanted:
             from auditor.report.pdf import plain_pdf
 
-            files["summary.pdf"] = plain_pdf(pages.fill("posted.html", r=result, for_print=True))
+            files["summary.pdf"] = plain_pdf(pages.fill("posted.html", style, r=result, for_print=True))
         if "md" in wanted:
             files["md"] = pages.markdown(result).encode()
         if wanted & {"html", "pdf"}:
             figures = pages.figures(result)
         if "html" in wanted:
-            files["html"] = pages.report_html(result, figures, for_print=False).encode()
+            files["html"] = pages.report_html(result, figures, False, style).encode()
         if "pdf" in wanted:
             from auditor.report.pdf import report_pdf
 
-            files["pdf"] = report_pdf(result, figures)
+            files["pdf"] = report_pdf(result, figures, style)
     return files
 
 
@@ -42,6 +48,7 @@ def render_comparison(comparison: Comparison, formats: Iterable[str]) -> dict[st
 
     draw: dict[str, Callable[[], bytes]] = {
         "json": comparison.to_json,
+        "csv": lambda: changes_csv(comparison),
         "md": lambda: page("comparison.md").encode(),
         "html": lambda: page("comparison.html").encode(),
         "pdf": lambda: pdf.plain_pdf(page("comparison.html", for_print=True)),

@@ -12,9 +12,10 @@ from matplotlib.figure import Figure
 
 from auditor.report import phrases, rivals, sentences
 from auditor.report.labels import Labels
+from auditor.report.markup import COLOURS
 from auditor.results import Result
 
-ACCENT, INK, MUTED, RULE = "#1b4f8a", "#1c2430", "#5b6572", "#c9cfd6"
+ACCENT, INK, MUTED, RULE = (COLOURS[name] for name in ("accent", "ink", "muted", "rule"))
 _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "auditor",

@@ -83,7 +83,9 @@ def _model(result: Result) -> list[KeyFigure]:
         else KeyFigure(phrases.percent(point.recall), "recall", f"false alarms: {phrases.percent(point.fpr)}")
     ]
     if point.auc_pr:
-        figures.append(KeyFigure(phrases.figure(ranking.roc_auc.value), "ROC AUC", "chance: 0.50"))
+        rivals = [each.roc_auc.value for each in result.versus if each.has_scores]
+        against = f"{'best ' * (len(rivals) > 1)}rival: {phrases.figure(max(rivals))}" if rivals else "chance: 0.50"
+        figures.append(KeyFigure(phrases.figure(ranking.roc_auc.value), "ROC AUC", against))
     if point.threshold is not None:
         note = "costs assumed" if costs.assumed else f"costs {phrases.ratio(costs.fn / costs.fp)}"
         figures.append(KeyFigure("≤ " * point.lower_is_positive + words.exact(point.threshold), "threshold", note))
@@ -100,12 +102,8 @@ def _model(result: Result) -> list[KeyFigure]:
 
 
 def _flags(point: OperatingPoint, partly_labelled: bool) -> KeyFigure:
-    right = point.selection * (point.precision or 0)
-    base = next((base for base in (100, 1_000) if base * right >= 3 - 1e-9 or not right), 10_000)
+    base = next((base for base in (100, 1_000) if base * point.selection >= 3 - 1e-9 or not point.selection), 10_000)
     # How many of all flags are right is unknown where some have no outcome.
-    note = (
-        f"{phrases.percent(point.precision)} right, where known"
-        if partly_labelled and point.precision is not None
-        else f"{base * right:,.0f} of them right"
-    )
+    known = "right, where known" if partly_labelled else "of them right"
+    note = "none is flagged" if point.precision is None else f"{phrases.percent(point.precision)} {known}"
     return KeyFigure(f"{base * point.selection:,.0f}", f"flags in {base:,}", note)

@@ -1,37 +1,23 @@
 """What fits on a page: which rows to show, and where to put a dot."""
 
 import math
+import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from auditor.report import basis, lead
 from auditor.results import Result
 from auditor.results.basics import WORST_FIRST, Estimate, Finding
+from auditor.results.codes import GAP_METRICS
 from auditor.results.followups import Change
 from auditor.results.groups import Attribute, Group, WhatIf
 
 FIRST_PAGE_GROUPS = 7
 FIRST_PAGE_COLUMNS = 12
 FIRST_PAGE_SELECTION = 15
+ROOMY_LINES, SAFE_LINES = 13, 26  # up to these, page 1 spreads out, and surely fits
 _NEVER_MISSED = ("target-leak", "train-overlap", "selective-labels", "four-fifths")
 _RATIO_CODES = ("four-fifths", "gap-within", "withheld-gap")
-_SECTIONS = {
-    "data": "Data",
-    "ranking": "Baselines and ranking",
-    "cost": "Cost and threshold",
-    "strategies": "Strategies",
-    "groups": "Groups",
-    "alternatives": "Alternatives",
-    "segments": "Segments",
-    "subgroups": "Subgroups",
-    "versus": "Other models",
-    "stability": "Stability",
-    "method": "Method and limits",
-    "frameworks": "Appendix on frameworks",
-    "provenance": "Provenance",
-    "signoff": "Sign-off",
-    "posting": "Summary to post",
-}
 
 
 @dataclass(frozen=True)
@@ -103,6 +89,15 @@ def attention(result: Result, most: int = 5) -> list[Finding]:
     return [candidates[at] for at in chosen]
 
 
+def entries(result: Result) -> list[tuple[Finding, list[Finding]]]:
+    """Page 1's findings. One column's gaps are views of one difference, so the first of them carries the others."""
+    carried: dict[object, list[Finding]] = {}
+    for at, finding in enumerate(attention(result)):
+        is_gap = finding.code in (*GAP_METRICS, "four-fifths") and not (finding.unsettled or finding.accepted)
+        carried.setdefault(tuple(finding.columns) if is_gap else at, []).append(finding)
+    return [(first, others) for first, *others in carried.values()]
+
+
 def also_checked(result: Result) -> list[Finding]:
     """What the user asked about gets its answer on page 1, even if that is good."""
     listed = attention(result)
@@ -116,7 +111,8 @@ def also_checked_line(result: Result) -> str:
     )
 
 
-def first_page_has_room(result: Result) -> bool:
+def first_page_lines(result: Result) -> int:
+    """Roughly, beyond what every page 1 has."""
     shown = lead.exhibit(result)
     lines = min(len(shown.attribute.groups), FIRST_PAGE_GROUPS) if shown.attribute else 0
     lines += (len(shown.columns) + 1 if shown.columns else 14) * (shown.kind == "columns")  # that table is set close
@@ -133,7 +129,6 @@ def first_page_has_room(result: Result) -> bool:
     lines += sum(4 + len(each.groups) for each in lead.further_selection(result, FIRST_PAGE_SELECTION))
     return (
         lines + 3 * bool(result.looser_policy) + 2 * (result.review.paper == "letter") + 2 * bool(result.recommendation)
-        <= 13
     )
 
 
@@ -147,7 +142,7 @@ def shown_what_ifs(attribute: Attribute) -> list[WhatIf]:
     """Of the other strategies, only the two with the narrowest gap: the rest would say the same."""
     by_fpr = (recall := attribute.gap("recall")) is None or not recall.is_detected
     strategies = [option for option in attribute.what_ifs if option.kind == "strategy"]
-    best = sorted(strategies, key=lambda option: (option.fpr_gap or 0) if by_fpr else option.recall_gap)[:2]
+    best = sorted(strategies, key=lambda option: abs((option.fpr_gap if by_fpr else option.recall_gap) or 0))[:2]
     return [option for option in attribute.what_ifs if option.kind != "strategy" or option in best]
 
 
@@ -158,27 +153,18 @@ def shown_changes(changes: list[Change], most: int = 24) -> list[Change]:
     return ranked[: max(most, sum(change.reading == "worse" for change in changes))]
 
 
-def sections(result: Result) -> dict[str, str]:
-    """The titles of the sections that this report has, by anchor."""
-    modelled = result.operating_point is not None
-    present = {
-        "ranking": modelled,
-        "cost": modelled,
-        "strategies": result.recommendation,
-        "groups": (modelled or result.selection or lead.has_impacts(result)) and result.fairness,
-        "alternatives": result.alternatives,
-        "segments": result.segments,
-        "posting": result.posting,
-        "subgroups": result.subgroups,
-        "versus": result.versus,
-        "stability": result.training_data or result.timeline,
-        "frameworks": result.frameworks,
-    }
-    return {anchor: title for anchor, title in _SECTIONS.items() if present.get(anchor, True)}
-
-
-def anchor(result: Result, finding: Finding) -> str:
+def anchor(finding: Finding) -> str:
     """Where a finding is set out in full."""
-    if (attribute := lead.attribute_behind(result, finding)) and finding.section == "groups":
-        return f"groups-{result.fairness.index(attribute) + 1}"
-    return finding.section if finding.section in sections(result) else "method"
+    return f"finding-{zlib.crc32(ascii((finding.code, finding.columns, finding.message)).encode()):x}"
+
+
+def causes(result: Result, attribute: Attribute) -> list[str]:
+    """Each kind of cause once, for the gap whose finding comes first. A sentence's opening tells its kind."""
+    raised = [
+        behind[1] for found in lead.findings_about(result, attribute) if (behind := lead.gap_behind(result, found))
+    ]
+    by_kind: dict[str, str] = {}
+    for gap in (gap for gap in [*raised, *attribute.gaps] if gap.is_detected):
+        for cause in map(str, gap.causes):
+            by_kind.setdefault(" ".join(cause.split()[:3]), cause)
+    return list(by_kind.values())

@@ -24,8 +24,15 @@ def attribute_behind(result: Result, found: Finding) -> Attribute | None:
     return next((attribute for attribute in result.fairness if attribute.attribute == name), None)
 
 
-def findings_about(result: Result, attribute: Attribute) -> list[Finding]:
+def findings_about(result: Result, attribute: Attribute | None) -> list[Finding]:
     return [found for found in result.findings if attribute_behind(result, found) is attribute]
+
+
+def worst_first(result: Result) -> list[Attribute]:
+    """Those with an open finding, in the findings' order, and then the others. Screened ones come last."""
+    raised = [attribute_behind(result, found) for found in result.open_findings]
+    place = {each.attribute: at for at, each in reversed(list(enumerate(raised))) if each}
+    return sorted(result.fairness, key=lambda each: (bool(each.screened), place.get(each.attribute, len(raised))))
 
 
 def gap_behind(result: Result, found: Finding) -> tuple[Attribute, Gap] | None:
@@ -136,6 +143,8 @@ def exhibit(result: Result) -> Exhibit:
             return Exhibit("columns", columns=columns)
     if not first and any(gap.differs for rival in result.versus for gap in rival.gaps):
         return Exhibit("gaps")
+    if not first and result.versus and not result.timeline:
+        return Exhibit("versus")
     if not first and result.timeline and not result.timeline.is_retrained:
         return Exhibit("periods")
     if not first and has_impacts(result) and (allocated := selection(result)):

@@ -10,6 +10,30 @@ from auditor.results.model import Point
 _TELLING_ROC_AUC = 0.6
 
 
+def title(result: Result) -> str:
+    """It says what kind of review this is."""
+    if result.review.title:
+        return words.short(result.review.title, 120)
+    if result.subject == "data_only":
+        return "Data quality check"
+    if basis.selection_leads(result):
+        return "Selection audit"
+    if result.versus:
+        return "Model comparison and audit"
+    return "Data quality and fairness audit" if result.subject == "reference_model" else "Model and fairness audit"
+
+
+def date(result: Result) -> str:
+    return f"{result.provenance.created.day} {result.provenance.created:%B %Y}"
+
+
+def for_house_style(result: Result) -> dict[str, str]:
+    own = {name: getattr(result.review, name) for name in ("model_name", "model_version", "owner", "purpose", "logo")}
+    own |= {"title": title(result), "verdict": sentences.VERDICTS[result.verdict], "date": date(result)}
+    own |= {"data": result.data.name, "digest": result.digest}
+    return {name: words.printable(text or "") for name, text in own.items()}
+
+
 def subject(result: Result) -> str:
     options = result.provenance.options
     score, decisions = (words.quoted(str(options.get(name))) for name in ("score", "prediction"))

@@ -2,9 +2,11 @@
 
 import base64
 import json
+import math
 import re
 from collections.abc import Callable
 from functools import cache
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +20,8 @@ from auditor.report import (
     basis,
     layout,
     lead,
+    markup,
+    outline,
     page_one,
     phrases,
     posting,
@@ -32,11 +36,14 @@ from auditor.report import (
     trends,
 )
 from auditor.report.explorer import explorer_states
+from auditor.report.house_style import HouseStyle
 from auditor.report.key_figures import key_figures
 from auditor.results import Result
 from auditor.results.basics import METRIC_NAMES, SMALLEST_SHOWN
+from auditor.results.seal import HOUSE_STYLE
 
 _FILTERS: tuple[Callable[..., str], ...] = (
+    markup.code,
     phrases.amount,
     phrases.change,
     phrases.expectation,
@@ -77,24 +84,39 @@ def figures(result: Result) -> dict[str, Markup]:
 
 
 def report_html(
-    result: Result, charts: dict[str, Markup], for_print: bool, squeeze: int = 0, loose_end: bool = False
+    result: Result,
+    charts: dict[str, Markup],
+    for_print: bool,
+    style: HouseStyle | None = None,
+    squeeze: int = 0,
+    room: float = math.inf,
 ) -> str:
-    """`squeeze` tightens page 1, by up to two steps. `loose_end` lets the provenance part from the sign-off."""
-    return fill(
-        "report.html", **_context(result), charts=charts, for_print=for_print, squeeze=squeeze, loose_end=loose_end
-    )
+    """`squeeze` tightens page 1, by up to two steps. `room` is the height that the body's sections may take."""
+    context = _context(result) | {"charts": charts, "for_print": for_print}
+    sections = [outline.Section(anchor, title) for anchor, title in outline.titles(result).items()]
+    for section in sections:
+        own = {"part": section.add, "findings": outline.findings_in(result, section.anchor)}
+        section.opening = Markup(_environment().get_template(f"{section.anchor}.html").render(context | own))
+    outline.fit(sections, room)
+    return fill("report.html", style, **context, sections=sections, squeeze=squeeze)
 
 
-def first_page_html(result: Result) -> str:
-    return fill("first_page.html", **_context(result), for_print=False, squeeze=0)
+def first_page_html(result: Result, for_print: bool = False, style: HouseStyle | None = None, squeeze: int = 0) -> str:
+    return fill("first_page.html", style, **_context(result), for_print=for_print, squeeze=squeeze)
 
 
 def markdown(result: Result) -> str:
     return fill("summary.md", **_context(result))
 
 
-def fill(template: str, **values: Any) -> str:
-    return _environment().get_template(template).render(values)
+def fill(template: str, style: HouseStyle | None = None, **values: Any) -> str:
+    house = style.blocks(page_one.for_house_style(values["r"])) | {"css": style.css} if style else {}
+    text = _environment().get_template(template).render(values, house=house)
+    if not template.endswith(".html"):
+        return text
+    if values["for_print"]:
+        return markup.recoloured(text, style.colours) if style else text
+    return markup.with_labelled_cells(markup.recoloured(text, {name: f"var(--{name})" for name in markup.COLOURS}))
 
 
 def compile_templates() -> None:
@@ -110,16 +132,19 @@ def _context(result: Result) -> dict[str, Any]:
     }
 
 
-def font_files() -> dict[int, Path]:
-    """By weight."""
-    return {400: Path(font_source_sans_pro.SourceSansPro), 600: Path(font_source_sans_pro.SourceSansProSemibold)}
-
-
-def _font_sources(embedded: bool) -> dict[int, str]:
+def font_files() -> dict[str, Path]:
+    matplotlib = Path(str(metadata.distribution("matplotlib").locate_file("matplotlib")))  # importing it is slow
     return {
-        weight: "data:font/ttf;base64," + base64.b64encode(path.read_bytes()).decode() if embedded else f"font:{weight}"
-        for weight, path in font_files().items()
+        "400": Path(font_source_sans_pro.SourceSansPro),
+        "600": Path(font_source_sans_pro.SourceSansProSemibold),
+        "mono": matplotlib / "mpl-data/fonts/ttf/DejaVuSansMono.ttf",
     }
+
+
+def _font_source(name: str, embedded: bool) -> str:
+    if not embedded:
+        return f"font:{name}"
+    return "data:font/ttf;base64," + base64.b64encode(font_files()[name].read_bytes()).decode()
 
 
 def _visible(value: Any) -> Any:
@@ -157,7 +182,10 @@ def _environment() -> Environment:
         "trends": trends,
         "page_one": page_one,
         "explorer_states": explorer_states,
-        "fonts": _font_sources,
+        "font": _font_source,
+        "outline": outline,
+        **outline.Rank.__members__,
+        "HOUSE_STYLE": HOUSE_STYLE,
         "SIDES": phrases.SIDES,
         "METRIC_NAMES": METRIC_NAMES,
         "SMALLEST_SHOWN": SMALLEST_SHOWN,

@@ -1,16 +1,18 @@
 """Showing the data: small pictures, and the sentences over its tables."""
 
 from itertools import accumulate
-from urllib.parse import quote
+
+from markupsafe import Markup
 
 from auditor import words
 from auditor.report import basis, phrases
+from auditor.report.markup import COLOURS, drawing
 from auditor.results import Result
 from auditor.results.basics import WORST_FIRST, Status, worst
 from auditor.results.data import Characteristic, Characteristics, ColumnSummary, GroupFlow, Quartiles
 
 _WIDTH, _HEIGHT = 100, 14
-_INK, _PALE = ("#1b4f8a", "#6f93bd"), "#dde3ea"
+_INK, _PALE = (COLOURS["accent"], COLOURS["soft"]), COLOURS["faint"]
 
 
 def worst_first(result: Result) -> list[ColumnSummary]:
@@ -29,8 +31,8 @@ def absent_share(column: ColumnSummary) -> float:
     return column.missing_share + (column.placeholder_share or 0)
 
 
-def picture(column: ColumnSummary) -> str:
-    """A data URL, or nothing. It holds no text, and is written by hand since a chart would take a quarter second."""
+def picture(column: ColumnSummary) -> Markup:
+    """It holds no text, and is written by hand since a chart would take a quarter second."""
     if column.histogram and not column.commonest:
         shares = column.histogram.shares
         step = _WIDTH / len(shares)
@@ -48,10 +50,11 @@ def picture(column: ColumnSummary) -> str:
         rest = _WIDTH * (1 - absent_share(column))
         paths = [(f"M0 3H{rest:.1f}v8H0z", _PALE), *(("".join(blocks[at::2]), ink) for at, ink in enumerate(_INK))]
     else:
-        return ""
-    drawn = "".join(f'<path d="{path}" fill="{fill}"/>' for path, fill in paths if path)
-    return "data:image/svg+xml," + quote(
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}">{drawn}</svg>'
+        return Markup()
+    shapes = "".join(f'<path d="{path}" style="fill:{fill}"/>' for path, fill in paths if path)
+    span = picture_span(column)
+    return drawing(
+        "spark", f"Histogram from {span}" if span else "Shares of the commonest values", _WIDTH, _HEIGHT, shapes
     )
 
 

@@ -52,6 +52,19 @@ def meaning(result: Result) -> str:
     return f"{lacking}A row {'is' if word == 'flagged' else 'counts as'} {word} {when} {_condition(result)}."
 
 
+def rules(result: Result) -> str:
+    policy = result.provenance.options.get("policy")
+    limit = policy.get("min_ratio") if isinstance(policy, dict) else None
+    rule = (
+        f"The policy looks for a ratio under {limit}" if limit else "The four-fifths rule looks for a ratio under 0.8"
+    )
+    return (
+        f"{meaning(result)} {rule} on the favourable side. Unless you named it, the reference is the best-off known "
+        "group with 2% of the rows or more. Each p is Fisher's, for that group alone; a finding allows for the number "
+        "of comparisons."
+    ).strip()
+
+
 def _condition(result: Result) -> str:
     chosen, options = result.selection, result.provenance.options
     assert chosen

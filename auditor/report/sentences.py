@@ -94,6 +94,30 @@ def detected_gap(attribute: Attribute, gap: Gap) -> str:
     )
 
 
+def gap_rules(result: Result) -> str:
+    point, costs = result.operating_point, result.costs
+    said = (
+        "A verdict rests on intervals for every pair of groups, widened for the number of comparisons, so that a model "
+        "that treats groups alike is wrongly marked in at most one audit in twenty."
+    )
+    if result.subject == "reference_model":
+        return f"{said} Gaps in a reference model call for review, never a fail: it is not your model."
+    if point and costs and point.rule == "lowest_cost" and costs.assumed:
+        return f"{said} The threshold rests on assumed costs, so a gap calls for review, not a fail."
+    return said
+
+
+def what_if_gaps(result: Result, attribute: Attribute) -> str:
+    if result.written_as == 1:
+        return "Gaps are the widest, in points, between groups with 20 such rows or more."
+    pairs = [
+        f"{METRIC_NAMES[gap.metric]} for {words.quoted(gap.higher_group)} less {words.quoted(gap.lower_group)}"
+        for gap in attribute.gaps
+        if gap.metric in ("recall", "fpr") and gap.higher_group and gap.lower_group
+    ]
+    return f"Gaps are in points, for the pairs behind the verdict: {'; '.join(pairs)}. Others may move otherwise."
+
+
 def within(attribute: Attribute) -> str:
     if attribute.unskilled:
         return f"Within {words.names(attribute.unskilled, 3)}, the scores show no skill"
@@ -234,6 +258,13 @@ def evidence(finding: Finding) -> str:
 def step_status(step: Step) -> str:
     """Most steps only work something out, and have nothing to pass or fail."""
     return "done" if step.status == "note" and step.number not in (3, 7) else step.status
+
+
+def skipped_steps(result: Result) -> str:
+    by_reason: dict[str, list[str]] = {}
+    for step in (step for step in result.checklist if step.status == "skipped"):
+        by_reason.setdefault(step.sentence, []).append(f"{step.number} ({step.name})")
+    return " ".join(f"Skipped, {words.listing(steps, 8)}: {reason}" for reason, steps in by_reason.items())
 
 
 def comparison(compared: Comparison) -> str:

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from typing import NamedTuple
-from urllib.parse import quote
+
+from markupsafe import Markup
 
 from auditor import words
 from auditor.report import basis, phrases, selection
+from auditor.report.markup import COLOURS, drawing
 from auditor.results import Result
 from auditor.results.basics import Estimate
 from auditor.results.stability import HIGH_PSI, Period
@@ -23,10 +25,9 @@ class Measure(NamedTuple):
 
 class Trend(NamedTuple):
     title: str
-    picture: str  # a data URL
+    picture: Markup
     low: str
     high: str
-    description: str
 
 
 def favoured(result: Result, period: Period) -> Estimate | None:
@@ -72,25 +73,18 @@ def _trend(measure: Measure, periods: list[Period]) -> Trend | None:
 
     line = "".join(f"{'L' if at - 1 in figures else 'M'}{x(at)} {y(each.value)}" for at, each in figures.items())
     paths = [
-        (f"M0 {y(low)}H{_WIDTH}M0 {y(high)}H{_WIDTH}", 'stroke="#dde3ea" stroke-width=".6"'),
-        (
-            f"M0 {y(measure.guide)}H{_WIDTH}" if measure.guide else "",
-            'stroke="#5b6572" stroke-width=".6" stroke-dasharray="3 2"',
-        ),
-        ("".join(f"M{x(at)} {y(each.low)}V{y(each.high)}" for at, each in figures.items()), 'stroke="#8fabcb"'),
-        (line, 'stroke="#1b4f8a" stroke-width="1.1"'),
+        (f"M0 {y(low)}H{_WIDTH}M0 {y(high)}H{_WIDTH}", "faint", ".6"),
+        (f"M0 {y(measure.guide)}H{_WIDTH}" if measure.guide else "", "muted", ".6;stroke-dasharray:3 2"),
+        ("".join(f"M{x(at)} {y(each.low)}V{y(each.high)}" for at, each in figures.items()), "soft", "1"),
+        (line, "accent", "1.1"),
     ]
-    drawn = "".join(f'<path d="{path}" fill="none" {style}/>' for path, style in paths if path)
-    radius = 1.5 if len(periods) <= 24 else 0.7
-    drawn += "".join(
-        f'<circle cx="{x(at)}" cy="{y(e.value)}" r="{radius}" fill="#1b4f8a"/>' for at, e in figures.items()
+    shapes = "".join(
+        f'<path d="{path}" style="fill:none;stroke:{COLOURS[colour]};stroke-width:{width}"/>'
+        for path, colour, width in paths
+        if path
     )
-    svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}">{drawn}</svg>'
+    dot = f'r="{1.5 if len(periods) <= 24 else 0.7}" style="fill:{COLOURS["accent"]}"'
+    shapes += "".join(f'<circle cx="{x(at)}" cy="{y(each.value)}" {dot}/>' for at, each in figures.items())
     first, last = (f"{measure.spell(figures[at].value)} in {periods[at].name}" for at in (min(figures), max(figures)))
-    return Trend(
-        measure.title,
-        "data:image/svg+xml," + quote(svg),
-        measure.spell(low),
-        measure.spell(high),
-        f"From {first} to {last}",
-    )
+    picture = drawing("trend", f"From {first} to {last}", _WIDTH, _HEIGHT, shapes)
+    return Trend(measure.title, picture, measure.spell(low), measure.spell(high))

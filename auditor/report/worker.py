@@ -6,6 +6,8 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
 
 from auditor.errors import MachineError
 from auditor.report import render
@@ -16,10 +18,14 @@ Renderer = Callable[[Result, Iterable[str]], dict[str, bytes]]
 
 
 @contextmanager
-def renderer(worthwhile: bool) -> Iterator[Renderer]:
+def renderer(worthwhile: bool, template: Path | None) -> Iterator[Renderer]:
     """The same as `render`, only sooner."""
+    if template:
+        from auditor.report.house_style import HouseStyle
+
+        HouseStyle(template)  # a slip in it is told before the audit, not after
     if not worthwhile or "weasyprint" in sys.modules or not sys.executable:
-        yield render
+        yield partial(render, template=template)
         return
     # In a session of its own, so that Ctrl-C reaches only this process.
     start = f"import sys; sys.path[:] = {sys.path!r}; from {__name__} import serve; serve()"
@@ -30,11 +36,11 @@ def renderer(worthwhile: bool) -> Iterator[Renderer]:
         def render_there(result: Result, formats: Iterable[str]) -> dict[str, bytes]:
             wanted = set(formats)
             if helper.returncode is None:
-                answer, _ = helper.communicate(pickle.dumps((result, wanted)))
+                answer, _ = helper.communicate(pickle.dumps((result, wanted, template)))
                 if helper.returncode == 0:
                     files: dict[str, bytes] = pickle.loads(answer)
                     return files
-            return render(result, wanted)  # whatever stopped the helper is then raised here, where it can be told
+            return render(result, wanted, template)  # whatever stopped the helper is then raised here
 
         try:
             yield render_there

@@ -60,6 +60,7 @@ class Acceptance(Record):
 
 
 class Finding(Record):
+    id: str | None = Field(default=None, description="The same in the next audit. Null in format version 1.")
     code: str
     status: Status
     columns: list[str] = []

@@ -1,8 +1,9 @@
 """Every finding code, and what the policy, `compare` and the report need to know about it."""
 
 from dataclasses import dataclass
+from typing import Literal
 
-from auditor.results.basics import METRIC_NAMES, Metric, Section
+from auditor.results.basics import METRIC_NAMES, Finding, Metric, Section
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,7 @@ class Code:
     per_column: bool = False  # each column that it names is a matter of its own
     has_size: bool = False  # an acceptance must say how large it may be
     since: int = 1  # the first format version whose audits looked for it
+    one_for_each: Literal["column", "group column"] | None = None  # a data check that can raise several
 
     @property
     def about_model(self) -> bool:
@@ -52,10 +54,10 @@ CODES: dict[str, Code] = {
         Code("ranking", follows_figures=True, on_request=True, has_size=True),
     ),
     "target-leak": Code("data", per_column=True),
-    "unused-weights": Code("data", per_column=True, since=2),
-    "broken-expectation": Code("data", on_request=True, per_column=True, since=2),
+    "unused-weights": Code("data", per_column=True, since=2, one_for_each="column"),
+    "broken-expectation": Code("data", on_request=True, per_column=True, since=2, one_for_each="column"),
     "near-perfect-predictor": Code("data"),
-    "model-output": Code("data"),
+    "model-output": Code("data", one_for_each="column"),
     "missing-labels": Code("data"),
     "mixed-negatives": Code("data"),
     "rows-left-out": Code("data"),
@@ -67,17 +69,17 @@ CODES: dict[str, Code] = {
     "repeated-subjects": Code("data"),
     "outcome-ruled-out": Code("data"),
     "missing-by-class": Code("data"),
-    "missing-by-group": Code("data"),
+    "missing-by-group": Code("data", one_for_each="group column"),
     "hidden-missing": Code("data"),
     "missing-values": Code("data"),
     "stray-text": Code("data"),
     "category-spellings": Code("data"),
     "infinite-values": Code("data"),
     "extreme-values": Code("data"),
-    "outcome-rates-differ": Code("data"),
-    "group-proxy": Code("data"),
-    "small-groups": Code("data"),
-    "banded-groups": Code("data"),
+    "outcome-rates-differ": Code("data", one_for_each="column"),
+    "group-proxy": Code("data", one_for_each="group column"),
+    "small-groups": Code("data", one_for_each="column"),
+    "banded-groups": Code("data", one_for_each="column"),
     "identifier-column": Code("data"),
     "free-text": Code("data"),
     "constant-column": Code("data"),
@@ -89,3 +91,19 @@ CODES: dict[str, Code] = {
 def codes_after(format_version: int) -> set[str]:
     """The checks that audits of this format version did not have."""
     return {name for name, code in CODES.items() if code.since > format_version}
+
+
+def identifiers(findings: list[Finding]) -> list[str]:
+    """What names each finding in the next audit too: its code and its subject, never its figures or its status."""
+    names = [_identifier(finding) for finding in findings]
+    return [
+        name if name not in names[:at] else f"{name}:{names[: at + 1].count(name)}" for at, name in enumerate(names)
+    ]
+
+
+def _identifier(finding: Finding) -> str:
+    each = CODES[finding.code].one_for_each if finding.code in CODES else None
+    is_of_columns = each == "column" or finding.section in ("groups", "segments")
+    columns = sorted(finding.columns) if is_of_columns else finding.columns[-1:] * (each == "group column")
+    metric = finding.metric if finding.section == "segments" else None
+    return ":".join(filter(None, [finding.code, "+".join(columns), metric]))

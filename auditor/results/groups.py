@@ -163,7 +163,7 @@ class WhatIf(Record):
     cost: float
     recall: float
     selection: float | None = None
-    recall_gap: float
+    recall_gap: float | None = Field(description="Between the pair behind the verdict; in version 1, the widest.")
     fpr_gap: float | None
     thresholds: dict[str, float] = Field(default={}, description="By group. The others keep the audited decisions.")
 

@@ -4,6 +4,7 @@ import hashlib
 
 ATTACHMENT = "audit.json"
 SEAL_KEY = "AuditorSeal"
+HOUSE_STYLE = "Drawn with a template"  # the keywords of a PDF that the result alone cannot redraw
 
 
 def page_seal(drawing: bytes, number: int, pages: int, result_digest: str) -> str:

@@ -139,6 +139,7 @@ UNLIKE = [
            _ACCEPTANCES, "an acceptance now has a size"),
     Unlike(1, lambda p: p.has_cost_column, _paths("economics.*.low economics.*.high strategies.*.expected_cost.high "
            "recommendation.cheaper_beyond_noise"), "intervals now allow for skewed costs"),
+    Unlike(1, lambda p: not p.again.data.features, ["findings.data.*"], "a check with nothing to check is now skipped"),
     Unlike(1, lambda p: True, [f"findings.*.{code}*" for code in _MENDED_CHECKS], "these checks were mended"),
     Unlike(1, lambda p: p.has_clusters or p.has_other_copies or p.is_large,
            _paths("*.calibration.assessment findings.*.miscalibration*"),
@@ -160,7 +161,7 @@ ADDED_AFTER = {
         *_paths("fairness.repeats fairness.groups.*.calibration_ratio fairness.groups.*.roc_auc *.slope_error"),
         *_paths("fairness.four_fifths.*.impacts fairness.four_fifths.*.term fairness.four_fifths.above_median"),
         *_paths("fairness.skill_in_doubt posting"),
-        *_paths("findings.*.size findings.*.attribute findings.*.metric"),
+        *_paths("findings.*.id findings.*.size findings.*.attribute findings.*.metric"),
         *_paths("validation.unit validation.roc_auc_of_rows versus periods timeline training_data alternatives"),
         *_paths("ranking.ks ranking.decision_curve ranking.performance"),
         *(f"findings.*.{code}" for code in codes_after(1)),

@@ -14,7 +14,7 @@ from auditor.spec.expectations import Expectation
 from auditor.spec.fields import Bins, Choices, Cost, Flag, Logo, Many, Names, References, Rivals, Share, Text
 from auditor.spec.policy import Policy
 
-Format = Literal["pdf", "html", "json", "md"]
+Format = Literal["pdf", "html", "json", "md", "csv"]
 Period = Literal["month", "quarter", "year"]
 DEFAULT_METRICS: list[Metric] = ["recall", "fpr"]
 RULE_OPTIONS: tuple[Rule, ...] = ("threshold", "target_recall", "capacity", "best_f1")
@@ -159,12 +159,10 @@ class Spec(Review):
     format: Annotated[
         Choices[Format],
         Field(min_length=1),
-        Flag(OUTPUT, "LIST", "Any of pdf,html,json,md. Default: the first three.", repeatable=True),
+        Flag(OUTPUT, "LIST", "Any of pdf,html,json,md,csv. Default: the first three.", repeatable=True),
     ] = ["pdf", "html", "json"]
     public: Annotated[bool, Flag(OUTPUT, None, "Write the report for publication, with no count from 1 to 10.")] = False
-    template: Annotated[Path | None, Flag(OUTPUT, "DIR", "A folder with your own cover, footer and CSS.")] = (
-        None
-    )
+    template: Annotated[Path | None, Flag(OUTPUT, "DIR", "A folder with your own cover, footer and CSS.")] = None
     save_scores: Annotated[
         Path | None, Flag(OUTPUT, "FILE", "Write each row's label, score, decision and fold as CSV.", needs_model=True)
     ] = None

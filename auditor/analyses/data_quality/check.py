@@ -27,6 +27,10 @@ def unless_sampled(data: Dataset) -> bool:
     return not data.is_sample
 
 
+def without_features(data: Dataset) -> Need | None:
+    return None if data.features else "features"
+
+
 @dataclass(frozen=True)
 class Check:
     code: str
@@ -34,6 +38,7 @@ class Check:
     needs: tuple[Need, ...] = ()
     is_exact: Callable[[Dataset], bool] = unless_sampled  # whether its figures are of the whole table
     follows: tuple[str, ...] = ()  # see `RawFinding`
+    lacks: Callable[[Dataset], Need | None] = lambda _: None  # with nothing to check, finding nothing is no pass
 
     def run(self, evidence: Evidence) -> list[RawFinding]:
         if lacking := evidence.lacks(self.needs):
@@ -43,4 +48,6 @@ class Check:
             RawFinding(self.code, p.status, p.facts, p.columns, sampled=sampled, follows=self.follows)
             for p in self.find(evidence)
         ]
+        if not found and (lacking := self.lacks(evidence.data)):
+            return [RawFinding(self.code, "skipped", Skipped(lacking))]
         return found or [RawFinding(self.code, "pass", sampled=sampled)]

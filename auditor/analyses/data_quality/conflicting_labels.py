@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from auditor.analyses.data_quality.check import Check, Problem
+from auditor.analyses.data_quality.check import Check, Problem, without_features
 from auditor.analyses.evidence import Evidence
 from auditor.results.facts.data import Conflicts
 
@@ -23,4 +23,6 @@ def find(evidence: Evidence) -> Iterator[Problem]:
         )
 
 
-CHECK = Check("conflicting-labels", find, ("outcomes",), lambda data: data.counts_every_row("described"))
+CHECK = Check(
+    "conflicting-labels", find, ("outcomes",), lambda data: data.counts_every_row("described"), lacks=without_features
+)

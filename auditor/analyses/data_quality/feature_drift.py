@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from auditor.analyses.data_quality.check import LEVEL, Check, Problem
+from auditor.analyses.data_quality.check import LEVEL, Check, Problem, without_features
 from auditor.analyses.evidence import Evidence
 from auditor.arrays import Array
 from auditor.population.joining import against_training
@@ -45,4 +45,4 @@ def _effective_counts(band: Array, weights: Array) -> Array:
     return np.asarray(np.bincount(band, weights[0]) * (weights[0].sum() / weights[1].sum()))
 
 
-CHECK = Check("feature-drift", find, ("past",), follows=("score-drift",))
+CHECK = Check("feature-drift", find, ("past",), follows=("score-drift",), lacks=without_features)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from auditor.analyses.data_quality.check import LEVEL, Check, Problem
+from auditor.analyses.data_quality.check import LEVEL, Check, Problem, without_features
 from auditor.analyses.data_quality.comparisons import LARGE_SPREAD, uneven_absence
 from auditor.analyses.evidence import Evidence
 
@@ -15,4 +15,4 @@ def find(evidence: Evidence) -> Iterator[Problem]:
         )
 
 
-CHECK = Check("missing-by-class", find, ("outcomes",))
+CHECK = Check("missing-by-class", find, ("outcomes",), lacks=without_features)

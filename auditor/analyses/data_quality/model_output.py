@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from auditor.analyses.data_quality.check import Check, Problem
+from auditor.analyses.data_quality.check import Check, Problem, without_features
 from auditor.analyses.evidence import Evidence
 from auditor.population.dataset import Dataset
 from auditor.reading import names
@@ -34,4 +34,4 @@ def _follows_the_outcome(column: Column, data: Dataset) -> bool:
     return bool(positives.any() and negatives.any() and abs(roc_auc(positives, negatives).value - 0.5) > 0.05)
 
 
-CHECK = Check("model-output", find, ("outcomes",))
+CHECK = Check("model-output", find, ("outcomes",), lacks=without_features)

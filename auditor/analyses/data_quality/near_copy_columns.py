@@ -5,7 +5,7 @@ from itertools import chain, combinations, islice
 
 import numpy as np
 
-from auditor.analyses.data_quality.check import Check, Problem
+from auditor.analyses.data_quality.check import Check, Problem, without_features
 from auditor.analyses.evidence import Evidence
 from auditor.arrays import Array
 from auditor.reading.column import Column
@@ -63,4 +63,4 @@ def _relabelled(columns: list[Column]) -> Iterator[tuple[str, str]]:
                 yield first.name, second.name
 
 
-CHECK = Check("near-copy-columns", find)
+CHECK = Check("near-copy-columns", find, lacks=without_features)

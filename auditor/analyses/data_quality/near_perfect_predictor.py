@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from auditor.analyses.data_quality.check import Check, Problem
+from auditor.analyses.data_quality.check import Check, Problem, without_features
 from auditor.analyses.evidence import Evidence
 from auditor.stats.ranking import roc_auc
 
@@ -23,4 +23,4 @@ def find(evidence: Evidence) -> Iterator[Problem]:
         yield Problem("review", list(found), found)
 
 
-CHECK = Check("near-perfect-predictor", find, ("outcomes",))
+CHECK = Check("near-perfect-predictor", find, ("outcomes",), lacks=without_features)

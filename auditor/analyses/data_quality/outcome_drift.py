@@ -17,8 +17,7 @@ LEAST_CHANGE = 0.2  # of the rarer class's rate
 
 def find(evidence: Evidence) -> Iterator[Problem]:
     data = evidence.data
-    declared = data.sample.time
-    timelines = [declared] if declared else [c for c in data.columns if _looks_like_time(c, data)]
+    declared, timelines = data.sample.time, _timelines(data)
     rate, drifts = data.share(data.labels), {}
     for column in timelines:
         period = column.bands(PERIODS)
@@ -35,6 +34,10 @@ def find(evidence: Evidence) -> Iterator[Problem]:
         drifts[column.name] = spread
     if columns := sorted(drifts, key=lambda name: -drifts[name].width):
         yield Problem("review", columns, OutcomeDrift(columns[0], drifts[columns[0]], bool(declared), columns[1:]))
+
+
+def _timelines(data: Dataset) -> list[Column]:
+    return [data.sample.time] if data.sample.time else [c for c in data.columns if _looks_like_time(c, data)]
 
 
 def _looks_like_time(column: Column, data: Dataset) -> bool:
@@ -56,4 +59,10 @@ def _span(column: Column, codes: Array) -> Period:
     return Period(first, last)
 
 
-CHECK = Check("outcome-drift", find, ("outcomes",), follows=("score-drift", "calibration-drift"))
+CHECK = Check(
+    "outcome-drift",
+    find,
+    ("outcomes",),
+    follows=("score-drift", "calibration-drift"),
+    lacks=lambda data: None if _timelines(data) else "time",
+)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from auditor.analyses.data_quality.check import Check, Problem
+from auditor.analyses.data_quality.check import Check, Problem, without_features
 from auditor.analyses.evidence import Evidence
 from auditor.arrays import Array, ratio_of
 from auditor.population.population import rarer_class
@@ -44,4 +44,4 @@ def _rate_nearby(hits: Array, rows: Array) -> Array:
     return np.asarray(np.fmin(below, above))
 
 
-CHECK = Check("outcome-ruled-out", find, ("outcomes",))
+CHECK = Check("outcome-ruled-out", find, ("outcomes",), lacks=without_features)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from auditor.analyses.data_quality.check import Check, Problem
+from auditor.analyses.data_quality.check import Check, Problem, without_features
 from auditor.analyses.evidence import Evidence
 from auditor.results.facts.data import Proxies
 
@@ -14,4 +14,4 @@ def find(evidence: Evidence) -> Iterator[Problem]:
             yield Problem("note", [*proxies, attribute], Proxies(attribute, proxies))
 
 
-CHECK = Check("group-proxy", find, ("groups",))
+CHECK = Check("group-proxy", find, ("groups",), lacks=without_features)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from auditor.analyses.data_quality.check import Check, Problem
+from auditor.analyses.data_quality.check import Check, Problem, without_features
 from auditor.analyses.evidence import Evidence
 from auditor.population.dataset import Dataset
 from auditor.results.facts.data import Leak, Leaks
@@ -30,4 +30,4 @@ def _as_shown(name: str, leak: Leak, data: Dataset) -> Leak:
     return leak if is_shared else leak._replace(value=None)
 
 
-CHECK = Check("target-leak", find, ("outcomes",))
+CHECK = Check("target-leak", find, ("outcomes",), lacks=without_features)

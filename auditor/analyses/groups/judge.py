@@ -98,12 +98,12 @@ class Judge:
         return describe_gap(rates)
 
     def with_what_ifs(self, attribute: Attribute, column: int) -> Attribute:
-        evidence, detected = self.evidence, {gap.metric for gap in attribute.gaps if gap.is_detected}
+        evidence, detected = self.evidence, any(gap.is_detected for gap in attribute.gaps)
         if not (detected and evidence.has_skilled_scores):
             return attribute
         # The rows of --train, on which such thresholds would be chosen, are not read by group.
         by_group = not (evidence.data.spec.no_group_thresholds or (evidence.data.train and evidence.audited.training))
-        return attribute.model_copy(update={"what_ifs": what_ifs(evidence.audited, column, detected, by_group)})
+        return attribute.model_copy(update={"what_ifs": what_ifs(evidence.audited, attribute, column, by_group)})
 
     def beyond_its_columns(self, view: View, crossing: Attribute, columns: list[Attribute]) -> Attribute:
         """Where one of its columns shows a gap as badly, only a cell that stands out from both can show another."""

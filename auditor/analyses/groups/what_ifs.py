@@ -1,67 +1,83 @@
-"""What would narrow a gap, and at what price. Every option is judged on rows that did not choose it."""
+"""What would narrow a gap, and at what price. Every option is costed on rows that did not choose it."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from auditor.analyses.groups.group_thresholds import flagged_by_group
 from auditor.arrays import Array
 from auditor.counting.counts import Counts
-from auditor.metrics.points import is_degenerate, widest_gap
+from auditor.metrics.points import is_degenerate
 from auditor.metrics.rates import rate
+from auditor.metrics.thresholded import ThresholdedScores
 from auditor.metrics.thresholds import ThresholdRule
 from auditor.models.model import Model
 from auditor.results.basics import Metric
 from auditor.results.facts.reasons import WhatIfName
-from auditor.results.groups import WhatIf
+from auditor.results.groups import Attribute, Gap, WhatIf
 
 _RECALLS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 _RECALLS_SHOWN = 6
 Kind = Literal["audited", "threshold", "strategy", "group_thresholds"]
 
 
-def what_ifs(model: Model, column: int, metrics: set[Metric], by_group: bool) -> list[WhatIf]:
-    """`column` is the group column's position; `metrics` are those that show a gap."""
+class Option(NamedTuple):
+    kind: Kind
+    name: WhatIfName
+    counts: Counts
+    flagged: Array  # for the rates, which are then those that the rest of the report states
+    unseen: Array  # for the cost, which choosing a threshold would flatter
+
+
+def what_ifs(model: Model, attribute: Attribute, column: int, by_group: bool) -> list[WhatIf]:
+    """`column` is the group column's position."""
     scored, training = model.scored, model.training
     # Strategies trained on a sample would look dearer than they are beside the audited model.
     strategies = training.scored if training and not training.on_sample else {}
-    options: list[tuple[Kind, WhatIfName, Counts, Array]] = [
-        ("audited", WhatIfName(), scored.judged, scored.flagged_unseen)
-    ]
-    audited = rate(scored.judged, "recall", scored.flagged_unseen)
-    for recall in sorted(sorted(_RECALLS, key=lambda recall: abs(recall - audited))[:_RECALLS_SHOWN]):
-        flagged = scored.under(ThresholdRule("target_recall", recall)).flagged_unseen
-        options.append(("threshold", WhatIfName(recall=recall), scored.judged, flagged))
-    options += [
-        ("strategy", WhatIfName(strategy=name), other.judged, other.flagged_unseen)
-        for name, other in strategies.items()
-        if name != model.strategy
+    audited = rate(scored.judged, "recall", scored.flagged)
+    recalls = sorted(sorted(_RECALLS, key=lambda recall: abs(recall - audited))[:_RECALLS_SHOWN])
+    options = [
+        _option("audited", WhatIfName(), scored),
+        *(_option("threshold", WhatIfName(recall=r), scored.under(ThresholdRule("target_recall", r))) for r in recalls),
+        *(_option("strategy", WhatIfName(strategy=s), other) for s, other in strategies.items() if s != model.strategy),
     ]
     thresholds: dict[str, float] = {}
     if by_group:
-        constraint, aim = _constraint(metrics)
+        constraint, aim = _constraint({gap.metric for gap in attribute.gaps if gap.is_detected})
         flagged, thresholds = flagged_by_group(scored, column, constraint)
-        options += [("group_thresholds", WhatIfName(equalised=aim), scored.judged, flagged)] * bool(thresholds)
+        if thresholds:  # they are chosen to close the gap, so only unseen rows can show whether they do
+            options.append(Option("group_thresholds", WhatIfName(equalised=aim), scored.judged, flagged, flagged))
 
     found: dict[tuple[float, float], WhatIf] = {}
-    for kind, name, counts, flagged in options:
-        grouping = counts.outcome_groups[column]
+    for kind, name, counts, flagged, unseen in options:
         recall, fpr = rate(counts, "recall", flagged), rate(counts, "fpr", flagged)
-        recall_gap = widest_gap(counts, grouping, counts.positive, flagged)
-        if recall_gap is not None and (kind == "audited" or not is_degenerate(recall, fpr)):
-            cost = float((counts.cost * np.abs(counts.positive - flagged.astype(float))).sum())
+        if kind == "audited" or not is_degenerate(recall, fpr):
             option = WhatIf(
                 kind=kind,
                 name=name,
-                cost=cost,
+                cost=float((counts.cost * np.abs(counts.positive - unseen.astype(float))).sum()),
                 recall=recall,
                 selection=rate(counts, "selection", flagged),
-                recall_gap=recall_gap,
-                fpr_gap=widest_gap(counts, grouping, counts.negative, flagged),
+                recall_gap=_gap(counts, column, attribute.gap("recall"), counts.positive, flagged),
+                fpr_gap=_gap(counts, column, attribute.gap("fpr"), counts.negative, flagged),
                 thresholds=thresholds if kind == "group_thresholds" else {},
             )
-            found.setdefault((cost, recall), option)  # tied scores can make two options one
+            found.setdefault((fpr, recall), option)  # tied scores can make two options one
     return list(found.values()) if len(found) > 1 else []
+
+
+def _option(kind: Kind, name: WhatIfName, scored: ThresholdedScores) -> Option:
+    return Option(kind, name, scored.judged, scored.flagged, scored.flagged_unseen)
+
+
+def _gap(counts: Counts, column: int, judged: Gap | None, among: Array, flagged: Array) -> float | None:
+    """Between the two groups that the verdict rests on. Negative where they have changed places."""
+    if not (judged and judged.lower_group and judged.higher_group):
+        return None
+    grouping = counts.outcome_groups[column]
+    pair = [grouping.names.index(name) for name in (judged.lower_group, judged.higher_group)]
+    hits, trials = (grouping.sum(counts.weight * among * part)[pair] for part in (flagged, 1))
+    return float(np.diff(hits / trials)[0])
 
 
 def _constraint(metrics: set[Metric]) -> tuple[str, tuple[Metric, ...]]:

@@ -40,7 +40,8 @@ def _ratios(result: Result) -> Line:
     sentence = f"{phrases.percent(imbalance.positive_rate, 1)} of {rows} are positive{weighted}."
     if costs and not result.selective_labels:
         source = "It is assumed that" if costs.assumed else "As given,"
-        sentence += f" {source} {phrases.dearer(costs.fn / costs.fp)}, which calls first for {costs.first_move}."
+        advice = f", which calls first for {costs.first_move}" * bool(result.recommendation)
+        sentence += f" {source} {phrases.dearer(costs.fn / costs.fp)}{advice}."
     return "note", figure, sentence
 
 

@@ -18,8 +18,8 @@ def benefit(facts: Benefit | Skipped | None) -> Text:
             "The benefit was not judged.", "A model without skill has no benefit to measure; any saving would be luck."
         )
     economics, alternative = facts.economics, f"flagging {facts.without_model}"
-    cost = phrases.amount(economics.expected_cost.value, facts.currency)
-    without = phrases.amount(economics.cost_without_model, facts.currency)
+    cost = phrases.rounded(economics.expected_cost.value, facts.currency)
+    without = phrases.rounded(economics.cost_without_model, facts.currency)
     if facts.costs_assumed:
         cheaper = "cheaper" if facts.outcome == "saves" else "no cheaper"
         message = f"Under the assumed costs, the model is {cheaper} than flagging nobody or everybody."
@@ -40,7 +40,7 @@ def benefit(facts: Benefit | Skipped | None) -> Text:
             "Confirm the saving on more rows before relying on it.",
         )
     if within := economics.saving_within_capacity:
-        at_random = phrases.amount(economics.expected_cost.value + within.value, facts.currency)
+        at_random = phrases.rounded(economics.expected_cost.value + within.value, facts.currency)
         return titled(
             "Flagging everybody would cost less, but is beyond the capacity.",
             f"The model is expected to cost {cost}, against {at_random} for flagging "

@@ -111,7 +111,7 @@ def extreme_values(facts: Extremes) -> Text:
 def identifiers(columns: list[str]) -> Text:
     return titled(
         f"{words.names(columns)} {words.agree(len(columns), 'is an identifier', 'are identifiers')}.",
-        "Identifiers stay out of the reference model, which would only memorise them.",
+        "Identifiers are not taken for features, as a model could only memorise them.",
         "If one is a real feature, put it back with --keep.",
     )
 
@@ -120,7 +120,7 @@ def identifiers(columns: list[str]) -> Text:
 def free_text(columns: list[str]) -> Text:
     return titled(
         f"{words.names(columns)} {words.agree(len(columns), 'is', 'are')} free text.",
-        "Free text stays out of the reference model, and the report shows none of it.",
+        "Free text is not taken for a feature, and the report shows none of it.",
         "If it holds signal, turn it into categories or numbers first.",
     )
 
@@ -129,7 +129,7 @@ def free_text(columns: list[str]) -> Text:
 def constants(columns: list[str]) -> Text:
     return titled(
         f"{words.names(columns)} {words.agree(len(columns), 'is', 'are')} the same in every row.",
-        "Constants tell a model nothing, and stay out of the reference model.",
+        "Constants tell a model nothing, and are not taken for features.",
         "If one should vary, check the export.",
     )
 

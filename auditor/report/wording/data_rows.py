@@ -75,7 +75,7 @@ def unused_weights(facts: UnusedWeights) -> Text:
         )
     return titled(
         f"{column} looks like {what}, but each row was counted once.",
-        f"{effect} It stays out of the reference model.",
+        f"{effect} It is not taken for a feature.",
         f"If it is one, add --{facts.kind} {words.short(facts.column)}. If it is a feature, say so with --keep.",
     )
 
@@ -108,14 +108,14 @@ def repeated_subjects(facts: Subjects | NearDuplicates) -> Text:
     if isinstance(facts, NearDuplicates):
         return titled(
             "Most rows repeat others in all but their finest measurements.",
-            "Each such set is taken to be one person or machine: it stays in one fold, and intervals count it as "
+            "Each such set is taken to be one person or machine: the audit never parts it, and intervals count it as "
             "one unit.",
             "Add the column that marks a person, and name it with --id.",
         )
     folds = {
         "trained_forward": "Folds follow time, so a model may have seen the earlier rows of those it is judged on",
         "periods": "Rows that share it may fall in several periods",
-        "by_subject": "Rows that share it stay in one fold",
+        "by_subject": "The audit never parts rows that share it",
     }[facts.folds]
     return titled(
         f"{words.quoted(facts.column)} repeats: {facts.subjects:,} values account for {facts.rows:,} rows.",
@@ -130,6 +130,6 @@ def sorted_by_target(changes: LabelChanges) -> Text:
     return titled(
         "The rows are sorted by the target.",
         f"The label changes {words.counted(changes.seen, 'time')} down the file, where about {changes.expected:,.0f} "
-        "changes are expected. The audit's folds do not depend on the order.",
+        "changes are expected. The audit does not depend on the order.",
         "Shuffle before any split of your own, and check that the classes came from the same source.",
     )

@@ -48,6 +48,7 @@ _LACKS = {
     "search": "needs --alternatives",
     "rivals": "needs --versus",
     "expectations": "needs [expect] in audit.toml",
+    "features": "no column is a feature",
     "outcomes": "no row has an outcome",
     "model": "needs a model",
     "scores": "needs --score",

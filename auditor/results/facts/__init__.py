@@ -18,6 +18,7 @@ Need = Literal[
     "rivals",
     "search",
     "expectations",
+    "features",
     "model",
     "scores",
     "training",
