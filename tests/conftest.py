@@ -12,7 +12,7 @@ from hypothesis import HealthCheck, settings
 
 import auditor
 from auditor import cli
-from tests.tables import loans
+from tests.tables import everything, loans
 
 settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
@@ -26,7 +26,7 @@ SLOW = re.compile(r"spark|test_(large|same_answer|machine|scenarios)\.py|byte_fo
 def pytest_collection_modifyitems(items):
     gc.freeze()  # the libraries stay loaded, so no collection need look through them
     for item in items:
-        if SLOW.search(item.nodeid) or {"spark", "real", "example_files"} & set(item.fixturenames):
+        if SLOW.search(item.nodeid) or {"spark", "real", "example_files", "with_everything"} & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)
         if "spark" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("spark"))  # so that only one worker starts Java
@@ -70,6 +70,11 @@ def filed(tmp_path_factory):
 @pytest.fixture(scope="session")
 def full(filed):
     return auditor.load(filed / "loans-audit.json")
+
+
+@pytest.fixture(scope="session")
+def with_everything():
+    return everything()
 
 
 @pytest.fixture

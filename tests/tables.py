@@ -59,3 +59,37 @@ def raised(result, code=None):
 
 def confusion(point):
     return point.tp, point.fp, point.fn, point.tn
+
+
+def everything(rows=6_000):
+    """An audit with every section, of a model that fails several groups."""
+    random = np.random.default_rng(1)
+    table = loans(rows).assign(
+        sex=random.choice(["female", "male"], rows),
+        age=random.integers(18, 80, rows),
+        branch=random.choice([f"branch {at}" for at in range(14)], rows),
+        site=random.choice(list("ABC"), rows),
+        opened=pd.Timestamp("2023-01-01") + pd.to_timedelta(random.integers(720, size=rows), "D"),
+        w=random.choice([1, 2], rows),
+        old=lambda t: (random.normal(size=rows) - t.income / 12).round(2),
+    )
+    table["income"] += 9 * (table.region == "south") + 6 * (table.sex == "female")
+    return auditor.audit(
+        table[rows // 3 :],
+        "y",
+        train=table[: rows // 3],
+        groups=["region", "sex", "branch"],
+        by="site",
+        time="opened",
+        weight="w",
+        versus="old",
+        exclude="years<1",
+        cost_fn=400,
+        cost_fp=100,
+        favourable="negative",
+        metric=["recall", "fpr", "precision"],
+        strategy=["plain", "balanced"],
+        alternatives=True,
+        expect={"debt": {"max": 4_000}},
+        framework="all",
+    )

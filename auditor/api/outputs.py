@@ -10,6 +10,7 @@ from typing import Any
 
 from auditor.errors import InputError, MachineError
 from auditor.files import is_parquet, write_together
+from auditor.report.tracker import HEADERS
 from auditor.report.worker import Renderer
 from auditor.results import Result
 from auditor.spec import Spec
@@ -107,6 +108,8 @@ def _reason_to_keep(path: Path) -> str | None:
         return "is no ordinary file"
     if not path.stat().st_mode & stat.S_IWUSR:
         return "is read-only"
+    if path.suffix.lower() == ".csv" and not _is_our_csv(path):
+        return "holds a table that auditor did not write, or that was saved again"
     content = path.read_bytes() if path.suffix.lower() == ".pdf" else b""
     if b"/ByteRange" in content:  # every signature states the bytes that it covers, and never compresses that
         return "carries a digital signature"
@@ -114,6 +117,12 @@ def _reason_to_keep(path: Path) -> str | None:
     if content.startswith(b"%PDF") and (_OUR_PDF_COMMENT not in content[:20] or content.count(b"startxref") > 1):
         return "was saved by another program, so it may be filled in"
     return None
+
+
+def _is_our_csv(path: Path) -> bool:
+    with path.open("rb") as file:
+        header = file.readline(1_000).rstrip()
+    return not header or header.startswith(b"row,label,score,") or header in HEADERS
 
 
 def _replaces(path: Path, given: Path) -> bool:

@@ -20,7 +20,7 @@ STYLE = "style.css"
 # All that a template is given, each as text.
 FIELDS = ("title", "verdict", "date", "data", "digest", "model_name", "model_version", "owner", "purpose", "logo")
 _REFERENCE = re.compile(r"""(\bsrc\s*=\s*|\burl\(\s*)(?:"([^"]*)"|'([^']*)'|([^\s"'>)]+))""", re.IGNORECASE)
-_FETCHES = re.compile(r"@import|<(?:script|link|meta|base|iframe|object|embed)\b|\bsrcset\b", re.IGNORECASE)
+_FETCHES = re.compile(r"@import|<(?:script|link|meta|base|iframe|object|embed)\b|\b(?:srcset|rel)\s*=", re.IGNORECASE)
 
 
 class HouseStyle:
@@ -36,8 +36,9 @@ class HouseStyle:
         self._environment = ImmutableSandboxedEnvironment(
             loader=FunctionLoader(self._source), autoescape=True, undefined=StrictUndefined
         )
-        self.css = Markup(self._source(STYLE).replace("</", r"<\/") if has_css else "")
-        self.blocks(dict.fromkeys(FIELDS, "text"))
+        self.css = Markup(_self_contained(self._source(STYLE), STYLE).replace("</", r"<\/") if has_css else "")
+        for name, html in self.blocks(dict.fromkeys(FIELDS, "data:,")).items():
+            _self_contained(html, f"{name}.html")
 
     @property
     def colours(self) -> dict[str, str]:
@@ -60,13 +61,10 @@ class HouseStyle:
 
     def _source(self, name: str) -> str:
         """With each picture and font inside it, so that the report needs no other file."""
-        text = decode(self._read(name))
-        if found := _FETCHES.search(text):
-            raise InputError(f"The template {name} has {found[0]}. A report runs and fetches nothing: remove it.")
-        return _REFERENCE.sub(self._embedded, text)
+        return _REFERENCE.sub(self._embedded, decode(self._read(name)))
 
     def _embedded(self, reference: re.Match[str]) -> str:
-        name = "".join(filter(None, reference.groups()[1:]))
+        name = _target(reference)
         if name.startswith(("data:", "#", "{{")):
             return reference[0]
         kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
@@ -76,7 +74,25 @@ class HouseStyle:
     def _read(self, name: str) -> bytes:
         path = (self._folder / name).resolve()
         if not (path.is_relative_to(self._folder) and path.is_file()):
-            raise InputError(
-                f"A template asks for {words.quoted(name)}, which is no file in its folder. Nothing else is fetched."
-            )
+            raise _not_in_folder(name)
         return read_file(path)
+
+
+def _self_contained(text: str, name: str) -> str:
+    """For a clear message. The PDF's fetcher and the HTML's security policy are what stop a request."""
+    if found := _FETCHES.search(text):
+        raise InputError(f"The template {name} has {found[0]}. A report runs and fetches nothing: remove it.")
+    for reference in _REFERENCE.finditer(text):
+        if not _target(reference).startswith(("data:", "#")):
+            raise _not_in_folder(_target(reference))
+    return text
+
+
+def _target(reference: re.Match[str]) -> str:
+    return "".join(filter(None, reference.groups()[1:]))
+
+
+def _not_in_folder(name: str) -> InputError:
+    return InputError(
+        f"A template asks for {words.quoted(name)}, which is no file in its folder. Nothing else is fetched."
+    )

@@ -61,7 +61,7 @@ def lay_out(html: str) -> Any:
                 return URLFetcherResponse(url, font_files()[url.removeprefix("font:")].read_bytes())
             return super().fetch(url, headers)
 
-    fetcher = OnlyOurFonts(allowed_protocols={"data"}, fail_on_errors=True)
+    fetcher = OnlyOurFonts(allowed_protocols={"data"})
     return weasyprint.HTML(string=_drawable(html), url_fetcher=fetcher).render(**VARIANT)
 
 

@@ -51,7 +51,7 @@ def picture(column: ColumnSummary) -> Markup:
         paths = [(f"M0 3H{rest:.1f}v8H0z", _PALE), *(("".join(blocks[at::2]), ink) for at, ink in enumerate(_INK))]
     else:
         return Markup()
-    shapes = "".join(f'<path d="{path}" style="fill:{fill}"/>' for path, fill in paths if path)
+    shapes = "".join(f'<path d="{path}" fill="{fill}"/>' for path, fill in paths if path)
     span = picture_span(column)
     return drawing(
         "spark", f"Histogram from {span}" if span else "Shares of the commonest values", _WIDTH, _HEIGHT, shapes

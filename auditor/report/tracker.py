@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from auditor import words
 from auditor.results import Result
@@ -17,35 +17,35 @@ _FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])")
 _NUMBER_OR_DATE = re.compile(rf"true|false|(?=.*\d)(?:[\d\s.,:/%$€£()e+-]|{_MONTH}|[ap]m)+", re.IGNORECASE)
 
 
+_OF_FINDING = ("status", "code", "section", "title", "message", "action", "size", "default_status")
+_FINDING_COLUMNS = (
+    *("id", *_OF_FINDING, "columns"),
+    *(f"accepted_{key}" for key in Acceptance.model_fields),
+    *("verdict", "model", "data", "audited", "digest"),
+)
+HEADERS = [",".join(names).encode("utf-8-sig") for names in (_FINDING_COLUMNS, Change.model_fields)]
+
+
 def findings_csv(result: Result) -> bytes:
-    audit = {
-        "verdict": result.verdict,
-        "model": " ".join(filter(None, [result.review.model_name, result.review.model_version])),
-        "data": result.data.name,
-        "audited": result.provenance.created.date(),
-        "digest": result.digest,
-    }
+    model = " ".join(filter(None, [result.review.model_name, result.review.model_version]))
     rows = [
-        {"id": name}
-        | {key: getattr(finding, key) for key in ("status", "code", "section")}
-        | {"columns": words.comma_joined(finding.columns)}
-        | {key: getattr(finding, key) for key in ("title", "message", "action", "size", "default_status")}
-        | {f"accepted_{key}": getattr(finding.accepted, key, None) for key in Acceptance.model_fields}
-        | audit
+        [
+            *(name, *(getattr(finding, key) for key in _OF_FINDING), words.comma_joined(finding.columns)),
+            *(getattr(finding.accepted, key, None) for key in Acceptance.model_fields),
+            *(result.verdict, model, result.data.name, result.provenance.created.date(), result.digest),
+        ]
         for finding, name in zip(result.findings, identifiers(result.findings), strict=True)
     ]
-    return _written(rows[0] if rows else ["id"], rows)
+    return _written([_FINDING_COLUMNS, *rows])
 
 
 def changes_csv(comparison: Comparison) -> bytes:
-    return _written(Change.model_fields, map(dict, comparison.changes))
+    return _written([Change.model_fields, *(dict(change).values() for change in comparison.changes)])
 
 
-def _written(names: Iterable[str], rows: Iterable[Mapping[str, object]]) -> bytes:
+def _written(rows: Iterable[Iterable[object]]) -> bytes:
     text = io.StringIO()
-    writer = csv.DictWriter(text, list(names))
-    writer.writeheader()
-    writer.writerows({key: _as_text(v) if isinstance(v, str) else v for key, v in row.items()} for row in rows)
+    csv.writer(text).writerows([_as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     return text.getvalue().encode("utf-8-sig")  # Excel reads UTF-8 only after this mark
 
 

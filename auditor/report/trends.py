@@ -73,17 +73,17 @@ def _trend(measure: Measure, periods: list[Period]) -> Trend | None:
 
     line = "".join(f"{'L' if at - 1 in figures else 'M'}{x(at)} {y(each.value)}" for at, each in figures.items())
     paths = [
-        (f"M0 {y(low)}H{_WIDTH}M0 {y(high)}H{_WIDTH}", "faint", ".6"),
-        (f"M0 {y(measure.guide)}H{_WIDTH}" if measure.guide else "", "muted", ".6;stroke-dasharray:3 2"),
-        ("".join(f"M{x(at)} {y(each.low)}V{y(each.high)}" for at, each in figures.items()), "soft", "1"),
-        (line, "accent", "1.1"),
+        (f"M0 {y(low)}H{_WIDTH}M0 {y(high)}H{_WIDTH}", "faint", 'stroke-width=".6"'),
+        (
+            f"M0 {y(measure.guide)}H{_WIDTH}" if measure.guide else "",
+            "muted",
+            'stroke-width=".6" stroke-dasharray="3 2"',
+        ),
+        ("".join(f"M{x(at)} {y(each.low)}V{y(each.high)}" for at, each in figures.items()), "soft", ""),
+        (line, "accent", 'stroke-width="1.1"'),
     ]
-    shapes = "".join(
-        f'<path d="{path}" style="fill:none;stroke:{COLOURS[colour]};stroke-width:{width}"/>'
-        for path, colour, width in paths
-        if path
-    )
-    dot = f'r="{1.5 if len(periods) <= 24 else 0.7}" style="fill:{COLOURS["accent"]}"'
+    shapes = "".join(f'<path d="{d}" fill="none" stroke="{COLOURS[ink]}" {pen}/>' for d, ink, pen in paths if d)
+    dot = f'r="{1.5 if len(periods) <= 24 else 0.7}" fill="{COLOURS["accent"]}"'
     shapes += "".join(f'<circle cx="{x(at)}" cy="{y(each.value)}" {dot}/>' for at, each in figures.items())
     first, last = (f"{measure.spell(figures[at].value)} in {periods[at].name}" for at in (min(figures), max(figures)))
     picture = drawing("trend", f"From {first} to {last}", _WIDTH, _HEIGHT, shapes)

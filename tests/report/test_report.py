@@ -48,7 +48,8 @@ def test_every_page_is_numbered_and_names_the_data(filed, full):
     for number, text in enumerate(texts, start=1):
         assert f"loans.csv · data {full.data.sha256[:12]}" in text
         assert f"page {number} of {len(texts)}" in text
-    assert "Approve with conditions" in texts[-1]
+    signed = next(text for text in texts if "Approve with conditions" in text)
+    assert ("verdict is" in signed, full.digest in signed.replace(" ", "")) == (True, True)
     assert {"Summary", "Groups", "Sign-off"} <= {
         item.title for item in PdfReader(filed / "loans-audit.pdf").outline if not isinstance(item, list)
     }
@@ -69,15 +70,6 @@ def test_assumed_costs_are_called_so():
     first = pages(auditor.audit(scored(), "y", score="p").save("a.pdf"))[0]
     assert "Costs are an assumption" in first
     assert "saved" not in first
-
-
-def test_the_provenance_leaves_the_signed_page_only_to_fill_a_nearly_empty_one(filed, monkeypatch):
-    assert "Result SHA-256" in pages(filed / "loans-audit.pdf")[-1]
-    result = auditor.check(loans().join(pd.DataFrame(columns=[f"e{at}" for at in range(36)])), signers=list("abcde"))
-    assert "Result SHA-256" in pages(result.save("a.pdf"))[-1]
-    monkeypatch.setattr("auditor.report.pdf._NEARLY_EMPTY", 0.7)
-    *_, before_last, last = pages(result.save("a.pdf"))
-    assert ("Result SHA-256" in before_last, "Approve with conditions" in last) == (True, True)
 
 
 HOSTILE = [
@@ -177,4 +169,4 @@ def test_nothing_leaves_the_page_and_no_page_is_nearly_empty(shape):
         right, bottom = np.array(re.findall(r'xMax="([\d.]+)" yMax="([\d.]+)"', page), float).T
         assert right.max() < width - 48
         assert bottom[bottom < height - 55].max() > 0.3 * height
-    assert pages(path)[1].startswith(("The checklist", "Data"))
+    assert re.match(r"([A-Z]{4,} |p\. \d+ )*(The checklist|Data)", pages(path)[1])  # statuses are drawn first

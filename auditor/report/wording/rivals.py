@@ -3,6 +3,7 @@
 from auditor import words
 from auditor.report import phrases
 from auditor.report.wording.family import Family, Text, titled
+from auditor.results.basics import METRIC_NAMES
 from auditor.results.facts import Skipped
 from auditor.results.facts.model import Unscored
 from auditor.results.rivals import Versus
@@ -57,7 +58,9 @@ def _gap(rival: Versus) -> str:
     if gap.favourable:
         figure = f"lowest impact ratio by {words.short(gap.attribute)} is {ours}"
     else:
-        figure = f"{phrases.gap_name(gap.attribute, gap.metric, False)} is {ours} points"
+        figure = (
+            f"spread in {METRIC_NAMES[gap.metric]} by {words.short(gap.attribute)}, highest to lowest, is {ours} points"
+        )
     return f"The {figure} for the audited model, against {theirs}."
 
 
