@@ -20,18 +20,24 @@ def verify(report: Report, data: Any = None, rerun: bool = False, trust_model: b
     """Check that a PDF or JSON report is intact and, with `data`, that this is its data.
 
     `rerun` also runs the audit again and compares every figure. A mismatch is no error: see `.ok` and `.checks`.
-    Its models and training file must lie beside the data, or in the current folder.
+    `.sign_off` has the decision, conditions, names and dates that were filled in on the PDF's form.
+    For a rerun, the models and training file must lie beside the data, or in the current folder.
 
     Example:
         assert auditor.verify("readmission-audit.json", "readmission.csv").ok
     """
+    from auditor.signoff.form import read_form
+    from auditor.signoff.pages import check_pages
+    from auditor.signoff.signatures import check_signatures
+
     if rerun and data is None:
         raise InputError("--rerun needs the data: auditor verify REPORT DATA --rerun")
     try:
         stored = read_report(report)
     except DamagedReport as damage:
         return Verification(checks=[Verified(subject="Result", outcome="mismatch", detail=str(damage))])
-    found = [checks.check_result(stored), checks.check_pages(stored)]
+    sign_off, form_checks = read_form(stored)
+    found = [checks.check_result(stored), check_pages(stored), *form_checks]
     if data is None:
         found.append(checks.not_checked("Data", "Name the data file after the report to check it."))
     else:
@@ -52,7 +58,7 @@ def verify(report: Report, data: Any = None, rerun: bool = False, trust_model: b
         found += rerun_checks(stored, data, trust_model)
     else:
         found.append(checks.not_checked("Figures", "This is other data." if rerun else "--rerun computes them again."))
-    return Verification(checks=[*found, checks.describe_signature(stored)])
+    return Verification(checks=[*found, *check_signatures(stored)], sign_off=sign_off)
 
 
 def compare(old: Report | Result, new: Report | Result) -> Comparison:

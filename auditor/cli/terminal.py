@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from rich.console import Console
+from rich.table import Table
 from rich.text import Text
 
 from auditor import words
@@ -189,6 +190,22 @@ def print_verification(verification: Verification) -> None:
         out.print(
             Text.assemble((f"{check.outcome.upper():<12}", style), words.printable(f"{check.subject}: {check.detail}"))
         )
+    if (form := verification.sign_off) is None:
+        return
+    entries = [("Decision", form.decision or ""), ("Conditions", form.conditions or "")]
+    for signer in form.signers:
+        typed = ", ".join(filter(None, (signer.name, signer.date)))
+        state = "has a signature" if signer.signed else "no signature"
+        entries.append(("Signer", f"{signer.role} ({state}): {typed or 'no name'}" if typed or signer.signed else ""))
+    if any(text for _, text in entries):
+        out.print("\nThe form says:" if verification.ok else "\nThe form says this, but the report does not verify:")
+        table = Table.grid()  # keeps typed text in its column, where it cannot pass for a check
+        table.add_column(width=12, style="bold")
+        table.add_column(overflow="fold")
+        for label, text in entries:
+            if text or label == "Decision":
+                table.add_row(label, Text("\n".join(map(words.printable, text.splitlines())) or "None chosen"))
+        out.print(table)
 
 
 def print_comparison(comparison: Comparison, written: list[Path]) -> None:

@@ -1,10 +1,16 @@
 """Writing laid-out pages as a tagged PDF/A-3, with the result attached."""
 
+import io
 from typing import Any
 
+import pydyf
+from pypdf.generic import IndirectObject, read_object
+
+from auditor.report.form import add_form, resolve
 from auditor.report.pango import load_weasyprint
 from auditor.results import Result
-from auditor.results.seal import ATTACHMENT, SEAL_KEY, page_seal
+from auditor.results.page_seals import DIGITS, page_seals
+from auditor.results.seal import ATTACHMENT, SEAL_KEY
 
 VARIANT = {"pdf_variant": "pdf/a-3a", "pdf_tags": True}
 
@@ -14,13 +20,11 @@ def unsealed(document: Any) -> bytes:
 
 
 def sealed(document: Any, result: Result) -> bytes:
-    import pydyf
+    """With form fields wherever the document has places for them."""
 
     def finish(_: Any, pdf: Any) -> None:
-        for number, page in enumerate((_resolve(pdf, each) for each in pdf.page_references), start=1):
-            uncompressed = pydyf.Stream(_resolve(pdf, page["Contents"]).stream).data
-            drawing = uncompressed.partition(b"\nstream\n")[2].removesuffix(b"\nendstream")
-            page[SEAL_KEY] = pydyf.String(page_seal(drawing, number, len(document.pages), result.digest))
+        add_form(pdf, result.review.signers)
+        _seal(pdf, result.digest)
         _declare_accessible(pdf)
 
     attachment = load_weasyprint().Attachment(
@@ -34,8 +38,41 @@ def sealed(document: Any, result: Result) -> bytes:
     return bytes(document.write_pdf(attachments=[attachment], finisher=finish, **VARIANT))
 
 
-def _resolve(pdf: Any, reference: bytes) -> Any:
-    return pdf.objects[int(reference.split()[0])]
+def _seal(pdf: Any, digest: str) -> None:
+    _round_numbers(pdf.objects)
+    reader = _Reader(pdf)
+    pages = [IndirectObject(resolve(pdf, each).number, 0, reader).get_object() for each in pdf.page_references]
+    seals = page_seals(pages, reader.parse(pdf.catalog), digest)
+    for reference, seal in zip(pdf.page_references, seals, strict=True):
+        resolve(pdf, reference)[SEAL_KEY] = pydyf.String(seal)
+
+
+def _round_numbers(container: Any) -> None:
+    """To the digits that a seal covers, so that a program which saves them less exactly tips none over."""
+    for key, item in container.items() if isinstance(container, dict) else enumerate(container):
+        if isinstance(item, float):
+            container[key] = float(f"{item:.{DIGITS}g}")
+        elif isinstance(inner := getattr(item, "extra", item), dict | list):  # a stream's entries are its `extra`
+            _round_numbers(inner)
+
+
+class _Reader:
+    """Shows a PDF that is not yet written as pypdf will read it, so that one function makes and checks the seals."""
+
+    strict = True
+
+    def __init__(self, pdf: Any) -> None:
+        self._objects = pdf.objects
+        self._parsed: dict[int, Any] = {}
+
+    def get_object(self, reference: IndirectObject) -> Any:
+        if reference.idnum not in self._parsed:
+            self._parsed[reference.idnum] = self.parse(self._objects[reference.idnum])
+        return self._parsed[reference.idnum]
+
+    def parse(self, item: Any) -> Any:
+        uncompressed = pydyf.Stream(item.stream, item.extra) if isinstance(item, pydyf.Stream) else item
+        return read_object(io.BytesIO(uncompressed.data + b"\nendobj"), self)  # type: ignore[arg-type]
 
 
 def _declare_accessible(pdf: Any) -> None:
@@ -55,5 +92,5 @@ def _declare_accessible(pdf: Any) -> None:
 <pdfaProperty:category>internal</pdfaProperty:category>
 <pdfaProperty:description>The part of ISO 14289</pdfaProperty:description>
 </rdf:li></rdf:Seq></pdfaSchema:property></rdf:li></rdf:Bag></pdfaExtension:schemas></rdf:Description>"""
-    metadata = _resolve(pdf, pdf.catalog["Metadata"])
+    metadata = resolve(pdf, pdf.catalog["Metadata"])
     metadata.stream = [metadata.stream[0].replace(b"</rdf:RDF>", declaration.encode() + b"</rdf:RDF>")]

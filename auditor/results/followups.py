@@ -15,8 +15,24 @@ class Verified(Record):
     detail: str
 
 
+class Signer(Record):
+    role: str
+    name: str | None
+    date: str | None  # as typed
+    signed: bool  # whether the role's field holds a signature; the checks say whether it is intact
+
+
+class SignOff(Record):
+    """What the form says now. Rely on it only if the verification is ok."""
+
+    decision: str | None
+    conditions: str | None
+    signers: list[Signer]
+
+
 class Verification(Record):
     checks: list[Verified]
+    sign_off: SignOff | None = None  # None if the report has no form
 
     @property
     def ok(self) -> bool:

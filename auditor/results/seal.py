@@ -6,6 +6,6 @@ ATTACHMENT = "audit.json"
 SEAL_KEY = "AuditorSeal"
 
 
-def page_seal(drawing: bytes, number: int, pages: int, result_digest: str) -> str:
-    """Ties one page's drawing instructions to its place in the report of one result."""
+def version_1_seal(drawing: bytes, number: int, pages: int, result_digest: str) -> str:
+    """Covers only a page's drawing instructions. Later reports have those of `page_seals.py`."""
     return hashlib.sha256(f"{result_digest} {number}/{pages} ".encode() + drawing.strip()).hexdigest()

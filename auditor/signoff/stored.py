@@ -28,10 +28,16 @@ class StoredReport:
     result: Result
     as_stored: dict[str, Any]
     pdf: Any  # a pypdf reader, or None for JSON
+    content: bytes  # the whole file
 
     @property
     def is_intact(self) -> bool:
         return digest_of(self.as_stored) == self.result.digest
+
+    @property
+    def is_version_1(self) -> bool:
+        """As written, not as migrated: a version 1 result that was drawn again has today's seals."""
+        return bool(self.as_stored["schema_version"] == 1)
 
 
 def read_intact(path: str | os.PathLike[str]) -> Result:
@@ -45,12 +51,13 @@ def read_intact(path: str | os.PathLike[str]) -> Result:
 
 
 def read_report(path: str | os.PathLike[str]) -> StoredReport:
-    content, name = read_file(path), Path(path).name
-    pdf = None
-    if content.startswith(b"%PDF"):
-        pdf, content = _attachment(content, name)
+    return parse_report(read_file(path), Path(path).name)
+
+
+def parse_report(content: bytes, name: str) -> StoredReport:
+    pdf, text = _attachment(content, name) if content.startswith(b"%PDF") else (None, content)
     try:
-        stored = json.loads(decode(content))
+        stored = json.loads(decode(text))
     except ValueError:
         if pdf:
             raise DamagedReport(f"The result attached to {name} is not valid JSON.") from None
@@ -63,7 +70,7 @@ def read_report(path: str | os.PathLike[str]) -> StoredReport:
             "open it."
         )
     try:
-        return StoredReport(Result.model_validate(migrated(stored)), stored, pdf)
+        return StoredReport(Result.model_validate(migrated(stored)), stored, pdf, content)
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))
