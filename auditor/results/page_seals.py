@@ -15,7 +15,7 @@ _ENCODING = ("/Length", "/Filter", "/DecodeParms", "/DL")
 _PAGE = ("/Resources", "/Group", "/AA", "/PresSteps")
 _CATALOG = ("/OCProperties", "/OpenAction", "/AA", "/Collection", "/OutputIntents")
 _ANNOTATION = ("/Subtype", "/Rect", "/OC", "/A", "/AA", "/Dest")
-_LOOK = {"/Tx": (), "/Sig": (), "/Btn": ("/AP", "/MK")}  # by kind of field
+_LOOK = {"/Tx": (), "/Sig": (), "/Btn": ("/MK",)}  # by kind of field
 _LINK_LOOK = ("/AP", "/BS", "/Border", "/C")
 _LOCKS = 64 | 128 | 512  # an annotation's flags that signing may set
 _READ_ONLY = 1  # and a field's
@@ -123,7 +123,7 @@ def is_unseen_signature(annotation: Any) -> bool:
 
 
 def _fixed(annotation: Any) -> list[Any]:
-    """What filling in leaves alone. Typed text and a signature are drawn anew, but only inside their rectangle."""
+    """What filling in leaves alone. A field may be drawn anew, but only inside its rectangle."""
     kind = inherited(annotation, "/FT")
     keys = _ANNOTATION + _LOOK.get(kind, _LINK_LOOK)
     return [
@@ -131,4 +131,5 @@ def _fixed(annotation: Any) -> list[Any]:
         entry(annotation, "/F", 0) & ~_LOCKS,
         [kind, field_name(annotation), inherited(annotation, "/Ff", 0) & ~_READ_ONLY],
         [inherited(annotation, key) for key in ("/AA", "/Opt")],
+        sorted(annotation["/AP"]["/N"]) if kind == "/Btn" else None,  # the choice that a button stands for
     ]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from pypdf import PageObject
-from pypdf.generic import BooleanObject, DictionaryObject, NameObject, StreamObject, create_string_object
+from pypdf.generic import BooleanObject, ContentStream, DictionaryObject, NameObject, StreamObject, create_string_object
 
 from auditor import words
 from auditor.results.followups import Signer, SignOff, Verified
@@ -15,6 +15,10 @@ from auditor.results.page_seals import annotations, entry, field_name, inherited
 from auditor.signoff.pages import DAMAGE
 from auditor.signoff.stored import StoredReport
 from auditor.signoff.verify import checked
+
+# The operators that put ink on a page.
+_TEXT = {b"Tj", b"TJ", b"'", b'"'}
+_PAINT = _TEXT | {b"S", b"s", b"f", b"F", b"f*", b"B", b"B*", b"b", b"b*", b"sh", b"Do", b"INLINE IMAGE"}
 
 
 class Form:
@@ -49,22 +53,20 @@ class Form:
         widgets, listed = self.widgets[name], [each for each in self.listed() if field_name(each) == name]
         if sorted(map(id, widgets)) != sorted(map(id, listed)):
             return False
-        if name == DECISION:
-            marked = [button for button in widgets if _states([entry(button, "/AS")])]
-            drawn = all(button["/AS"] in button["/AP"]["/N"] for button in marked)
-            return drawn and len(marked) <= 1 and _states(button["/AS"] for button in marked) == self.decisions()
-        return all(self._shows_its_text(name, widget) for widget in widgets)
+        if name != DECISION:
+            return all(self._shows_its_text(name, widget) for widget in widgets)
+        marked = [entry(button, "/AS", "/Off") for button in widgets if _painted(_appearance(button))]
+        chosen = [entry(button, "/AS") for button in widgets if _states([entry(button, "/AS")])]
+        return marked == chosen and len(chosen) <= 1 and _states(chosen) == self.decisions()
 
     def _shows_its_text(self, name: str, widget: Any) -> bool:
-        appearance = entry(entry(widget, "/AP", {}), "/N")
-        if appearance is None:
-            return True  # a reader then draws the value itself
+        appearance = _appearance(widget)
+        painted = _painted(appearance)
         if inherited(widget, "/FT") == "/Sig":
-            return self.value(name) is not None or not _text_of(appearance)
-        shown = _text_of(appearance)
-        if not shown and entry(self._entries, "/NeedAppearances") == BooleanObject(True):
-            return True
-        return _is_drawn_as(self.text(name), shown)
+            return self.value(name) is not None or not painted
+        if appearance is None or (not painted and entry(self._entries, "/NeedAppearances") == BooleanObject(True)):
+            return True  # a reader then draws the value itself
+        return painted <= _TEXT and _is_drawn_as(self.text(name), _text_of(appearance))
 
 
 def read_form(report: StoredReport) -> tuple[SignOff | None, list[Verified]]:
@@ -108,6 +110,16 @@ def _leaves(fields: Any) -> Iterator[Any]:
 
 def _states(values: Iterable[Any]) -> set[str]:
     return {str(value).removeprefix("/") for value in values if value} - {"Off"}
+
+
+def _appearance(widget: Any) -> Any:
+    """The drawing that is shown now, of the several that a button has."""
+    normal = entry(entry(widget, "/AP", {}), "/N", {})
+    return normal if isinstance(normal, StreamObject) else entry(normal, entry(widget, "/AS", "/Off"))
+
+
+def _painted(appearance: Any) -> set[bytes]:
+    return {operator for _, operator in ContentStream(appearance, None).operations} & _PAINT
 
 
 def _text_of(appearance: Any) -> str:

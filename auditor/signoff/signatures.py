@@ -3,6 +3,7 @@
 import hashlib
 import io
 import re
+import warnings
 from collections.abc import Iterator
 from importlib.util import find_spec
 from typing import Any
@@ -91,11 +92,12 @@ def _state(form: Form, name: str) -> Any:
 
 def _is_intact(content: bytes, name: str, byte_range: tuple[int, ...]) -> bool:
     """Arithmetic only. No certificate is looked up or trusted, so nothing uses the network."""
-    from pyhanko.pdf_utils.misc import PdfError
-    from pyhanko.pdf_utils.reader import PdfFileReader
-    from pyhanko.sign.fields import enumerate_sig_fields
-    from pyhanko.sign.validation import EmbeddedPdfSignature, SignatureCoverageLevel
-    from pyhanko.sign.validation.generic_cms import validate_sig_integrity
+    with warnings.catch_warnings(action="ignore"):  # of what pyHanko imports, which no user can mend
+        from pyhanko.pdf_utils.misc import PdfError
+        from pyhanko.pdf_utils.reader import PdfFileReader
+        from pyhanko.sign.fields import enumerate_sig_fields
+        from pyhanko.sign.validation import EmbeddedPdfSignature, SignatureCoverageLevel
+        from pyhanko.sign.validation.generic_cms import validate_sig_integrity
 
     try:
         reader = PdfFileReader(io.BytesIO(content), strict=False)

@@ -103,7 +103,7 @@ def test_a_signed_report_verifies_and_is_never_overwritten(run):
     sign(Path("a-audit.pdf"))
     signed = Path("a-audit.pdf").read_bytes()
     done = run("verify", "a-audit.pdf", "a.csv")
-    assert (done.returncode, "carries one" in done.stdout) == (0, True)
+    assert (done.returncode, "is intact" in done.stdout) == (0, True)
     assert run("audit", "a.csv", *OPTIONS).returncode == 2
     with pytest.raises(auditor.InputError, match="signature"):
         auditor.load("a-audit.json").save("a-audit.pdf")
