@@ -13,6 +13,7 @@ import pydyf
 from fontTools.ttLib import TTFont
 
 from auditor import words
+from auditor.errors import InputError
 from auditor.results.form import CHOICES, CONDITIONS, DECISION, signer_fields
 
 _SCHEME = "field:"
@@ -28,6 +29,10 @@ def add_form(pdf: Any, roles: list[str]) -> None:
     places = _places(pdf)
     if not places:
         return
+    wanted = {CONDITIONS, *(f"{DECISION}/{state}" for state in CHOICES)}
+    wanted |= {name for number in range(1, len(roles) + 1) for name in signer_fields(number)}
+    if odd := sorted(wanted ^ set(places)):
+        raise InputError(f"The template hides or adds a part of the sign-off form: {words.names(odd)}. Leave it whole.")
     fields = [_decision(pdf, places)]
     fields.append(_field(pdf, places, CONDITIONS, "Conditions or reasons", FT="/Tx", Ff=_MULTILINE))
     for number, role in enumerate(map(words.printable, roles), 1):

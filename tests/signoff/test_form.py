@@ -252,6 +252,12 @@ def test_a_document_without_the_form_gets_no_fields():
     assert (verification.ok, verification.sign_off, PdfReader("public.pdf").get_fields()) == (True, None, None)
 
 
+def test_a_part_of_the_form_is_refused():
+    document = pdf.lay_out('<html lang="en"><title>Part</title><a href="field:conditions">Only this</a>')
+    with pytest.raises(auditor.InputError, match="decision/Approve"):
+        archive.sealed(document, auditor.load("blank.pdf"))
+
+
 def test_version_1_is_signed_in_new_fields():
     shutil.copy(VERSION_1, "old.pdf")
     sign("old.pdf", "Reviewer", box=(380, 100, 540, 140))
