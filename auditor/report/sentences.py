@@ -180,8 +180,8 @@ def ranking(result: Result) -> str:
             f"{phrases.percent(point.fpr)} of negatives."
         )
     return (
-        f"The model ranks better than chance: its flags are right {phrases.percent(point.auc_pr.value)} of the time on "
-        f"average (AUC-PR), where guessing gives {phrases.percent(ranked.chance)}."
+        f"The model ranks better than chance: its flags are right {phrases.percent(point.auc_pr.value)} of the time, "
+        f"averaged over all thresholds (AUC-PR), where guessing gives {phrases.percent(ranked.chance)}."
     )
 
 
