@@ -180,6 +180,16 @@ class Recommendation(Record):
     )
 
 
+GroupRates = list[tuple[float, float, float] | None]
+# The key under which a stop holds each rate.
+STOP_RATES: dict[Metric, str] = {
+    "recall": "recalls",
+    "fpr": "fprs",
+    "precision": "precisions",
+    "selection": "selections",
+}
+
+
 class Stop(Record):
     """One threshold of the explorer."""
 
@@ -190,13 +200,20 @@ class Stop(Record):
     tn: int
     flags_per_thousand: float
     costs: list[float] = Field(description="One for each of the explorer's cost ratios.")
-    recalls: list[tuple[float, float, float] | None] = Field(description="Value, low and high, for each of its groups.")
+    recalls: GroupRates = Field(description="Value, low and high, for each of its groups.")
+    fprs: GroupRates = Field(default=[], description="Likewise, the false-positive rates.")
+    precisions: GroupRates = Field(default=[], description="Likewise, where precision is judged.")
+    selections: GroupRates = Field(default=[], description="Likewise, where the selection rate is judged.")
+
+    def rates(self, metric: Metric) -> list[Estimate | None]:
+        stored: GroupRates = getattr(self, STOP_RATES[metric])
+        return [Estimate(value=rate[0], low=rate[1], high=rate[2]) if rate else None for rate in stored]
 
 
 class CostRatio(Record):
     ratio: float
     cost_fn: float
-    cheapest_stop: int
+    cheapest_stop: int = Field(description="The nearest to the low point of the smoothed cost curve.")
 
 
 class Explorer(Record):
@@ -207,3 +224,10 @@ class Explorer(Record):
     ratios: list[CostRatio]
     audited_stop: int | None = Field(description="Null when the audit is of the user's own decisions.")
     audited_ratio: int
+    approximate_intervals: bool | None = Field(
+        default=None, description="True where rows repeat: every stop then takes the audited point's design effect."
+    )
+
+    @property
+    def metrics(self) -> list[Metric]:
+        return [metric for metric in STOP_RATES if self.stops[0].rates(metric)]

@@ -63,6 +63,9 @@ class Provenance(Record):
     created: datetime
     command: str = Field(description="Runs the same audit again.")
     open_command: str = Field(description="The same, without what fixes the operating point and the costs.")
+    saves: list[str] = Field(
+        default=[], description="Options that save a file, where the command reads a config file that may set them."
+    )
     options: dict[str, JsonValue]
     seed: int
     versions: dict[str, str]

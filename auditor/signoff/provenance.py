@@ -44,6 +44,7 @@ _NOT_RECORDED = {
     *(name for name, flag in FLAGS.items() if flag.panel == OUTPUT),
     *Review.model_fields,
 }
+_SAVES = ("save_scores", "save_model", "save_alternative")
 _NO_POINT = {
     name: Spec.model_fields[name].default for name in (*RULE_OPTIONS, "prediction", "cost_fn", "cost_fp", "strategy")
 }
@@ -56,6 +57,7 @@ def provenance(spec: Spec, data_name: str, with_model: bool, files: list[InputFi
         created=_now(),
         command=_command(spec, data_name, with_model),
         open_command=_command(spec.model_copy(update=_NO_POINT), data_name, with_model),
+        saves=[name for name in _SAVES if getattr(spec, name) and _needs_config(spec)],
         options=recorded_options(spec),
         seed=spec.seed,
         versions=installed_versions()
@@ -123,9 +125,13 @@ def _command(spec: Spec, data_name: str, with_model: bool) -> str:
             value = words.comma_joined(value)
         for item in value if isinstance(value, list) else [value]:
             parts += [spellings[0], words.exact(item) if isinstance(item, float) else str(item)]
-    if changed.keys() - FLAGS.keys():
+    if _needs_config(spec):
         parts += ["--config", spec.config_name]
     return shlex.join(parts)
+
+
+def _needs_config(spec: Spec) -> bool:
+    return bool(spec.model_dump(exclude_defaults=True).keys() - FLAGS.keys())
 
 
 def digest_of(stored: dict[str, Any]) -> str:

@@ -66,7 +66,7 @@ _MENDED_CHECKS = _paths(
 )
 _ACCEPTANCES = _paths("findings.*.accepted* findings.*.default_status findings.groups.*.status")
 _ERROR_BARS = _paths(
-    "*.low *.high explorer.stops.recalls fairness.gaps* fairness.what_ifs* findings.groups.* findings.cost.* "
+    "*.low *.high fairness.gaps* fairness.what_ifs* findings.groups.* findings.cost.* "
     "findings.ranking.* ranking.skill ranking.unskilled recommendation.cheaper_beyond_noise "
     "recommendation.smaller_gap findings.data.outcome-* findings.data.missing-by-* findings.data.feature-drift*"
 )
@@ -108,9 +108,9 @@ UNLIKE = [
            "findings.ranking.skill-decay*"), "your own scores now go into other folds or periods"),
     Unlike(1, lambda p: p.has_other_folds and p.tunes_on_folds, _SAVINGS,
            "your own scores now go into other folds or periods"),
-    Unlike(1, lambda p: isinstance(p.option("cost_fn"), str), _paths("economics.sensitivity* explorer*"),
+    Unlike(1, lambda p: isinstance(p.option("cost_fn"), str), ["economics.sensitivity*"],
            "thresholds for other cost ratios now allow for a cost column's whole spread"),
-    Unlike(1, lambda p: p.has_other_groups, _GAPS + _paths("fairness.groups.named fairness.groups.pool* explorer* "
+    Unlike(1, lambda p: p.has_other_groups, _GAPS + _paths("fairness.groups.named fairness.groups.pool* "
            "fairness fairness.four_fifths* fairness.proxies* findings.data.*"),
            "groups are now pooled by people, or banded over other rows"),
     Unlike(1, lambda p: p.has_regrouped_rows, ["fairness.groups.*"], "a few rows now count in another group"),
@@ -124,8 +124,9 @@ UNLIKE = [
            "error rates are no longer judged where having an outcome depends on the decision"),
     Unlike(1, lambda p: p.has_clusters or p.has_other_copies, [*_ERROR_BARS, "validation.id_column"],
            "intervals now allow differently for rows that repeat"),
-    Unlike(1, lambda p: p.has_clusters, _paths("explorer* ranking.calibration.bin_*"),
-           "the explorer's stops and the calibration bins now hold 11 people, not 11 rows"),
+    Unlike(1, lambda p: p.has_clusters, ["ranking.calibration.bin_*"],
+           "the calibration bins now hold 11 people, not 11 rows"),
+    Unlike(1, lambda p: True, ["explorer.*"], "the explorer now stops at other thresholds and cost ratios"),
     Unlike(1, lambda p: True, _paths("fairness.gaps* fairness.what_ifs* findings.groups.*-gap*"),
            "gaps now have a tolerance that follows the rate, and share one chance of a false alarm with other checks"),
     Unlike(1, lambda p: True, _of_groups("expected_rate"), "the bands of scores now follow the rarer class"),
@@ -163,6 +164,8 @@ ADDED_AFTER = {
         *_paths("findings.*.size findings.*.attribute findings.*.metric"),
         *_paths("validation.unit validation.roc_auc_of_rows versus periods timeline training_data alternatives"),
         *_paths("ranking.ks ranking.decision_curve ranking.performance"),
+        *_paths("explorer.stops.fprs explorer.stops.precisions explorer.stops.selections"),
+        "explorer.approximate_intervals",
         *(f"findings.*.{code}" for code in codes_after(1)),
     ]
 }

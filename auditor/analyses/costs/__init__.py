@@ -25,7 +25,8 @@ def answer(evidence: Evidence) -> Answer:
 
 
 def explorer(evidence: Evidence) -> Answer:
-    return Answer({"explorer": describe_explorer(evidence.audited.scored, evidence.sections["costs"])}, [])
+    scored, judged = evidence.audited.scored, evidence.data.spec.judged_metrics
+    return Answer({"explorer": describe_explorer(scored, evidence.sections["costs"], judged)}, [])
 
 
 IMBALANCE = Analysis(imbalance, needs=("outcomes",))

@@ -13,7 +13,7 @@ from auditor.results.facts.reasons import PointName
 from auditor.results.model import Costs, Economics, Point, Sensitivity
 
 TOP_SHARES = (0.01, 0.05, 0.10, 0.20)
-_COST_FACTORS = (0.2, 0.5, 1, 2, 5)
+COST_FACTORS = (0.2, 0.5, 1, 2, 5)
 
 
 def saving_of(scored: ThresholdedScores) -> Estimate:
@@ -56,7 +56,7 @@ def describe_economics(scored: ThresholdedScores, costs: Costs, saving: Estimate
                 point_at(PointName("top", share), scored, ThresholdRule("capacity", share).threshold(curve))
                 for share in TOP_SHARES
             ],
-            "sensitivity": [_sensitivity(cheapest, costs, factor) for factor in _COST_FACTORS],
+            "sensitivity": [_sensitivity(cheapest, costs, factor) for factor in COST_FACTORS],
         }
     )
 
