@@ -104,6 +104,8 @@ def test_the_keyboard_moves_to_a_point_that_its_command_audits(open_page, filed,
     in_groups = page.locator("#groups").text_content()
     assert rates_in(page, 3) == rates_in(page, 4)
     assert [rate in in_groups for rate in rates_in(page, 3)] == [True] * 6
+    page.emulate_media(media="print")
+    assert not page.is_visible("#explorer")
 
 
 def test_a_typed_ratio_gives_its_own_cost(open_page, full):
@@ -190,6 +192,7 @@ def test_a_model_that_is_trained_on_costs_keeps_them_and_is_saved_apart(explore,
     assert (Path("a.model").read_text(), (folder / "audited.model").exists()) == ("kept", True)
 
 
+@pytest.mark.slow
 def test_a_version_1_report_can_be_explored(explore):
     old = auditor.load(Path(__file__).parents[1] / "signoff/version_1/reference-model.json")
     page = explore(old.save("old.html"))
@@ -197,12 +200,6 @@ def test_a_version_1_report_can_be_explored(explore):
     type_in(page, ratio="7", threshold="0.3")
     fn, fp, cost = shown(page, "fn", "fp", "cost")
     assert cost == pytest.approx(old.costs.fp * (7 * fn + fp), abs=0.5)
-
-
-def test_it_is_not_printed(open_page):
-    page = open_page()
-    page.emulate_media(media="print")
-    assert not page.is_visible("#explorer")
 
 
 @pytest.mark.parametrize("visits", [1, 4])
