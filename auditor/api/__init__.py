@@ -26,6 +26,7 @@ def audit(data: Any, target: str | None = None, **options: Unpack[Options]) -> A
     `score=` also takes an array, `model=` and `versus=` a fitted estimator, `train=` a table, and `learner=` any
     unfitted scikit-learn classifier or pipeline.
     Nothing is written unless `out=` or a `save_` option is given. Bad input raises `auditor.InputError`.
+    With `public=True` the result is the version for publication.
 
     Example:
         result = auditor.audit("readmission.csv", target="readmitted", groups=["insurance"], cost_fn=180, cost_fp=5)

@@ -1,6 +1,7 @@
 """From two results to their comparison."""
 
 from auditor import words
+from auditor.api.publishing import require_full
 from auditor.errors import InputError
 from auditor.population.target import label_key
 from auditor.reading.column import OPPOSITES
@@ -11,6 +12,8 @@ from auditor.signoff.compare import find_changes
 
 
 def compare_results(old: Result, new: Result) -> Comparison:
+    for result in (old, new):
+        require_full(result, "compared")
     _require_one_outcome(old, new)
     verdict, found = find_changes(old, new)
     flags_deny = new.provenance.options.get("favourable") == "negative"

@@ -14,6 +14,8 @@ from auditor.report.worker import Renderer
 from auditor.results import Result
 from auditor.spec import Spec
 
+CONFIDENTIAL = "confidential"  # with --public, the folder of all that is not for publication
+_PUBLIC = "public."
 _OUR_PDF_COMMENT = b"%\xf0\x9f\x96\xa4"
 _DATA_ENDINGS = re.compile(
     r"(\.(csv|tsv|txt|psv|tab|dat|xlsx|xlsm|xls|ods|parquet|pq|jsonl|ndjson|json"
@@ -39,9 +41,13 @@ class Outputs:
             else _DATA_ENDINGS.sub("", source.absolute().name, count=1)
         )
         stem = f"{name}-{'audit' if with_model else 'check'}"
-        reports: dict[str, Path] = (
-            {kind: folder.expanduser() / f"{stem}.{kind}" for kind in spec.format} if folder else {}
-        )
+        reports: dict[str, Path] = {}
+        if folder and spec.public:
+            reports = {_PUBLIC + kind: folder.expanduser() / f"{stem}-public.{kind}" for kind in spec.format}
+            folder /= CONFIDENTIAL
+        if folder:  # the digest in a public report must lead to a file that can be verified
+            formats = [*spec.format, *["json"] * (spec.public and "pdf" not in spec.format)]
+            reports |= {kind: folder.expanduser() / f"{stem}.{kind}" for kind in formats}
         if folder and spec.wants_posting:
             kinds = ["html"] + ["pdf"] * ("pdf" in spec.format)
             reports |= {f"summary.{kind}": folder.expanduser() / f"{stem}-summary.{kind}" for kind in kinds}
@@ -63,10 +69,18 @@ class Outputs:
     def paths(self) -> list[Path]:
         return [*self.reports.values(), *self.saved.values()]
 
-    def write(self, result: Result, files: dict[str, Iterable[bytes]], render: Renderer) -> list[Path]:
+    def write(
+        self, result: Result, public: Result | None, files: dict[str, Iterable[bytes]], render: Renderer
+    ) -> list[Path]:
         """`files` has what there is to save, by option."""
+
+        def draw(kinds: set[str]) -> dict[str, bytes]:
+            wanted = {kind.removeprefix(_PUBLIC) for kind in kinds if kind.startswith(_PUBLIC)}
+            drawn = render(result, {kind for kind in kinds if not kind.startswith(_PUBLIC)})
+            return drawn | {_PUBLIC + kind: file for kind, file in (render(public, wanted) if public else {}).items()}
+
         others = {path: files[option] for option, path in self.saved.items() if option in files}
-        write_formats(self.reports, lambda kinds: render(result, kinds), others)
+        write_formats(self.reports, draw, others)
         return [*self.reports.values(), *others]
 
 
@@ -85,7 +99,7 @@ def write_formats(
     try:
         write(set(paths))
     except MachineError as error:
-        written = write(set(paths) - {"pdf", "summary.pdf"})
+        written = write({kind for kind in paths if not kind.endswith("pdf")})
         raise MachineError(f"{error}\nWritten without it: {', '.join(written) or 'nothing'}") from error
 
 

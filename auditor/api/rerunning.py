@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from auditor import pipeline, words
+from auditor.api.publishing import require_full
 from auditor.errors import InputError
 from auditor.reading.source import data_hashes, is_path
 from auditor.report import render
@@ -22,6 +23,7 @@ from auditor.spec import build_spec
 
 def rerun_checks(stored: StoredReport, data: Any, trust_model: bool) -> Iterator[Verified]:
     result = stored.result
+    require_full(result, "rerun")
     if not is_repeatable(result):
         raise InputError(
             "This audit was given scores, an estimator or training rows in Python, so it cannot be rerun from the "

@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 from auditor import words
 from auditor.api.outputs import refuse_to_overwrite
+from auditor.api.publishing import public_version, require_full
 from auditor.api.tracking import flat_metrics
 from auditor.errors import InputError
 from auditor.files import write_together
@@ -56,6 +57,7 @@ class Audit(Result):
             options = {"groups": "insurance", "favourable": "positive", "framework": "nyc-ll-144"}
             auditor.audit("scored.csv", prediction="flag", **options).save_summary("summary.html")
         """
+        require_full(self, "summarised for posting")
         file = Path(path).expanduser()
         if not self.posting or (kind := f"summary{file.suffix.lower()}") not in ("summary.html", "summary.pdf"):
             raise InputError(
@@ -64,6 +66,14 @@ class Audit(Result):
         refuse_to_overwrite(file)
         write_together({file: render(self, [kind])[kind]})
         return file
+
+    def to_public(self) -> "Audit":
+        """The version for publication, in which no count from 1 to 10 is shown or can be worked out.
+
+        Example:
+            auditor.load("readmission-audit.json").to_public().save("public.html")
+        """
+        return Audit(**dict(public_version(self)))
 
     def table(self, name: str) -> Any:
         """One of the report's tables as a pandas DataFrame.
@@ -136,7 +146,7 @@ class Audit(Result):
         from auditor.report.pages import first_page_html
 
         # In a frame, so that the report's styles and the notebook's stay apart.
-        page = html.escape(first_page_html(self))
+        page = html.escape(render(self, ["html"])["html"].decode() if self.public else first_page_html(self))
         return (
             f'<iframe title="Audit summary" sandbox srcdoc="{page}" style="width:100%;height:62em;border:0"></iframe>'
         )

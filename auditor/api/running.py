@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from auditor.api.outputs import Outputs
+from auditor.api.publishing import public_version
 from auditor.report.worker import renderer
 from auditor.results import Result
 from auditor.runtime import fewer_collections
@@ -26,4 +27,5 @@ def run_and_write(
 
         outcome = pipeline.run(data, spec, with_model, progress, score_array)
         progress("Writing the report", 0.82)
-        return outcome.result, outputs.write(outcome.result, outcome.files, render)
+        public = public_version(outcome.result) if spec.public else None
+        return public or outcome.result, outputs.write(outcome.result, public, outcome.files, render)

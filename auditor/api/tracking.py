@@ -31,9 +31,11 @@ def _overall(result: Result) -> Named:
     if selection := result.selection:
         yield ("threshold",), selection.threshold
         yield ("selection",), selection.rate
-    if not ((point := result.operating_point) and (ranking := result.ranking)):
+    if not (point := result.operating_point):
         return
     yield from (((name,), each) for name, each in point.intervals.items() if name != "selection" or not selection)
+    if not (ranking := result.ranking):
+        return
     yield ("auc_pr",), point.auc_pr
     yield ("roc_auc",), point.auc_pr and ranking.roc_auc
     for name in ("gini", "ks", "specificity", "npv", "flags_per_case"):
@@ -47,7 +49,8 @@ def _by_group(result: Result) -> Named:
     for attribute in (each for each in result.fairness if each.is_column):
         column = attribute.attribute
         yield from (((f"{gap.metric}_gap", column), gap.value) for gap in attribute.gaps)
-        yield ("lowest_ratio", column), min((table.lowest_ratio for table in attribute.allocations), default=None)
+        lowest = [table.lowest_ratio for table in attribute.allocations]
+        yield ("lowest_ratio", column), min(lowest) if lowest and None not in lowest else None
         for group in attribute.groups:
             rates = {"outcome_rate": group.outcome_rate} | {metric: group.rate(metric) for metric in METRIC_NAMES}
             yield from (((name, column, group.name), rate.value) for name, rate in rates.items() if rate)

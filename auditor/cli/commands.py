@@ -185,12 +185,14 @@ def _gate(verdict: Verdict, spec: Spec) -> None:
 
 def _run(data: str, options: dict[str, Any], with_model: bool) -> None:
     from auditor.api.running import run_and_write
-    from auditor.cli import terminal
+    from auditor.cli import public, terminal
 
     spec = build_spec(options)
     with terminal.progress_bar(spec.quiet) as progress:
         result, written = run_and_write(data, spec, with_model, spec.out or Path(), progress)
-    if not spec.quiet:
+    if spec.public and not spec.quiet:
+        public.print_summary(result, written, written[: len(set(spec.format))])  # the public files come first
+    elif not spec.quiet:
         terminal.print_summary(result, written)
     if with_model and spec.save_alternative and spec.save_alternative.expanduser() not in written:
         typer.echo(f"No alternative was confirmed, so {spec.save_alternative} was not written.", err=spec.quiet)

@@ -12,7 +12,11 @@ def render(result: Result, formats: Iterable[str]) -> dict[str, bytes]:
     """Each format's file content. The libraries that a format needs are loaded only for it."""
     wanted = set(formats)
     files = {"json": result.to_json()} if "json" in wanted else {}
-    if wanted - {"json"}:
+    if result.public and wanted - {"json"}:
+        from auditor.report.public import public_files
+
+        files |= public_files(result, wanted)
+    elif wanted - {"json"}:
         from auditor.report import pages
 
         if "summary.html" in wanted:

@@ -20,6 +20,7 @@ from auditor.results.model import (
     Validation,
 )
 from auditor.results.posting import Posting
+from auditor.results.public import Publication
 from auditor.results.review import Framework, Provenance, Review
 from auditor.results.rivals import Versus
 from auditor.results.segments import Segments
@@ -62,6 +63,7 @@ class Result(Record):
     review: Review
     frameworks: list[Framework] = []
     provenance: Provenance
+    public: Publication | None = Field(default=None, description="Set in a report for publication.")
     digest: str = Field(default="", description="SHA-256 of all the other keys.")
 
     @property

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import date
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, WrapValidator
 
@@ -42,6 +42,11 @@ class Unworded:
 _TEXT = Annotated[str, WrapValidator(lambda value, as_text: value if isinstance(value, Unworded) else as_text(value))]
 # Stored text. An analysis fills it with an `Unworded`; in a finished result, and in the schema, it is a plain string.
 Wording = Annotated[str | Unworded, GetPydanticSchema(lambda _, schema_of: schema_of(_TEXT))]
+
+_Figure = TypeVar("_Figure")
+# Null in a public result that withholds it, and never in a full one. It keeps its plain type, as only the public
+# pages have to allow for that.
+Withholdable = Annotated[_Figure, GetPydanticSchema(lambda kind, schema_of: schema_of(kind | None))]
 
 
 class Estimate(Record):

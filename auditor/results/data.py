@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from auditor.results.basics import Record, Wording
+from auditor.results.basics import Record, Withholdable, Wording
 
 Kind = Literal["number", "date", "boolean", "text", "empty"]
 Reason = Literal[
@@ -124,23 +124,24 @@ class Weighting(Record):
 
     kind: Literal["weight", "count"]
     column: str
-    lines: int = Field(description="The audited rows as the source has them.")
-    total: float = Field(description="The sum of the column over those.")
-    effective_rows: float = Field(description="As many equal rows would be as precise (Kish).")
+    lines: Withholdable[int] = Field(description="The audited rows as the source has them.")
+    total: Withholdable[float] = Field(description="The sum of the column over those.")
+    effective_rows: Withholdable[float] = Field(description="As many equal rows would be as precise (Kish).")
 
 
 class DataSummary(Record):
     name: str
     sha256: str
-    size_bytes: int | None = Field(description="Null for a table that was passed in memory.")
-    rows: int = Field(description="Rows read: those audited plus those left out.")
-    rows_audited: int
+    size_bytes: int | None = Field(description="Null for a table that was passed in memory. Rounded up if public.")
+    rows: Withholdable[int] = Field(description="Rows read: those audited plus those left out.")
+    rows_audited: Withholdable[int]
     rows_left_out: dict[str, int] = Field(description="Rows by the reason for leaving them out.")
     exclusions: list[Exclusion] = []
     flow: list[GroupFlow] = Field(default=[], description="The rows left out, by group.")
     expectations: list[CheckedRule] = []
     characteristics: list[Characteristics] = []
     sample_rows: int | None = Field(default=None, description="Set when checks and training saw only a sample.")
+    enough_rows: int | None = Field(default=None, description="Where people repeat: so many are surely of 11 people.")
     weighting: Weighting | None = None
     target: str | None
     positives: int | None

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from auditor.results.basics import FOUR_FIFTHS, Estimate, Metric, Record, Wording
+from auditor.results.basics import FOUR_FIFTHS, Estimate, Metric, Record, Withholdable, Wording
 
 POOL = "(small groups)"
 GapVerdict = Literal["pass", "too_little_data", "gap_detected", "fail"]
@@ -19,7 +19,9 @@ class Group(Record):
     """Where fewer than 11 people have an outcome, the figures that need one are null."""
 
     name: str
-    n: int = Field(description="Rows with an outcome; where no row has one, with a decision. Counts are unweighted.")
+    n: Withholdable[int] = Field(
+        description="Rows with an outcome; where no row has one, with a decision. Counts are unweighted."
+    )
     decided: int | None = Field(default=None, description="Rows with a decision, which `selection` is over.")
     flagged: int | None = None
     positives: int | None = None
@@ -123,8 +125,8 @@ class FourFifths(Record):
     favourable: Side
     reference_group: str
     ratios: dict[str, float]
-    lowest_group: str
-    lowest_ratio: float
+    lowest_group: Withholdable[str]
+    lowest_ratio: Withholdable[float]
     unknown: int | None = Field(default=None, description="Rows whose group is not known. It is never the reference.")
     limit: float | None = Field(default=None, description="Where the policy sets one other than 0.8.")
     term: str | None = Field(default=None, description="The user's word for the favourable side.")

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field, JsonValue
 
-from auditor.results.basics import Estimate, Metric, Record, Wording
+from auditor.results.basics import Estimate, Metric, Record, Withholdable, Wording
 from auditor.results.performance import NetBenefit, Performance
 
 Rule = Literal["lowest_cost", "best_f1", "target_recall", "capacity", "threshold", "decisions", "above_median"]
@@ -25,8 +25,8 @@ class Validation(Record):
 
     scheme: Literal["shuffled", "forward", "split"]
     folds: int
-    rows_judged: int
-    positives_judged: int
+    rows_judged: Withholdable[int]
+    positives_judged: Withholdable[int]
     weight_judged: float | None = Field(default=None, description="With weights: what those rows stand for.")
     id_column: str | None = None
     unit: Literal["row", "person"] | None = Field(default=None, description="Where people repeat: what is counted.")
@@ -50,9 +50,9 @@ class Selection(Record):
     threshold: float | None
     lower_is_positive: bool
     flagged_values: list[str] = Field(description="Without outcomes: the decisions that count as flagged.")
-    rows: int
-    flagged: int
-    rate: Estimate
+    rows: Withholdable[int]
+    flagged: Withholdable[int]
+    rate: Withholdable[Estimate]
     unlabelled_if_flagged: Estimate | None = Field(description="The share of flagged rows that have no outcome.")
     unlabelled_if_not: Estimate | None
     selective_labels: bool = Field(description="Having an outcome depends on the decision, so error rates mislead.")
@@ -63,18 +63,18 @@ class Point(Record):
 
     name: Wording
     threshold: float | None
-    tp: int
-    fp: int
-    fn: int
-    tn: int
-    cost: float
-    recall: float
-    specificity: float = Field(description="Recall of the other class.")
-    fpr: float
+    tp: Withholdable[int]
+    fp: Withholdable[int]
+    fn: Withholdable[int]
+    tn: Withholdable[int]
+    cost: Withholdable[float]
+    recall: Withholdable[float]
+    specificity: Withholdable[float] = Field(description="Recall of the other class.")
+    fpr: Withholdable[float]
     precision: float | None
-    selection: float = Field(description="Share of rows flagged.")
-    f1: float
-    accuracy: float
+    selection: Withholdable[float] = Field(description="Share of rows flagged.")
+    f1: Withholdable[float]
+    accuracy: Withholdable[float]
     recall_gap: float | None = Field(description="Widest gap between groups with 20 positives or more.")
 
 
@@ -101,7 +101,7 @@ class Calibration(Record):
 
 class Ranking(Record):
     roc_auc: Estimate
-    chance: float = Field(description="The AUC-PR of a model without skill: the positive rate.")
+    chance: Withholdable[float] = Field(description="The AUC-PR of a model without skill: the positive rate.")
     skill: bool
     unskilled: Literal["scores", "decisions"] | None = Field(
         default=None, description="Where both were supplied and only one shows skill: the other."
@@ -112,7 +112,7 @@ class Ranking(Record):
     curve_recall: list[float] = []
     curve_precision: list[float] = []
     calibration: Calibration | None = None
-    dummy: Point
+    dummy: Withholdable[Point]
     plain_at_half: Point | None = None
     reliance: dict[str, float] = Field(
         default={}, description="Leading features, by their share of the scores' movement."

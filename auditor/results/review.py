@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field, JsonValue
 
-from auditor.results.basics import Record
+from auditor.results.basics import Record, Withholdable
 
 
 class Review(Record):
@@ -61,8 +61,10 @@ class InputFile(Record):
 
 class Provenance(Record):
     created: datetime
-    command: str = Field(description="Runs the same audit again.")
-    open_command: str = Field(description="The same, without what fixes the operating point and the costs.")
+    command: Withholdable[str] = Field(description="Runs the same audit again.")
+    open_command: Withholdable[str] = Field(
+        description="The same, without what fixes the operating point and the costs."
+    )
     options: dict[str, JsonValue]
     seed: int
     versions: dict[str, str]

@@ -159,7 +159,7 @@ ADDED_AFTER = {
         *_paths("subgroups fairness.unasked fairness.protected fairness.unskilled fairness.miscalibrated"),
         *_paths("fairness.repeats fairness.groups.*.calibration_ratio fairness.groups.*.roc_auc *.slope_error"),
         *_paths("fairness.four_fifths.*.impacts fairness.four_fifths.*.term fairness.four_fifths.above_median"),
-        *_paths("fairness.skill_in_doubt posting"),
+        *_paths("fairness.skill_in_doubt posting public data.enough_rows"),
         *_paths("findings.*.size findings.*.attribute findings.*.metric"),
         *_paths("validation.unit validation.roc_auc_of_rows versus periods timeline training_data alternatives"),
         *_paths("ranking.ks ranking.decision_curve ranking.performance"),

@@ -162,9 +162,7 @@ class Spec(Review):
         Flag(OUTPUT, "LIST", "Any of pdf,html,json,md. Default: the first three.", repeatable=True),
     ] = ["pdf", "html", "json"]
     public: Annotated[bool, Flag(OUTPUT, None, "Write the report for publication, with no count from 1 to 10.")] = False
-    template: Annotated[Path | None, Flag(OUTPUT, "DIR", "A folder with your own cover, footer and CSS.")] = (
-        None
-    )
+    template: Annotated[Path | None, Flag(OUTPUT, "DIR", "A folder with your own cover, footer and CSS.")] = None
     save_scores: Annotated[
         Path | None, Flag(OUTPUT, "FILE", "Write each row's label, score, decision and fold as CSV.", needs_model=True)
     ] = None

@@ -12,7 +12,8 @@ from auditor.results.facts.reasons import Notation, NotationKind, ReadAsMissing,
 
 
 def describe_data(data: Dataset) -> DataSummary:
-    source = data.summary
+    source, people = data.summary, (data.people, data.population.people())
+    repeating = [round(each.surely_enough) for each in people if each.person is not None and each.most_rows > 1]
     return DataSummary(
         name=source.name,
         sha256=source.sha256,
@@ -25,6 +26,7 @@ def describe_data(data: Dataset) -> DataSummary:
         expectations=data.expectations,
         characteristics=characteristics(data),
         sample_rows=len(data) if data.is_sample else None,
+        enough_rows=max(repeating, default=None),
         weighting=_weighting(data),
         target=data.spec.target,
         positives=source.positives,
