@@ -95,8 +95,10 @@ def _facts(result: Result) -> list[tuple[str, str]]:
 
 
 def _sizes(result: Result, column: Attribute) -> str:
-    sizes = [f"{words.short(group.name)} {rows:,}" for group in column.groups if (rows := group.decided or group.n)]
-    return f"{_unit(result).capitalize()} by group: {'; '.join(sizes)}." if sizes else ""
+    sizes = [
+        f"{words.short(group.name, 80)} ({rows:,})" for group in column.groups if (rows := group.decided or group.n)
+    ]
+    return f"{_unit(result).capitalize()} by group: {', '.join(sizes)}." if sizes else ""
 
 
 def _unit(result: Result) -> str:
@@ -138,6 +140,8 @@ def _notes(result: Result) -> Iterator[str]:
     elif selection and selection.threshold is not None:
         side = "less" if selection.lower_is_positive else "more"
         yield f"A row is flagged when its score is {words.exact(selection.threshold)} or {side}."
+    if result.public.partly_labelled and result.operating_point:
+        yield "Error rates are over the rows that have an outcome."
     if data.rows != result.public.rows:
         yield "The figures are not over every row that was read."
     if validation and validation.unit == "row":

@@ -11,6 +11,6 @@ class Publication(Record):
     full_digest: str = Field(description="The `digest` of the full report.")
     leads_with: Literal["outcomes", "decisions"] = Field(description="What the rows are divided by first.")
     rows: int | None = Field(description="The rows that its figures are over.")
-    partly_labelled: bool = Field(description="Some rows have a decision and no outcome, so only one is counted.")
+    partly_labelled: bool = Field(description="Some rows have a decision and no outcome.")
     estimated: bool = Field(description="The counts are scaled up from a sample.")
     withheld: list[str] = Field(default=[], description="What the full report has and this one does not.")

@@ -12,6 +12,7 @@ import pytest
 from pypdf import PdfReader
 
 import auditor
+from auditor.reading import limits
 from auditor.report.wording.public import CLAUSES
 from auditor.results.codes import CODES
 from tests.report.attacker import Attacker
@@ -63,8 +64,7 @@ def test_no_small_count_can_be_pinned():
 
 @pytest.mark.slow
 def test_no_small_count_can_be_pinned_in_many_tables():
-    broken, kept = attack(range(16, 316))
-    print(broken, kept)
+    broken, _ = attack(range(16, 316))
     assert broken >= 150
 
 
@@ -208,6 +208,20 @@ def test_a_reference_model_and_a_check_without_a_target():
     for result in (trained, auditor.check(loans(), groups="region", public=True)):
         assert auditor.load(result.save("again.json")) == result
         assert "north" in result.save("again.md").read_text("utf-8")
+
+
+@pytest.mark.slow
+def test_a_sampled_row_counts_once_however_many_it_stands_for(monkeypatch):
+    monkeypatch.setattr(limits, "MOST_ROWS", 1_000)
+    monkeypatch.setattr(limits, "TRAINING_ROWS", 3_000)
+    table = loans(30_000)
+    table.loc[:399, "region"] = "isle"
+    table.to_csv("loans.csv", index=False)
+    full = quick("loans.csv", groups="region")
+    public = full.to_public()
+    assert 11 <= full.fairness[0].group("isle").positives <= 10 * 30_000 / 3_000
+    assert public.public.estimated and public.fairness[0].group("isle").positives is None
+    assert public.fairness[0].group("north").fpr == full.fairness[0].group("north").fpr
 
 
 def test_a_report_of_version_1_is_refused():

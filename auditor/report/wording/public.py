@@ -73,7 +73,7 @@ _WITHHELD = [
     "Every count from 1 to 10, and every rate or interval that rests on one.",
     "Further counts and rates, where a small count would follow from them by subtraction.",
     "Tables that cross two columns, or are by segment, period or subgroup, or by a column that was not named.",
-    "The numbers of rows left out, without an outcome, or counted with another group.",
+    "Which rows were left out, and how many were counted with another group.",
     "Curves, costs, other thresholds, other models, the checklist and the summaries of columns.",
     "The evidence for each finding, the notes, the checks that passed, the options and the sign-off.",
 ]
@@ -94,7 +94,7 @@ def word_public(draft: Result, is_looser: bool) -> Result:
 
 def _worded(finding: Finding, draft: Result) -> Finding:
     code, status = finding.code, finding.default_status or finding.status
-    columns = words.quoted(finding.attribute) if finding.attribute else words.names(finding.columns, 4)
+    columns = words.quoted(finding.attribute) if finding.attribute else words.names(finding.columns, 12)
     clause = CLAUSES[code].format(columns or "a column")
     if code in GAP_CODES.values() and status != "review":
         clause += " beyond the tolerance"
@@ -103,6 +103,8 @@ def _worded(finding: Finding, draft: Result) -> Finding:
         evidence = ""
     else:
         evidence = _gap(finding, draft) if code in GAP_CODES.values() else _low_ratios(finding, draft)
+    if columns and "{}" not in CLAUSES[code]:
+        evidence = f"This concerns {columns}."
     title = f"{clause[0].upper()}{clause[1:]}."
     return finding.model_copy(update={"title": title, "message": f"{title} {evidence}".strip()})
 
@@ -112,13 +114,13 @@ def _gap(finding: Finding, draft: Result) -> str:
     if not (column and finding.metric and (gap := column.gap(finding.metric))):
         return _NO_RATES
     rates = {group.name: rate.value for group in column.groups if (rate := group.rate(gap.metric))}
-    if len(rates) < 2:
+    if len(rates) < 2 or not (gap.lower_group or len(set(map(phrases.percent, rates.values()))) > 1):
         return _NO_RATES
     pair = (gap.higher_group or max(rates, key=rates.__getitem__), gap.lower_group or min(rates, key=rates.__getitem__))
     higher, lower = (f"{phrases.percent(rates[name])} for {words.quoted(name)}" for name in pair)
     if gap.lower_group:
         return f"It is {higher} and {lower}."
-    return f"Among the groups shown it runs from {lower} to {higher}. A group behind this finding is withheld."
+    return f"A group behind this is withheld. Among the others it runs from {lower} to {higher}."
 
 
 def _low_ratios(finding: Finding, draft: Result) -> str:

@@ -8,14 +8,18 @@ be moved between two withheld groups without changing anything that is shown.
 
 from collections.abc import Collection, Mapping, Sequence
 
-Counts = Mapping[str, int]  # under the names that `Group` has for them, and "negatives" and "unflagged"
+Counts = Mapping[str, int]  # under the names that `Group` has for them, and those of the steps below
 Step = tuple[str | None, tuple[str, ...]]  # a count, and its parts
 
 SIZES: list[Step] = [(None, ("rows",))]
 OUTCOMES: list[Step] = [*SIZES, ("rows", ("positives", "negatives"))]
 DECISIONS: list[Step] = [*SIZES, ("rows", ("flagged", "unflagged"))]
 OUTCOMES_FIRST: list[Step] = [*OUTCOMES, ("positives", ("tp", "fn")), ("negatives", ("fp", "tn"))]
-DECISIONS_FIRST: list[Step] = [*DECISIONS, ("flagged", ("tp", "fp")), ("unflagged", ("fn", "tn"))]
+DECISIONS_FIRST: list[Step] = [
+    *DECISIONS,
+    ("flagged", ("tp", "fp", "flagged_unlabelled")),
+    ("unflagged", ("fn", "tn", "unflagged_unlabelled")),
+]
 _SUMS = {"positives": ("tp", "fn"), "negatives": ("fp", "tn"), "flagged": ("tp", "fp"), "unflagged": ("fn", "tn")}
 
 

@@ -27,7 +27,6 @@ class Plan:
 
     @cached_property
     def partly_labelled(self) -> bool:
-        """Then either outcomes or decisions are counted. With both, the rows without an outcome would follow."""
         selection = self.full.selection
         shares = (selection.unlabelled_if_flagged, selection.unlabelled_if_not) if selection else ()
         return any(share and share.value for share in shares)
@@ -43,10 +42,11 @@ class Plan:
 
     @property
     def has_outcomes(self) -> bool:
-        return not (self.by_decisions and (self.partly_labelled or not self.full.operating_point))
+        return not (self.by_decisions and (self.full.selective_labels or not self.full.operating_point))
 
     @property
     def has_decisions(self) -> bool:
+        """Where outcomes lead, the rows without one are left out altogether."""
         return self.by_decisions or bool(self.full.selection and not self.partly_labelled)
 
     @property
@@ -69,21 +69,24 @@ class Plan:
     @cached_property
     def total(self) -> Counts:
         """What may be published of all rows."""
-        full = self.full
-        if (point := full.operating_point) and self.has_outcomes:
-            confusion = {name: getattr(point, name) for name in CONFUSION}
-            counts = _counts(sum(confusion.values()), point.tp + point.fn, point.tp + point.fp) | confusion
-        elif full.selection:
-            counts = _counts(full.selection.rows, None, full.selection.flagged)
-        else:
-            counts = _counts(full.data.rows_audited, full.data.positives, None)
-        return cells.safe_total(counts, self.steps, self.enough)
+        full, point = self.full, self.full.operating_point
+        rows, positives = full.data.rows_audited, full.data.positives
+        if point:
+            rows, positives = point.tp + point.fp + point.fn + point.tn, point.tp + point.fn
+        decided, flagged = (full.selection.rows, full.selection.flagged) if full.selection else (None, None)
+        confusion = {name: getattr(point, name) for name in CONFUSION if point}
+        everyone = Group(name="", n=rows, positives=positives, decided=decided, flagged=flagged, **confusion)
+        return cells.safe_total(self.counts_of(everyone), self.steps, self.enough)
 
     def counts_of(self, group: Group) -> Counts:
-        if not self.has_outcomes:
-            return _counts(group.decided, None, group.flagged)
-        confusion = {name: getattr(group, name) for name in CONFUSION if getattr(group, name) is not None}
-        return _counts(group.n, group.positives, group.flagged if self.has_decisions else None) | confusion
+        counts: dict[str, int] = group.model_dump(include=set(CONFUSION), exclude_none=True)
+        if not self.by_decisions:
+            return counts | _split(group.n, "positives", group.positives, "negatives")
+        decisions = _split(group.decided, "flagged", group.flagged, "unflagged")
+        for side, parts in (("flagged", ("tp", "fp")), ("unflagged", ("fn", "tn"))) if counts and decisions else ():
+            unlabelled = decisions[side] - sum(counts[part] for part in parts)
+            counts[f"{side}_unlabelled"] = unlabelled if self.partly_labelled else 0  # a sample's counts are rounded
+        return counts | decisions
 
     def rates(self, counts: Counts) -> list[str]:
         """Those that may be shown beside these counts."""
@@ -91,8 +94,7 @@ class Plan:
         return [name for name in rates if name != "selection" or self.has_decisions]
 
 
-def _counts(rows: int | None, positives: int | None, flagged: int | None) -> dict[str, int]:
+def _split(rows: int | None, part: str, count: int | None, rest: str) -> dict[str, int]:
     if rows is None:
         return {}
-    outcomes = {} if positives is None else {"positives": positives, "negatives": rows - positives}
-    return {"rows": rows} | outcomes | ({} if flagged is None else {"flagged": flagged, "unflagged": rows - flagged})
+    return {"rows": rows} if count is None else {"rows": rows, part: count, rest: rows - count}

@@ -36,6 +36,7 @@ def _safe_table(plan: Plan, column: Attribute) -> Table:
         whole = [name for name in total if all(name in counts for counts in groups.values())]
         total = {**total, **{name: sum(counts[name] for counts in groups.values()) for name in whole}}
     wanted = {ratios.reference_group for ratios in column.allocations if ratios.impacts and plan.leads_with_ratios}
+    wanted |= {gap.harm.group for gap in column.gaps if gap.harm and gap.is_detected}
     return safe_counts(groups, total, plan.steps, plan.enough, wanted)
 
 
@@ -73,10 +74,13 @@ def _nearly_within(one: Counts, other: Counts, enough: int) -> bool:
 
 
 def _group(plan: Plan, group: Group, counts: Counts) -> Group:
+    labelled = counts.get("rows")
+    if plan.by_decisions and plan.partly_labelled:
+        labelled = group.n if counts.keys() >= set(CONFUSION) else None
     return only(
         group,
         " ".join(["name", *plan.rates(counts)]),
-        n=counts.get("rows") if plan.has_outcomes or not plan.partly_labelled else None,
+        n=labelled,
         decided=counts.get("rows") if plan.has_decisions else None,
         flagged=counts.get("flagged") if plan.has_decisions else None,
         **{name: counts.get(name) for name in ("positives", *CONFUSION)},
