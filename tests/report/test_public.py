@@ -219,8 +219,8 @@ def test_a_sampled_row_counts_once_however_many_it_stands_for(monkeypatch):
     table.to_csv("loans.csv", index=False)
     full = quick("loans.csv", groups="region")
     public = full.to_public()
-    assert 11 <= full.fairness[0].group("isle").positives <= 10 * 30_000 / 3_000
-    assert public.public.estimated and public.fairness[0].group("isle").positives is None
+    assert 11 <= full.fairness[0].group("isle").fn <= 10 * 30_000 / 3_000  # up to ten sampled rows
+    assert public.public.estimated and public.fairness[0].group("isle").fn is None
     assert public.fairness[0].group("north").fpr == full.fairness[0].group("north").fpr
 
 
