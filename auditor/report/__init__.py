@@ -16,11 +16,18 @@ def render(result: Result, formats: Iterable[str], template: Path | None = None)
     files = {"json": result.to_json()} if "json" in wanted else {}
     if "csv" in wanted:
         files["csv"] = findings_csv(result)
-    if wanted - {"json", "csv"}:
-        from auditor.report import pages
-        from auditor.report.house_style import HouseStyle
+    if not wanted - {"json", "csv"}:
+        return files
+    from auditor.report.house_style import HouseStyle
 
-        style = HouseStyle(template) if template else None
+    style = HouseStyle(template) if template else None
+    if result.public:
+        from auditor.report.public import public_files
+
+        files |= public_files(result, wanted, style)
+    else:
+        from auditor.report import pages
+
         if "summary.html" in wanted:
             files["summary.html"] = pages.fill("posted.html", style, r=result, for_print=False).encode()
         if "summary.pdf" in wanted:

@@ -131,7 +131,8 @@ def _command(spec: Spec, data_name: str, with_model: bool) -> str:
 
 
 def _needs_config(spec: Spec) -> bool:
-    return bool(spec.model_dump(exclude_defaults=True).keys() - FLAGS.keys())
+    wording = set() if spec.config_path else set(Review.model_fields)  # given in Python, it changes no figure
+    return bool(spec.model_dump(exclude_defaults=True).keys() - FLAGS.keys() - wording)
 
 
 def digest_of(stored: dict[str, Any]) -> str:
