@@ -19,7 +19,10 @@ def short(text: str, limit: int = 44) -> str:
     text = " ".join(text.split())
     if len(text) <= limit:
         return text
-    return f"{text[: limit * 2 // 3]}…{text[-(limit // 3 - 1) :]}"
+    tail = limit // 3 - 1
+    word = len(text) - 1 - text.rfind(" ", 0, len(text) - tail)
+    tail = word if word <= limit // 2 else tail  # half a word could be either of two
+    return f"{text[: limit - 1 - tail]}…{text[-tail:]}"
 
 
 def quoted(text: str) -> str:

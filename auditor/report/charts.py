@@ -247,8 +247,11 @@ def _cost(axes: Axes, result: Result) -> str:
     for level in levels.values():
         axes.axhline(level, **_GUIDE)
     labels = Labels(axes)
-    for name, place in dots.items():
-        labels.at_dot(name, *place, INK)
+    if len(dots) > 1:  # they can be too close for a label to tell which is its own
+        labels.along_level("Filled: audited. Open: lowest cost", 0, INK)
+    else:
+        for name, place in dots.items():
+            labels.at_dot(name, *place, INK)
     for name, level in levels.items():
         text = name if level <= top else f"{name}: {level:,.0%}, off the chart"
         labels.along_level(text, min(level, top), MUTED, from_right=name == "Flag everybody")

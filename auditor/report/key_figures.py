@@ -102,7 +102,8 @@ def _model(result: Result) -> list[KeyFigure]:
 
 
 def _flags(point: OperatingPoint, partly_labelled: bool) -> KeyFigure:
-    base = next((base for base in (100, 1_000) if base * point.selection >= 3 - 1e-9 or not point.selection), 10_000)
+    rarer = min(point.selection, 1 - point.selection)
+    base = next((base for base in (100, 1_000) if base * rarer >= 3 - 1e-9 or not rarer), 10_000)
     # How many of all flags are right is unknown where some have no outcome.
     known = "right, where known" if partly_labelled else "of them right"
     note = "none is flagged" if point.precision is None else f"{phrases.percent(point.precision)} {known}"

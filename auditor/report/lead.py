@@ -46,6 +46,16 @@ def gap(result: Result) -> tuple[Attribute, Gap] | None:
     return next((each for each in behind if len(each[0].columns) == 1 or each[1].is_detected), None)
 
 
+def is_of_a_ratio(result: Result, found: Finding) -> bool:
+    return found.code in ("four-fifths", "unnamed-group") and not gap_behind(result, found)
+
+
+def ratio_leads(result: Result) -> bool:
+    """Among the findings about groups."""
+    first = next((found for found in result.open_findings if found.section == "groups"), None)
+    return bool(first and is_of_a_ratio(result, first))
+
+
 def impact_table(result: Result, attribute: Attribute) -> FourFifths | None:
     """Where a side was named as favourable, the ratios that are judged."""
     tables = attribute.allocations if result.provenance.options.get("favourable") else []
@@ -133,6 +143,8 @@ def exhibit(result: Result) -> Exhibit:
             )
         is_of_outcomes = first.code == "outcome-rates-differ" and result.selection
         if attribute and first.code in SELECTION_CODES and not (gap_behind(result, first) or is_of_outcomes):
+            return Exhibit("selection", attribute)
+        if attribute and first.metric == "selection" and impact_table(result, attribute):
             return Exhibit("selection", attribute)
         if first.section in ("ranking", "cost") and not basis.selection_leads(result):
             return Exhibit("errors")

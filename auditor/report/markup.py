@@ -17,6 +17,7 @@ COLOURS = {
     "paper": "#ffffff",
 }
 _OPTION = re.compile(r"(?<![^\s(])--[a-z][a-z-]*[a-z]|\[{1,2}(?:expect|policy\.accept)\]{1,2}|\baudit\.toml")
+_RIGHT_TO_LEFT = re.compile(r"<code.*?</code>|([\u0590-\u08ff])(?!\s*[\u0590-\u08ff])")
 _DRAWING = re.compile(r"<svg .*?</svg>", re.DOTALL)
 _TABLE = re.compile(r'<table class="[^"]*\bwide\b.*?</table>', re.DOTALL)
 
@@ -53,3 +54,8 @@ def with_labelled_cells(html: str) -> str:
         return f"{head}</thead>{'<tr'.join(rows)}"
 
     return _TABLE.sub(label, html)
+
+
+def left_to_right(html: str) -> str:
+    """A mark after each Arabic or Hebrew name, or the figures beside it would change places. Code is left as typed."""
+    return _RIGHT_TO_LEFT.sub(lambda found: found[0] + "\u200e" * bool(found[1]), html)

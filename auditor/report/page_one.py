@@ -77,6 +77,8 @@ def headline(result: Result) -> list[str]:
         return said
     if first.code in lead.SELECTION_CODES and lead.speaks_of_selection(result):
         said = [sentence for sentence in said if sentence != selection.by_group(result)]
+    if lead.is_of_a_ratio(result, first):  # the gaps in error rates come with it, and are listed below
+        said = [sentence for sentence in said if sentence != sentences.groups(result)]
     needed = ""
     if behind := lead.gap_behind(result, first):
         opening, needed = sentences.groups(result), phrases.still_needed(behind[1], 3)
@@ -195,9 +197,10 @@ def leaned_on(result: Result) -> str:
 
 def rates_behind(result: Result, finding: Finding) -> str:
     """For a detected gap, its two rates in the order of the finding's title."""
-    if not (behind := lead.gap_behind(result, finding)) or not (gap := behind[1]).is_detected:
+    if not (behind := lead.gap_behind(result, finding)) or not behind[1].is_detected:
         return ""
-    pair = behind[0].pair_of(gap)[:: -1 if gap.metric == "fpr" else 1]
+    attribute, gap = phrases.as_told(*behind)
+    pair = attribute.pair_of(gap)[:: -1 if gap.metric == "fpr" else 1]
     rates = (gap.harm.rate, gap.harm.other_rate) if gap.harm else pair
     among = ", in rows with an outcome" if result.selective_labels and gap.metric != "selection" else ""
     return " against ".join(map(phrases.percent, rates)) + f"{sentences.ratio_behind(gap)}{among}. "

@@ -114,6 +114,7 @@ def fill(template: str, style: HouseStyle | None = None, **values: Any) -> str:
     text = _environment().get_template(template).render(values, house=house)
     if not template.endswith(".html"):
         return text
+    text = markup.left_to_right(text)
     if values["for_print"]:
         return markup.recoloured(text, style.colours) if style else text
     return markup.with_labelled_cells(markup.recoloured(text, {name: f"var(--{name})" for name in markup.COLOURS}))

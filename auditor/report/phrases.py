@@ -2,7 +2,7 @@
 
 import math
 
-from auditor.results.basics import FOUR_FIFTHS, METRIC_NAMES, Metric
+from auditor.results.basics import FOUR_FIFTHS, METRIC_NAMES, Estimate, Metric
 from auditor.results.data import CheckedRule
 from auditor.results.groups import Attribute, FourFifths, Gap, Harm
 from auditor.results.stability import HIGH_PSI, NOTED_PSI
@@ -61,12 +61,13 @@ def others(harmed: Harm) -> str:
     return "everyone else" if harmed.against is None else quoted(harmed.against)
 
 
-def harm(found: Gap) -> str:
+def harm(attribute: Attribute, found: Gap) -> str:
     assert found.harm
     is_higher, rows = found.harm.rate > found.harm.other_rate, max(found.harm.rows, 1)
     errors = {"recall": ("miss", "misses"), "fpr": ("false alarm", None), "precision": ("wrong flag", None)}
     more = is_higher == (found.metric in ("fpr", "selection"))
-    amount, _, what = counted(rows, *errors.get(found.metric, ("flag", None))).partition(" ")
+    given = "approval" if is_of_approvals(attribute, found.metric) else "flag"
+    amount, _, what = counted(rows, *errors.get(found.metric, (given, None))).partition(" ")
     return f"about {amount} {'extra' if more else 'fewer'} {what}"
 
 
@@ -254,3 +255,28 @@ def on_a_scale(value: float | str | None) -> str:
         return f"{value:.3g}".replace("-", "−")
     text = count(value) if abs(value) >= 10_000 else f"{value:.{3 + (abs(value) >= 100) + (abs(value) >= 9_999)}g}"
     return text.replace("-", "−")
+
+
+def is_of_approvals(attribute: Attribute, metric: Metric) -> bool:
+    """Selection, where a flag is known to be unwelcome."""
+    return metric == "selection" and [table.favourable for table in attribute.allocations] == ["negative"]
+
+
+def rate_name(attribute: Attribute, metric: Metric) -> str:
+    return "approval rate" if is_of_approvals(attribute, metric) else METRIC_NAMES[metric]
+
+
+def opposite(rate: Estimate) -> Estimate:
+    return Estimate(value=1 - rate.value, low=1 - rate.high, high=1 - rate.low)
+
+
+def as_told(attribute: Attribute, found: Gap) -> tuple[Attribute, Gap]:
+    """With approvals in place of flags, where `rate_name` says so."""
+    if not is_of_approvals(attribute, found.metric):
+        return attribute, found
+    groups = [g.model_copy(update={"selection": g.selection and opposite(g.selection)}) for g in attribute.groups]
+    harmed = found.harm and found.harm.model_copy(
+        update={"rate": 1 - found.harm.rate, "other_rate": 1 - found.harm.other_rate}
+    )
+    turned = {"lower_group": found.higher_group, "higher_group": found.lower_group, "harm": harmed}
+    return attribute.model_copy(update={"groups": groups}), found.model_copy(update=turned)

@@ -31,7 +31,7 @@ def on_side(result: Result, flagged: Estimate) -> Estimate:
     table = _judged(result)
     if not (table and table.favourable == "negative"):
         return flagged
-    return Estimate(value=1 - flagged.value, low=1 - flagged.high, high=1 - flagged.low)
+    return phrases.opposite(flagged)
 
 
 def meaning(result: Result) -> str:

@@ -68,23 +68,25 @@ def unsettled_gap(attribute: Attribute, gap: Gap) -> str:
     if gap.obstacle:
         return f"Gaps by {column} cannot be judged. {gap.obstacle}"
     return (
-        f"There is too little data to judge {METRIC_NAMES[gap.metric]} by {column}: a gap of up to "
-        f"{phrases.points(gap.largest_not_ruled_out, gap.tolerance)} is not ruled out."
+        f"There is too little data to judge {phrases.rate_name(attribute, gap.metric)} by {column}: "
+        f"a gap of up to {phrases.points(gap.largest_not_ruled_out, gap.tolerance)} is not ruled out."
     )
 
 
 def detected_gap(attribute: Attribute, gap: Gap) -> str:
+    attribute, gap = phrases.as_told(attribute, gap)
     verb, of = {
         "recall": ("finds", "positives"),
         "fpr": ("wrongly flags", "negatives"),
         "precision": ("is right in", "its flags"),
-        "selection": ("flags", "rows"),
+        "selection": ("approves" if phrases.is_of_approvals(attribute, "selection") else "flags", "rows"),
     }[gap.metric]
     opening = f"By {words.short(attribute.attribute)}, the model {verb}"
     if harm := gap.harm:
         return (
             f"{opening} {phrases.percent(harm.rate)} of {of} for {words.quoted(harm.group)} and "
-            f"{phrases.percent(harm.other_rate)} for {phrases.others(harm)}{ratio_behind(gap)}: {phrases.harm(gap)}."
+            f"{phrases.percent(harm.other_rate)} for {phrases.others(harm)}{ratio_behind(gap)}: "
+            f"{phrases.harm(attribute, gap)}."
         )
     lower, higher = attribute.pair_of(gap)
     return (

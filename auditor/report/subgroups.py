@@ -13,11 +13,12 @@ def opening(result: Result) -> str:
 
 
 def missed(result: Result) -> str:
-    assert result.subgroups
+    assert result.subgroups and result.ranking
     return " ".join(
         f"Rows where {phrases.rule(each)} hold {phrases.percent(each.share_of_misses)} of the misses: the model finds "
-        f"{phrases.percent(each.recall.value)} of their positives. Their risk really is low, at "
-        f"{phrases.percent(each.outcome_rate.value)}, so this calls for no review."
+        f"{phrases.percent(each.recall.value)} of their positives. Their risk really is lower, at "
+        f"{phrases.percent(each.outcome_rate.value)} against {phrases.percent(result.ranking.chance)} in all, "
+        "so this calls for no review."
         for each in result.subgroups.of_kind("missed")
         if each.recall
     )

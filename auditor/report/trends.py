@@ -34,7 +34,7 @@ def favoured(result: Result, period: Period) -> Estimate | None:
     """The share on the side that the report speaks of."""
     rate = period.selection
     if rate and result.timeline and result.timeline.favourable == "negative":
-        return Estimate(value=1 - rate.value, low=1 - rate.high, high=1 - rate.low)
+        return phrases.opposite(rate)
     return rate
 
 

@@ -87,7 +87,9 @@ def read_form(report: StoredReport) -> tuple[SignOff | None, list[Verified]]:
         checked(
             "Form",
             not wrong,
-            "Each field shows the value that it holds." if filled else "It is not filled in.",
+            "Each field was drawn from its value. Long text can be cut off on the page."
+            if filled
+            else "It is not filled in.",
             f"The page does not show what the file holds for {words.names(wrong)}.",
         )
     ]

@@ -237,3 +237,26 @@ def test_a_ratio_under_four_fifths_on_the_favourable_side_needs_review():
     judged = auditor.audit(table, "y", prediction="flag", groups="g", favourable="positive", metric="selection")
     assert (judged.verdict, raised(judged, "four-fifths")) == ("fail", [])
     assert judged.checklist[6].figure == "Selection rate gap 3.3 points"
+
+
+@pytest.mark.parametrize("metric", ["recall", ["recall", "fpr"]])
+def test_the_stated_thresholds_by_group_give_the_stated_figures(underscored, metric):
+    by_group = auditor.audit(underscored, "y", score="p", groups="g", metric=metric).fairness[0].what_ifs[-1]
+    flagged = underscored.p >= underscored.g.map(by_group.thresholds)
+    assert (by_group.selection, by_group.recall) == pytest.approx(
+        (flagged.mean(), flagged[underscored.y == 1].mean()), abs=0.01
+    )
+
+
+def test_a_harm_leads_and_not_the_benefit_that_comes_with_it():
+    table = from_confusions(a=(750, 250, 1400, 3600), b=(300, 100, 560, 1440), c=(82, 118, 50, 750))
+    first, second = auditor.audit(table, "y", prediction="flag", groups="g").open_findings
+    assert ("Recall is lower for “c”" in first.title, "rate is lower for “c”" in second.title) == (True, True)
+
+
+def test_where_a_flag_is_unwelcome_a_gap_is_told_in_approvals():
+    table = from_confusions(a=(500, 0, 100, 400), b=(300, 0, 0, 700))
+    result = auditor.audit(table, prediction="flag", groups="g", metric="selection", favourable="negative")
+    finding = next(finding for finding in result.findings if finding.code == "selection-gap")
+    assert finding.message.startswith("Approval rate by g is 40% for “a” and 70% for “b”: about 300 fewer approvals.")
+    assert "election rate" not in result.save("a.md").read_text()

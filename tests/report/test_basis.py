@@ -19,7 +19,7 @@ COSTS = {"cost_fn": 40, "cost_fp": 10}
 def read(result):
     """The HTML's text by section, with the Markdown."""
     page = re.sub(r"<script.*?</script>", "", pages.report_html(result, {}, for_print=False), flags=re.DOTALL)
-    parts = re.split(r'<section id="(\w+)"[^>]*>', page)[1:]
+    parts = re.split(r'<section id="([\w-]+)"[^>]*>', page)[1:]
     texts = [" ".join(html.unescape(re.sub(r"<[^>]+>", " ", part)).split()) for part in parts[1::2]]
     found = dict(zip(parts[::2], texts, strict=True)) | {"markdown": pages.markdown(result)}
     assert not re.search(r"\b(nan|None)\b", " ".join(found.values()))
@@ -90,7 +90,7 @@ def test_missing_outcomes_show_both_denominators():
     text = read(auditor.audit(table, "y", score="p", groups="g", **COSTS))
     assert "They still count in selection rates." in text["summary"]
     assert "of them right" not in text["summary"]
-    assert re.search(r"c 0 of 400 \d+%", text["groups"])
+    assert re.search(r"c 0 of 400 \d+%", text["more-groups"])
     assert "| c | 0 of 400 | – |" in text["markdown"]
     assert "count 5 rows of other groups in “a”" in text["groups"]
     assert "Costs over 805 rows with an outcome" in text["cost"]
@@ -116,8 +116,8 @@ def test_weighted_rates_are_told_apart_from_counts(capsys):
     text = read(result)
     for summary in (text["summary"], text["markdown"], terminal(result, capsys)):
         assert re.search("weighted by “w”.* as precise as 713 of equal weight", summary)
-    assert "38 flags in 100 13 of them right" in text["summary"]  # of a total weight of 2,350: 900 and 300
-    for part in ("summary", "data", "ranking", "groups", "markdown"):
+    assert "38 flags in 100 33% of them right" in text["summary"]  # of a total weight of 2,350: 900 and 300
+    for part in ("summary", "more-data", "ranking", "groups", "markdown"):
         assert "Counts are of rows, unweighted" in text[part]
     assert "Costs over 1,000 rows, weighted to 2,350" in text["cost"]
     assert "linearised variance" in text["method"]

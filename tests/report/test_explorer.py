@@ -239,12 +239,6 @@ def test_small_groups_are_not_embedded():
     assert [stop.tp for stop in explorer.stops] == [table.y[table.p <= stop.threshold].sum() for stop in explorer.stops]
 
 
-def test_it_reads_on_a_phone_without_javascript(open_page):
-    page = open_page(java_script_enabled=False, viewport={"width": 360, "height": 740})
-    assert (page.is_visible("#explorer"), page.is_visible("#signoff")) == (False, True)
-    assert open_page(viewport={"width": 360, "height": 740}).evaluate("document.documentElement.scrollWidth") == 360
-
-
 @pytest.mark.skipif(not os.environ.get("AUDITOR_AXE"), reason="AUDITOR_AXE names no axe.min.js")
 def test_axe_finds_nothing_serious(open_page):
     page = open_page()

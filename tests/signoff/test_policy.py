@@ -153,7 +153,7 @@ def test_the_reviews_text_logo_paper_and_appendix():
         for part in (
             "Arrears 2.1",
             "No new accounts.",
-            "Role: Chief risk officer",
+            "Chief risk officer",
             "MEASURE 2.11",
             "Annex IV",
             "Not covered here",

@@ -48,10 +48,23 @@ def _named(evidence: Evidence, named: list[Attribute], attributes: list[Attribut
     return found + [finding for attribute in named for finding in _within(evidence, attribute)]
 
 
-def _precedence(finding: RawFinding) -> tuple[bool, bool, int]:
+def _precedence(finding: RawFinding) -> tuple[bool, bool, bool, int]:
     """Within one status. Scores that do not work for a group are the cause of any gap there."""
     harm = _harmed(finding.facts) if isinstance(finding.facts, JudgedGap | LowRatio) else 0
-    return finding.code != "group-no-skill", not harm and len(finding.columns) > 1, -harm
+    return (
+        finding.code != "group-no-skill",
+        not harm and len(finding.columns) > 1,
+        not harm or _is_benefit(finding),
+        -harm,
+    )
+
+
+def _is_benefit(finding: RawFinding) -> bool:
+    """The group that stands out makes fewer errors than the rest. Who is worse off is said first."""
+    gap = finding.facts.gap if isinstance(finding.facts, JudgedGap) else None
+    if not (gap and gap.harm) or gap.metric == "selection":
+        return False
+    return (gap.harm.rate > gap.harm.other_rate) != (gap.metric == "fpr")
 
 
 def _harmed(judged: JudgedGap | LowRatio) -> int:

@@ -1,5 +1,6 @@
 """Thresholds that differ by group, from fairlearn's optimizer. They serve only as a what-if."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -23,10 +24,9 @@ def flagged_by_group(scored: ThresholdedScores, column: int, constraint: str) ->
     tuning, judged = scored.tuning, scored.judged
     sample_weight = tuning.weight if constraint == "demographic_parity" else _sample_weight(scored, column, constraint)
 
-    def chosen_on(cells: Array) -> dict[int, float]:
-        rules = _optimise(_weighted_sample(tuning, column, cells, sample_weight), constraint)
-        return _thresholds(rules, tuning, column, cells, constraint)
-
+    # The cost is flat near its lowest, so each fold would find another rate to even out than the stated thresholds do.
+    rules = _optimise(_weighted_sample(tuning, column, sample_weight), constraint)
+    chosen_on = partial(_thresholds, rules, tuning, column, constraint)
     flagged, grouping = scored.flagged_unseen.copy(), judged.groups[column]
     for fold in np.unique(judged.fold):
         for group, threshold in chosen_on(tuning.fold != fold).items():
@@ -38,16 +38,19 @@ def flagged_by_group(scored: ThresholdedScores, column: int, constraint: str) ->
     return flagged, {name: value for name, value in stated.items() if name in judged.outcome_groups[column].names}
 
 
-def _thresholds(rules: dict[int, Any], counts: Counts, column: int, chosen: Array, constraint: str) -> dict[int, float]:
+def _thresholds(rules: dict[int, Any], counts: Counts, column: int, constraint: str, chosen: Array) -> dict[int, float]:
     """The optimizer tosses coins between two thresholds. In their place, the one with the rate that it evened out."""
     chances, found = _applied(rules, counts, column, np.zeros(len(counts))), {}
     for group in rules:
-        curve = counts.curve(cells := chosen & (counts.groups[column].codes == group))
+        cells = counts.groups[column].codes == group
+        if not (cells & chosen).any():
+            continue
+        curve = counts.curve(cells & chosen)
         weight, flagged = {
             "true_positive_rate_parity": (counts.positives, curve.caught),
             "false_positive_rate_parity": (counts.negatives, curve.flagged - curve.caught),
         }.get(constraint, (counts.weight, curve.selected))
-        cut = int(np.abs(flagged - (weight * chances)[cells].sum()).argmin())
+        cut = int(np.abs(flagged - flagged[-1] * np.average(chances[cells], weights=weight[cells])).argmin())
         found[group] = threshold_at(curve, cut, min(cut, len(curve.scores) - cut) // 100)
     return found
 
@@ -61,7 +64,7 @@ def _sample_weight(scored: ThresholdedScores, column: int, constraint: str) -> A
     miss_cost, step, tried = 1 / tuning.positive_rate - 1, 10.0, []
     for _ in range(_HALVINGS):
         sample_weight = tuning.negatives + miss_cost * tuning.positives
-        rules = _optimise(_weighted_sample(tuning, column, tuning.rows > 0, sample_weight), constraint)
+        rules = _optimise(_weighted_sample(tuning, column, sample_weight), constraint)
         excess = (kept * (_applied(rules, tuning, column, audited) - audited)).sum()
         tried.append((abs(excess), sample_weight))
         miss_cost, step = miss_cost / step ** np.sign(excess), step**0.5
@@ -79,16 +82,16 @@ def _applied(rules: dict[int, Any], counts: Counts, column: int, otherwise: Arra
     return chances
 
 
-def _weighted_sample(counts: Counts, column: int, chosen: Array, sample_weight: Array) -> list[tuple[int, int, Array]]:
+def _weighted_sample(counts: Counts, column: int, sample_weight: Array) -> list[tuple[int, int, Array]]:
     """Evenly spaced score ranks for each group and label. Classes are sized by weight, so accuracy means low cost."""
     grouping = counts.groups[column]
-    fewest = np.minimum(*(grouping.sum(counts.rows * side * chosen) for side in (counts.positive, counts.negative)))
+    fewest = np.minimum(*(grouping.sum(counts.rows * side) for side in (counts.positive, counts.negative)))
     groups = [int(g) for g in np.argsort(-fewest, kind="stable")[:_MOST_GROUPS] if fewest[g] >= FEWEST_FOR_A_GAP * 0.7]
-    mass = sample_weight * chosen * counts.labelled
+    mass = sample_weight * counts.labelled
     sample = []
     for group in groups if len(groups) > 1 else []:
         for label in (0, 1):
-            cells = np.flatnonzero(chosen & (grouping.codes == group) & (counts.outcome == label))
+            cells = np.flatnonzero((grouping.codes == group) & (counts.outcome == label))
             size = max(25, round(_OPTIMIZER_ROWS * mass[cells].sum() / (mass.sum() or 1)))
             running = np.cumsum(counts.weight[cells])
             picked = cells[np.searchsorted(running, (np.arange(size) + 0.5) / size * running[-1])]

@@ -19,6 +19,7 @@ _LEVEL = 0.05  # for a whole table
 _MOST_GROUPS = 4
 _MOST_COLUMNS = 30
 _MOST_CATEGORIES = 32  # with more, chance alone makes a large difference
+_PEOPLE_A_VALUE = 5
 
 
 class _Compared(NamedTuple):
@@ -134,4 +135,5 @@ def _line(data: Dataset, compared: _Compared, strata: list[Array], sizes: Array,
         for rows, shares, smd in zip(strata, compared.shares, compared.smds, strict=True)
     ]
     clear = (np.abs(compared.smds) >= NOTABLE) & (by_chance(compared.smds, sizes, compared.freedom) < level)
+    clear &= np.minimum(sizes, sizes[0]) >= _PEOPLE_A_VALUE * compared.freedom  # the test needs that
     return Characteristic(column=column.name, values=compared.values, strata=cells, stands_out=bool(clear.any()))

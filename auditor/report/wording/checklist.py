@@ -5,7 +5,7 @@ from collections.abc import Callable
 from auditor import words
 from auditor.report import basis, lead, phrases
 from auditor.results import Result
-from auditor.results.basics import LEAST_LIFT, METRIC_NAMES, Finding, Section, Status, Step, worst
+from auditor.results.basics import LEAST_LIFT, Finding, Section, Status, Step, worst
 
 Line = tuple[Status, str, str]
 _WEIGHTS = ("balanced", "cost-weighted")
@@ -154,9 +154,13 @@ def _groups(result: Result) -> Line:
     status = worst(finding.status for finding in counted)
     figure = words.UNDEFINED
     if (leading := lead.gap(result)) and (gap := leading[1]).value is not None:
-        figure = f"{METRIC_NAMES[gap.metric].capitalize()} gap {phrases.points(gap.value, gap.tolerance)}"
+        figure = (
+            f"{phrases.rate_name(leading[0], gap.metric).capitalize()} gap {phrases.points(gap.value, gap.tolerance)}"
+        )
         if result.selective_labels and gap.metric != "selection":
             figure = words.UNDEFINED
+    if lead.ratio_leads(result) and (lowest := lead.selection(result)) and (table := lowest[1]):
+        figure = f"Lowest ratio {phrases.impact_ratio(table.lowest_ratio, table.least_ratio)}"
     if status == "pass":
         return status, figure, "Every gap that was judged is within the tolerance."
     texts = [

@@ -7,7 +7,6 @@ from auditor.report import phrases
 from auditor.report.wording.family import Family, Text, titled
 from auditor.report.wording.ratios import FIND_THE_CAUSE, low_ratio
 from auditor.report.wording.reasons import OBSTACLES
-from auditor.results.basics import METRIC_NAMES
 from auditor.results.codes import GAP_CODES
 from auditor.results.facts import Skipped
 from auditor.results.facts.model import JudgedGap, LowRatio
@@ -33,10 +32,11 @@ def judged_gap(facts: JudgedGap | Skipped) -> Text:
         )
     attribute, gap, elsewhere = facts
     say = _detected if gap.is_detected else _passed if gap.verdict == "pass" else _unsettled
-    text = say(attribute, gap)
+    text = say(*phrases.as_told(attribute, gap))
     for other in elsewhere[:3]:
-        rate = f"{METRIC_NAMES[other.gap.metric].capitalize()} by {words.short(other.attribute.attribute)}"
-        also = f"{rate} differs too: {_pair(other.attribute, other.gap)}."
+        name = phrases.rate_name(other.attribute, other.gap.metric).capitalize()
+        rate = f"{name} by {words.short(other.attribute.attribute)}"
+        also = f"{rate} differs too: {_pair(*phrases.as_told(other.attribute, other.gap))}."
         text = text._replace(message=f"{text.message} {also}")
     if gap.not_assessed:
         return text._replace(message=f"{text.message} Too small to assess: {words.names(gap.not_assessed)}.")
@@ -60,7 +60,7 @@ def _pair(attribute: Attribute, gap: Gap) -> str:
 
 
 def _detected(attribute: Attribute, gap: Gap) -> Text:
-    metric, column = METRIC_NAMES[gap.metric].capitalize(), words.short(attribute.attribute)
+    metric, column = phrases.rate_name(attribute, gap.metric).capitalize(), words.short(attribute.attribute)
     harm = gap.harm
     assert harm
     way = "higher" if harm.rate > harm.other_rate else "lower"
@@ -84,12 +84,13 @@ def _detected(attribute: Attribute, gap: Gap) -> Text:
         f"{phrases.percent(harm.rate)} for {words.quoted(harm.group)} and {phrases.percent(harm.other_rate)} for "
         f"{phrases.others(harm)}"
     )
-    message = f"{metric} by {column} is {rates}: {phrases.harm(gap)}. {phrases.pair_gap(attribute, gap)} {judgement}"
+    size = f"{phrases.harm(attribute, gap)}. {phrases.pair_gap(attribute, gap)}"
+    message = f"{metric} by {column} is {rates}: {size} {judgement}"
     return Text(f"{title} ({column}).", message, action)
 
 
 def _passed(attribute: Attribute, gap: Gap) -> Text:
-    metric, column = METRIC_NAMES[gap.metric].capitalize(), words.short(attribute.attribute)
+    metric, column = phrases.rate_name(attribute, gap.metric).capitalize(), words.short(attribute.attribute)
     return Text(
         f"{metric} by {column} is within the tolerance.",
         f"{metric} by {column} is within the tolerance of {phrases.points(gap.tolerance)}: the widest gap is "
@@ -99,7 +100,7 @@ def _passed(attribute: Attribute, gap: Gap) -> Text:
 
 
 def _unsettled(attribute: Attribute, gap: Gap) -> Text:
-    metric, column = METRIC_NAMES[gap.metric], words.short(attribute.attribute)
+    metric, column = phrases.rate_name(attribute, gap.metric), words.short(attribute.attribute)
     if isinstance(gap.obstacle, Obstacle):
         return titled(f"{metric.capitalize()} by {column} cannot be judged.", *OBSTACLES[gap.obstacle])
     message = (

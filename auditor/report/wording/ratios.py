@@ -111,13 +111,14 @@ def _in_one(facts: JudgedGap | LowRatio | Withheld) -> tuple[str, str]:
         return f"{METRIC_NAMES[facts.metric]} is {by} for {group} {'than' if facts.figure else 'as'} for {other}", why
     if isinstance(facts, LowRatio):
         return _how_often(facts), _rates(facts)
-    gap, harm = facts.gap, facts.gap.harm
+    attribute, gap = phrases.as_told(facts.attribute, facts.gap)
+    harm = gap.harm
     assert harm
-    way = "higher" if harm.rate > harm.other_rate else "lower"
+    name, way = phrases.rate_name(attribute, gap.metric), "higher" if harm.rate > harm.other_rate else "lower"
     return (
-        f"{METRIC_NAMES[gap.metric]} is {way} for {words.quoted(harm.group)} than for {phrases.others(harm)}",
-        f"It is {phrases.percent(harm.rate)} against {phrases.percent(harm.other_rate)}: {phrases.harm(gap)}. "
-        f"{phrases.pair_gap(facts.attribute, gap)}",
+        f"{name} is {way} for {words.quoted(harm.group)} than for {phrases.others(harm)}",
+        f"It is {phrases.percent(harm.rate)} against {phrases.percent(harm.other_rate)}: "
+        f"{phrases.harm(attribute, gap)}. {phrases.pair_gap(attribute, gap)}",
     )
 
 
