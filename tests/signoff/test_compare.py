@@ -37,6 +37,34 @@ def test_a_verdict_that_flips_on_noise_is_no_regression():
     assert auditor.compare(old, new).regressions == []
 
 
+def test_a_gap_in_an_unnamed_column_is_a_regression_only_if_it_moved():
+    def screened(caught):
+        table = from_confusions(female=USUAL, male=(caught, 1_000 - caught, 800, 3_200))
+        return auditor.audit(table.rename(columns={"g": "sex"}), "y", prediction="flag")
+
+    level, under, over = map(screened, (800, 710, 690))
+    assert [[finding.code for finding in each.open_findings] for each in (under, over)] == [[], ["unnamed-group"]]
+    assert auditor.compare(under, over).regressions == []
+    assert over.open_findings[0].title in [change.name for change in auditor.compare(level, over).regressions]
+
+
+def test_a_group_whose_scores_mean_another_risk_is_a_regression_only_if_that_moved():
+    def understated(ratio):
+        """A tenth of the rows has `ratio` times the outcomes that its scores say."""
+        cells = [
+            from_confusions(**{name: (positives, 0, 0, rows - positives)}).assign(p=p)
+            for name, rows, times in (("a", 9_000, 1), ("b", 1_000, ratio))
+            for p in (0.1, 0.4)
+            for positives in [round(rows * p * times)]
+        ]
+        return auditor.audit(pd.concat(cells).drop(columns="flag"), "y", score="p", groups="g", threshold=0.2)
+
+    level, under, over = map(understated, (1, 1.26, 1.32))
+    assert [[finding.code for finding in each.open_findings] for each in (under, over)] == [[], ["group-calibration"]]
+    title = over.open_findings[0].title
+    assert [readings(auditor.compare(old, over))[title] for old in (under, level)] == ["noise", "worse"]
+
+
 def test_swapping_the_reports_turns_worse_into_better():
     table = scored(20_000)
     lifted = table.assign(p=table.p.mask(table.g == "a", table.p * 1.25))

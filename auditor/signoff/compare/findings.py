@@ -8,12 +8,11 @@ from auditor.results.codes import CODES, GAP_CODES, GAP_METRICS, codes_after
 from auditor.results.facts.changes import RawChange, Standing
 from auditor.results.followups import Reading
 from auditor.results.groups import Attribute
+from auditor.signoff.compare.flips import rests_on_noise
 from auditor.signoff.compare.gaps import narrowed
-from auditor.signoff.compare.shifts import asked
 
 # Sets, not look-ups: a stored report may hold a code that this release does not know.
 _ABOUT_MODEL = {name for name, code in CODES.items() if code.about_model}
-_FOLLOW_FIGURES = {name for name, code in CODES.items() if code.follows_figures}
 _ON_REQUEST = {name for name, code in CODES.items() if code.on_request}
 _VERDICTS: dict[Status, Verdict] = {"fail": "fail", "inconclusive": "inconclusive"}
 _PER_COLUMN = {name for name, code in CODES.items() if code.per_column}
@@ -52,7 +51,7 @@ def finding_changes(old: Result, new: Result, measured: list[RawChange]) -> Iter
             reading, now = "changed" if _newly_withheld(second, old, new) else "worse", "unchecked"
         elif second and second.accepted:
             reading = "changed"
-        elif _rests_on_noise(shown, first, second, measured, "worse" if worse else "better", old, new):
+        elif rests_on_noise(shown, first, second, measured, "worse" if worse else "better", old, new):
             reading = "noise"
         elif not worse and second and second.unsettled:  # it is no longer shown, and not ruled out either
             reading = "changed"
@@ -112,31 +111,3 @@ def _status(finding: Finding) -> Status:
 
 def _rank(finding: Finding | None) -> int:
     return WORST_FIRST.index(_status(finding) if finding and finding.is_open else "pass")
-
-
-def _rests_on_noise(
-    shown: Finding,
-    first: Finding | None,
-    second: Finding | None,
-    measured: list[RawChange],
-    way: Reading,
-    old: Result,
-    new: Result,
-) -> bool:
-    """A figure near a limit crosses it from sample to sample. The finding is news only if the figure moved too."""
-    if asked(old) != asked(new) and old.data.sha256 == new.data.sha256:
-        return False
-    selection = [c for c in measured if c.metric == "selection" and c.column in (*shown.columns, shown.attribute)]
-    if selection and (shown.code == "four-fifths" or (shown.code == GAP_CODES["selection"] and first and second)):
-        same_side = asked(old)["favourable"] == asked(new)["favourable"]
-        return same_side and all(change.reading == "noise" for change in selection)
-    if not (first and second) or first.status == "skipped":
-        return False
-    if shown.code in GAP_CODES.values() and not any(
-        f.attribute not in (None, " × ".join(f.columns)) for f in (first, second)
-    ):
-        about = [c for c in measured if c.metric and c.column in shown.columns and GAP_CODES[c.metric] == shown.code]
-        return not any(change.reading in ("worse", "better") for change in about)
-    if shown.code in _FOLLOW_FIGURES:
-        return not any(change.reading == way and change.section == "figures" for change in measured)
-    return "note" in (first.status, second.status) and not (first.accepted or second.accepted)

@@ -38,6 +38,15 @@ def gap_changes(old: Result, new: Result, rates: list[RawChange]) -> Iterator[Ra
         yield RawChange("groups", "gap", *shown, reading, pair, after.attribute, gap.metric, when_worse="review")
 
 
+def gaps_held(before: Attribute, after: Attribute) -> bool:
+    """Whether every gap that either audit judged is, between its own two groups, the same in the other within noise."""
+    level = LEVEL / max(math.comb(len(after.groups), 2), 1)
+    gaps = [gap for gap in (*before.gaps, *after.gaps) if gap.verdict and gap.higher_group]
+    sides = [(_difference(before, gap, level), _difference(after, gap, level)) for gap in gaps]
+    changes = [intervals.difference(now, was) if was and now else None for was, now in sides]
+    return bool(changes) and all(change and change.low <= 0 <= change.high for change in changes)
+
+
 def narrowed(rates: list[RawChange], columns: list[str], metric: Metric) -> Reading:
     """A gap that closes only because the others got worse too is nothing better."""
     own = {c.reading for c in rates if c.kind == "group_rate" and c.column in columns and c.metric == metric}
