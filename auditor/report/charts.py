@@ -32,6 +32,10 @@ _STYLE: dict[Any, Any] = {
     "ytick.color": MUTED,
     "xtick.major.size": 0,
     "ytick.major.size": 0,
+    "xtick.bottom": False,
+    "ytick.left": False,
+    "figure.frameon": False,
+    "axes.facecolor": "none",
     "lines.linewidth": 1.6,
 }
 _DASHES = [(), (4, 2), (1, 1.5), (6, 2, 1, 2), (10, 3)]
@@ -80,6 +84,11 @@ def _as_svg(name: str, draw: Callable[[Axes, Result], str], result: Result) -> M
     body = re.sub(r'(id="|url\(#|href="#)', rf"\1{name}-", body).replace(
         "'DejaVu Sans'", "'Source Sans Pro', sans-serif"
     )
+    # WeasyPrint reads attributes much faster than styles, and each group costs it time.
+    body = re.sub(r'style="([^"]*)"', lambda style: re.sub(r"([\w-]+): ([^;]*);?", r'\1="\2"', style[1]), body)
+    body, taken = re.subn(r'\s+(?=<)| transform="rotate\(-0 [^"]*"', "", body)
+    while taken:
+        body, taken = re.subn(r"<g>((?:(?!</?g\b).)*)</g>", r"\1", body, flags=re.DOTALL)
     return Markup(
         f'<svg class="chart" role="img" {view_box} stroke-linejoin="round"><title>{escape(description)}</title>{body}'
     )

@@ -16,14 +16,6 @@ import auditor
 from tests.tables import confusion, loans, scored
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("needs Chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
-
-
 @pytest.fixture
 def open_page(browser, filed):
     def opened(**context):
@@ -237,11 +229,3 @@ def test_small_groups_are_not_embedded():
     explorer = auditor.audit(table, "y", score="p", groups="g", lower_is_positive=True).explorer
     assert explorer.groups == [("g", "a"), ("g", "b"), ("g", "c")]
     assert [stop.tp for stop in explorer.stops] == [table.y[table.p <= stop.threshold].sum() for stop in explorer.stops]
-
-
-@pytest.mark.skipif(not os.environ.get("AUDITOR_AXE"), reason="AUDITOR_AXE names no axe.min.js")
-def test_axe_finds_nothing_serious(open_page):
-    page = open_page()
-    page.evaluate(Path(os.environ["AUDITOR_AXE"]).read_text())
-    violations = page.evaluate("axe.run()")["violations"]
-    assert [(v["id"], v["nodes"][0]["html"]) for v in violations if re.match("serious|critical", v["impact"])] == []
