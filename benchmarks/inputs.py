@@ -46,11 +46,39 @@ def scored(seed, rows):
     )
 
 
-def awkward(seed, shape):
+def grouped(seed, rows, columns, values):
+    random = np.random.default_rng([seed, 1])
+    names = ["g", *(f"g{at}" for at in range(1, columns))]
+    kinds = [f"k{at}" for at in range(values)]
+    groups = {name: pd.Categorical.from_codes(random.integers(values, size=rows), kinds) for name in names}
+    return scored(seed, rows).drop(columns="flag").assign(**groups)
+
+
+def priced(seed, rows):
+    return (
+        scored(seed, rows)
+        .drop(columns="flag")
+        .assign(loss=np.random.default_rng([seed, 1]).lognormal(6, 1, rows).round(2))
+    )
+
+
+def explained(seed, rows, features):
+    """Scores beside the features that they come from."""
     random = np.random.default_rng(seed)
-    if shape == "wide":
-        return numeric(seed, 5_000, 2_000, 0.1)
-    table = numeric(seed, 300_000 if shape == "codes" else 100_000, 10, 0.1)
-    if shape == "codes":
-        return table.assign(product=np.char.add("p", random.integers(100_000, size=len(table)).astype(str)))
-    return table.assign(g=np.char.add("g", random.integers(500, size=len(table)).astype(str)))
+    x = random.normal(size=(rows, features)).round(4)
+    score = 1 / (1 + np.exp(2 - x[:, :6].sum(axis=1) / 2))
+    table = pd.DataFrame(x).add_prefix("x").assign(score=score.round(6), y=1 * (random.random(rows) < score))
+    return table.assign(g=_groups(random, rows))
+
+
+def reviewed(seed, rows):
+    """With a column for each option of a review."""
+    table, random = explained(seed, rows, 20), np.random.default_rng([seed, 1])
+    return table.assign(
+        score=(table.score * np.where(table.g == "b", 0.6, 1)).round(6),
+        old=(table.x0 + table.x1 + random.normal(size=rows)).round(2),
+        size=random.integers(1, 5, rows),
+        site=np.char.add("site ", random.integers(8, size=rows).astype(str)),
+        day=(pd.Timestamp("2024-01-01") + pd.to_timedelta(random.integers(730, size=rows), "D")).astype(str),
+        person=seed * 10**7 + random.integers(rows * 2 // 3, size=rows),
+    )

@@ -10,7 +10,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 
-from benchmarks.speed import cell, measure
+from benchmarks.speed.processes import measure
 
 ROWS = b"1.5,north,0\n2.5,south,1\n" * 100_000
 
@@ -65,14 +65,8 @@ CASES = {
 }
 
 
-def main():
-    print("| File | `check` |\n|---|---|")
-    for name, (file, write, options, exit_code) in CASES.items():
-        with tempfile.TemporaryDirectory() as folder:
-            write(Path(folder, file))
-            command = [sys.executable, "-m", "auditor", "check", file, "--target=y", "--format=json", *options]
-            print(f"| {name} | {cell(measure(command, folder, exit_code))} |", flush=True)
-
-
-if __name__ == "__main__":
-    main()
+def checked(file, write, options, exit_code):
+    with tempfile.TemporaryDirectory() as folder:
+        write(Path(folder, file))
+        command = [sys.executable, "-m", "auditor", "check", file, "--target=y", "--format=json", *options]
+        return measure(command, folder, exit_code)

@@ -1,4 +1,4 @@
-"""Memory follows the data that exists. `benchmarks/limits.py` measures whole processes, at full size."""
+"""Memory follows the data that exists. `benchmarks/speed/limits.py` measures whole processes, at full size."""
 
 import gzip
 import tomllib

@@ -1,7 +1,5 @@
 """The HTML report in real Chromium, offline."""
 
-import os
-import re
 import shlex
 import shutil
 from pathlib import Path
@@ -9,7 +7,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from playwright.sync_api import sync_playwright
 from statsmodels.stats.proportion import proportion_confint
 
 import auditor
