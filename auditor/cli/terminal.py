@@ -14,6 +14,7 @@ from auditor import words
 from auditor.report import (
     alternatives,
     basis,
+    comparisons,
     layout,
     lead,
     page_one,
@@ -212,10 +213,10 @@ def print_comparison(comparison: Comparison, written: list[Path]) -> None:
     out = console()
     label = "REGRESSION" if comparison.regressions else "NO REGRESSION"
     out.print(
-        Text.assemble((label, _STYLES[comparison.verdict]), "  ", words.printable(sentences.comparison(comparison)))
+        Text.assemble((label, _STYLES[comparison.verdict]), "  ", words.printable(comparisons.comparison(comparison)))
     )
     changes = [change for change in comparison.changes if change.reading != "same"]
-    shown = layout.shown_changes(changes, 18)
+    shown = comparisons.shown_changes(changes, 18)
     for change in shown:
         status = change.severity if change.reading == "worse" else "pass" if change.reading == "better" else "note"
         out.print(line(status, f"{change.name.rstrip('.')}: {change.old} -> {change.new}", change.reading))

@@ -9,7 +9,6 @@ from auditor.report import basis, lead
 from auditor.results import Result
 from auditor.results.basics import WORST_FIRST, Estimate, Finding
 from auditor.results.codes import GAP_METRICS
-from auditor.results.followups import Change
 from auditor.results.groups import Attribute, Group, WhatIf
 
 FIRST_PAGE_GROUPS = 7
@@ -144,13 +143,6 @@ def shown_what_ifs(attribute: Attribute) -> list[WhatIf]:
     strategies = [option for option in attribute.what_ifs if option.kind == "strategy"]
     best = sorted(strategies, key=lambda option: abs((option.fpr_gap if by_fpr else option.recall_gap) or 0))[:2]
     return [option for option in attribute.what_ifs if option.kind != "strategy" or option in best]
-
-
-def shown_changes(changes: list[Change], most: int = 24) -> list[Change]:
-    """Every regression, and as many of the rest as fit: the worse first, and the noise last."""
-    order = ("worse", "better", "changed", "noise", "same")
-    ranked = sorted(changes, key=lambda change: order.index(change.reading))
-    return ranked[: max(most, sum(change.reading == "worse" for change in changes))]
 
 
 def anchor(finding: Finding) -> str:

@@ -1,7 +1,7 @@
 """What page 1 says. It must stand alone, and be true for every result."""
 
 from auditor import words
-from auditor.report import basis, lead, phrases, selection, sentences
+from auditor.report import basis, group_gaps, harms, lead, phrases, selection, sentences
 from auditor.results import Result
 from auditor.results.basics import METRIC_NAMES, Finding, Metric
 from auditor.results.groups import Attribute
@@ -78,10 +78,10 @@ def headline(result: Result) -> list[str]:
     if first.code in lead.SELECTION_CODES and lead.speaks_of_selection(result):
         said = [sentence for sentence in said if sentence != selection.by_group(result)]
     if lead.is_of_a_ratio(result, first):  # the gaps in error rates come with it, and are listed below
-        said = [sentence for sentence in said if sentence != sentences.groups(result)]
+        said = [sentence for sentence in said if sentence != group_gaps.groups(result)]
     needed = ""
     if behind := lead.gap_behind(result, first):
-        opening, needed = sentences.groups(result), phrases.still_needed(behind[1], 3)
+        opening, needed = group_gaps.groups(result), harms.still_needed(behind[1], 3)
     elif first.code == "no-skill" and first.status == "fail" and result.ranking and not result.ranking.skill:
         opening = sentences.no_skill(result)
     elif (
@@ -125,7 +125,7 @@ def _overview(result: Result) -> list[str]:
                 "of negatives"
             )
     known = ", where the outcome is known" if basis.partly_labelled(result) and 0 < point.selection < 1 else ""
-    return [f"{sentences.operating_point(result)} the model {found}{known}.", sentences.groups(result)]
+    return [f"{sentences.operating_point(result)} the model {found}{known}.", group_gaps.groups(result)]
 
 
 def _one_answer(point: Point) -> list[str]:
@@ -199,11 +199,11 @@ def rates_behind(result: Result, finding: Finding) -> str:
     """For a detected gap, its two rates in the order of the finding's title."""
     if not (behind := lead.gap_behind(result, finding)) or not behind[1].is_detected:
         return ""
-    attribute, gap = phrases.as_told(*behind)
+    attribute, gap = harms.as_told(*behind)
     pair = attribute.pair_of(gap)[:: -1 if gap.metric == "fpr" else 1]
     rates = (gap.harm.rate, gap.harm.other_rate) if gap.harm else pair
     among = ", in rows with an outcome" if result.selective_labels and gap.metric != "selection" else ""
-    return " against ".join(map(phrases.percent, rates)) + f"{sentences.ratio_behind(gap)}{among}. "
+    return " against ".join(map(phrases.percent, rates)) + f"{group_gaps.ratio_behind(gap)}{among}. "
 
 
 def action(shown: list[Finding], finding: Finding) -> str:
@@ -229,7 +229,7 @@ def group_chart(attribute: Attribute, metric: Metric | None) -> str:
             name, direction = gap.harm.group, "higher" if gap.harm.rate > gap.harm.other_rate else "lower"
         return f"{METRIC_NAMES[metric].capitalize()} by {column} is {direction} for {words.quoted(str(name))}"
     return f"{METRIC_NAMES[metric].capitalize()} by {column}" + (
-        f": {'cannot be judged' if gap.obstacle else sentences.GAP_VERDICTS[gap.verdict]}"
+        f": {'cannot be judged' if gap.obstacle else group_gaps.GAP_VERDICTS[gap.verdict]}"
         if gap and gap.verdict
         else ""
     )

@@ -18,6 +18,8 @@ from auditor import words
 from auditor.report import (
     alternatives,
     basis,
+    comparisons,
+    group_gaps,
     layout,
     lead,
     markup,
@@ -167,6 +169,8 @@ def _environment() -> Environment:
     environment.filters["toml"] = lambda value: json.dumps(value, ensure_ascii=False)
     environment.globals |= {
         "say": sentences,
+        "comparisons": comparisons,
+        "group_gaps": group_gaps,
         "basis": basis,
         "selection": selection,
         "profile": profile,

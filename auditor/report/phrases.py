@@ -2,12 +2,12 @@
 
 import math
 
-from auditor.results.basics import FOUR_FIFTHS, METRIC_NAMES, Estimate, Metric
+from auditor.results.basics import FOUR_FIFTHS, METRIC_NAMES, Metric
 from auditor.results.data import CheckedRule
-from auditor.results.groups import Attribute, FourFifths, Gap, Harm
+from auditor.results.groups import FourFifths
 from auditor.results.stability import HIGH_PSI, NOTED_PSI
 from auditor.results.subgroups import Condition, Subgroup
-from auditor.words import UNDEFINED, count, counted, listing, quoted, short
+from auditor.words import UNDEFINED, count, listing, quoted, short
 
 
 def percent(share: float | None, decimals: int | None = None) -> str:
@@ -47,50 +47,6 @@ def points(difference: float | None, limit: float | None = None) -> str:
 
 def gap(value: float | None, low: float | None, high: float | None, tolerance: float | None) -> str:
     return f"a gap of {points(value, tolerance)} (95% interval {in_points(low, tolerance)} to {in_points(high)})"
-
-
-DENOMINATORS: dict[Metric, str] = {
-    "recall": "positives",
-    "fpr": "negatives",
-    "precision": "flagged rows",
-    "selection": "rows",
-}
-
-
-def others(harmed: Harm) -> str:
-    return "everyone else" if harmed.against is None else quoted(harmed.against)
-
-
-def harm(attribute: Attribute, found: Gap) -> str:
-    assert found.harm
-    is_higher, rows = found.harm.rate > found.harm.other_rate, max(found.harm.rows, 1)
-    errors = {"recall": ("miss", "misses"), "fpr": ("false alarm", None), "precision": ("wrong flag", None)}
-    more = is_higher == (found.metric in ("fpr", "selection"))
-    given = "approval" if is_of_approvals(attribute, found.metric) else "flag"
-    amount, _, what = counted(rows, *errors.get(found.metric, (given, None))).partition(" ")
-    return f"about {amount} {'extra' if more else 'fewer'} {what}"
-
-
-def pair_gap(attribute: Attribute, found: Gap) -> str:
-    """The pair that the verdict rests on, after a sentence on the harm."""
-    assert found.harm
-    size = gap(found.value, found.low, found.high, found.tolerance)
-    if found.harm.against in (found.lower_group, found.higher_group):
-        return f"That is {size}."
-    name, rate = next(
-        pair
-        for pair in zip((found.lower_group, found.higher_group), attribute.pair_of(found), strict=True)
-        if pair[0] != found.harm.group
-    )
-    return f"Against {quoted(str(name))}, at {percent(rate)}, there is {size}."
-
-
-def still_needed(found: Gap, most: int) -> str:
-    needs = [f"{count(rows)} for {quoted(name)}" for name, rows in found.still_needed.items() if rows]
-    return (
-        f"More {DENOMINATORS[found.metric]} needed, if the groups are in truth alike: about {listing(needs, most)}."
-        * bool(needs)
-    )
 
 
 def figure(value: float | None, decimals: int = 2) -> str:
@@ -255,28 +211,3 @@ def on_a_scale(value: float | str | None) -> str:
         return f"{value:.3g}".replace("-", "−")
     text = count(value) if abs(value) >= 10_000 else f"{value:.{3 + (abs(value) >= 100) + (abs(value) >= 9_999)}g}"
     return text.replace("-", "−")
-
-
-def is_of_approvals(attribute: Attribute, metric: Metric) -> bool:
-    """Selection, where a flag is known to be unwelcome."""
-    return metric == "selection" and [table.favourable for table in attribute.allocations] == ["negative"]
-
-
-def rate_name(attribute: Attribute, metric: Metric) -> str:
-    return "approval rate" if is_of_approvals(attribute, metric) else METRIC_NAMES[metric]
-
-
-def opposite(rate: Estimate) -> Estimate:
-    return Estimate(value=1 - rate.value, low=1 - rate.high, high=1 - rate.low)
-
-
-def as_told(attribute: Attribute, found: Gap) -> tuple[Attribute, Gap]:
-    """With approvals in place of flags, where `rate_name` says so."""
-    if not is_of_approvals(attribute, found.metric):
-        return attribute, found
-    groups = [g.model_copy(update={"selection": g.selection and opposite(g.selection)}) for g in attribute.groups]
-    harmed = found.harm and found.harm.model_copy(
-        update={"rate": 1 - found.harm.rate, "other_rate": 1 - found.harm.other_rate}
-    )
-    turned = {"lower_group": found.higher_group, "higher_group": found.lower_group, "harm": harmed}
-    return attribute.model_copy(update={"groups": groups}), found.model_copy(update=turned)

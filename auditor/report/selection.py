@@ -1,7 +1,7 @@
 """Sentences about who is flagged, or gets the favourable side."""
 
 from auditor import words
-from auditor.report import basis, lead, phrases, sentences
+from auditor.report import basis, group_gaps, harms, lead, phrases
 from auditor.results import Result
 from auditor.results.basics import Estimate
 from auditor.results.groups import Attribute, FourFifths
@@ -31,7 +31,7 @@ def on_side(result: Result, flagged: Estimate) -> Estimate:
     table = _judged(result)
     if not (table and table.favourable == "negative"):
         return flagged
-    return phrases.opposite(flagged)
+    return harms.opposite(flagged)
 
 
 def meaning(result: Result) -> str:
@@ -94,7 +94,7 @@ def headline(result: Result) -> list[str]:
 
 def by_group(result: Result) -> str:
     if not (leading := lead.selection(result)):
-        return sentences.groups(result)
+        return group_gaps.groups(result)
     attribute, table = leading
     if table is None:
         why = "every row gets the same decision" if basis.one_decision(result) else "there are too few known groups"
@@ -133,7 +133,7 @@ def _judgement(result: Result, attribute: Attribute, table: FourFifths) -> str:
     if gap and gap.verdict == "pass":
         return f"The gap is within the tolerance of {phrases.points(gap.tolerance)}."
     if gap and gap.verdict:
-        return sentences.unsettled_gap(attribute, gap)
+        return group_gaps.unsettled_gap(attribute, gap)
     raised = [finding for finding in lead.findings_about(result, attribute) if finding.code in lead.SELECTION_CODES]
     said = ["That could be chance."] if _is_low(table) and not (raised or table.below) else []
     if not result.provenance.options.get("favourable") and not any(f.is_open or f.accepted for f in raised):

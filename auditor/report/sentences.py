@@ -1,28 +1,13 @@
 """The sentences that open the report's sections. Each must be true for every result."""
 
-from collections.abc import Iterable
 from itertools import groupby
 
 from auditor import words
-from auditor.report import basis, lead, phrases
+from auditor.report import basis, phrases
 from auditor.results import Result
-from auditor.results.basics import METRIC_NAMES, Acceptance, Finding, Metric, Step
-from auditor.results.followups import Comparison
-from auditor.results.groups import Attribute, Gap
+from auditor.results.basics import Acceptance, Finding, Step
 
 VERDICTS = {"pass": "Pass", "inconclusive": "Inconclusive", "review": "Needs review", "fail": "Fail"}
-GAP_VERDICTS = {
-    "pass": "within tolerance",
-    "too_little_data": "too little data",
-    "gap_detected": "gap detected",
-    "fail": "beyond tolerance",
-}
-RATE_MEANINGS: dict[Metric, str] = {
-    "recall": "share of positives found",
-    "fpr": "share of negatives wrongly flagged",
-    "precision": "share of flags that are right",
-    "selection": "share of rows flagged",
-}
 ROLES = {"free_text": "free text", "leak": "likely leak", "ignored": "on request"}
 _RULES_FROM_OUTCOMES = ("lowest_cost", "best_f1", "target_recall")
 
@@ -43,98 +28,6 @@ def operating_point(result: Result) -> str:
         "threshold": f"At {whose} threshold of {words.exact(point.threshold)}",
         "decisions": "With the decisions as supplied",
     }[point.rule]
-
-
-def metrics(names: Iterable[Metric]) -> str:
-    return words.listing(METRIC_NAMES[name] for name in names)
-
-
-def groups(result: Result) -> str:
-    columns = words.listing(words.short(attribute.attribute) for attribute in result.named_columns)
-    if not (leading := lead.gap(result)):
-        if result.named_columns:
-            return f"Groups of {columns} were counted; there is no model to compare them on."
-        so = "protected ones were only screened" if result.fairness else "groups were not compared"
-        return f"No group column was named, so {so}."
-    attribute, gap = leading
-    if gap.verdict == "pass":
-        judged = metrics(gap.metric for gap in attribute.gaps if gap.verdict)
-        return f"By {columns}, the gaps in {judged} between the groups assessed are within the tolerance."
-    return detected_gap(attribute, gap) if gap.is_detected else unsettled_gap(attribute, gap)
-
-
-def unsettled_gap(attribute: Attribute, gap: Gap) -> str:
-    column = words.short(attribute.attribute)
-    if gap.obstacle:
-        return f"Gaps by {column} cannot be judged. {gap.obstacle}"
-    return (
-        f"There is too little data to judge {phrases.rate_name(attribute, gap.metric)} by {column}: "
-        f"a gap of up to {phrases.points(gap.largest_not_ruled_out, gap.tolerance)} is not ruled out."
-    )
-
-
-def detected_gap(attribute: Attribute, gap: Gap) -> str:
-    attribute, gap = phrases.as_told(attribute, gap)
-    verb, of = {
-        "recall": ("finds", "positives"),
-        "fpr": ("wrongly flags", "negatives"),
-        "precision": ("is right in", "its flags"),
-        "selection": ("approves" if phrases.is_of_approvals(attribute, "selection") else "flags", "rows"),
-    }[gap.metric]
-    opening = f"By {words.short(attribute.attribute)}, the model {verb}"
-    if harm := gap.harm:
-        return (
-            f"{opening} {phrases.percent(harm.rate)} of {of} for {words.quoted(harm.group)} and "
-            f"{phrases.percent(harm.other_rate)} for {phrases.others(harm)}{ratio_behind(gap)}: "
-            f"{phrases.harm(attribute, gap)}."
-        )
-    lower, higher = attribute.pair_of(gap)
-    return (
-        f"{opening} {phrases.percent(lower)} of {of} for {words.quoted(str(gap.lower_group))} and "
-        f"{phrases.percent(higher)} for {words.quoted(str(gap.higher_group))}: "
-        f"{phrases.gap(gap.value, gap.low, gap.high, gap.tolerance)}{ratio_behind(gap)}."
-    )
-
-
-def gap_rules(result: Result) -> str:
-    point, costs = result.operating_point, result.costs
-    said = (
-        "A verdict rests on intervals for every pair of groups, widened for the number of comparisons, so that a model "
-        "that treats groups alike is wrongly marked in at most one audit in twenty."
-    )
-    if result.subject == "reference_model":
-        return f"{said} Gaps in a reference model call for review, never a fail: it is not your model."
-    if point and costs and point.rule == "lowest_cost" and costs.assumed:
-        return f"{said} The threshold rests on assumed costs, so a gap calls for review, not a fail."
-    return said
-
-
-def what_if_gaps(result: Result, attribute: Attribute) -> str:
-    if result.written_as == 1:
-        return "Gaps are the widest, in points, between groups with 20 such rows or more."
-    pairs = [
-        f"{METRIC_NAMES[gap.metric]} for {words.quoted(gap.higher_group)} less {words.quoted(gap.lower_group)}"
-        for gap in attribute.gaps
-        if gap.metric in ("recall", "fpr") and gap.higher_group and gap.lower_group
-    ]
-    return f"Gaps are in points, for the pairs behind the verdict: {'; '.join(pairs)}. Others may move otherwise."
-
-
-def within(attribute: Attribute) -> str:
-    if attribute.unskilled:
-        return f"Within {words.names(attribute.unskilled, 3)}, the scores show no skill"
-    if attribute.miscalibrated:
-        return f"The same score means a different risk by {words.short(attribute.attribute)}"
-    return "Skill and calibration within each group"
-
-
-def ratio_behind(gap: Gap) -> str:
-    """Where a ratio decided the verdict, the gap in points alone would not explain it."""
-    if not gap.ratio:
-        return ""
-    if gap.metric == "fpr":
-        return ", and clearly over twice the rate"
-    return f", and a ratio of {1 / gap.ratio.value:.2f}"
 
 
 def data(result: Result) -> str:
@@ -267,39 +160,6 @@ def skipped_steps(result: Result) -> str:
     for step in (step for step in result.checklist if step.status == "skipped"):
         by_reason.setdefault(step.sentence, []).append(f"{step.number} ({step.name})")
     return " ".join(f"Skipped, {words.listing(steps, 8)}: {reason}" for reason, steps in by_reason.items())
-
-
-def comparison(compared: Comparison) -> str:
-    paired = " These seem to be two models on the same rows: one audit with --versus tells them apart far better."
-    return _changes(compared) + paired * _two_models_on_one_table(compared.old, compared.new)
-
-
-def _two_models_on_one_table(old: Result, new: Result) -> bool:
-    """The file's hash changes with its scores, so the rows are known by their other columns."""
-
-    def rows(result: Result) -> object:
-        outputs = {
-            name for r in (old, new) for name, why in r.data.left_out.items() if why in ("score", "prediction", "rival")
-        }
-        columns = {c.name: (c.distinct, c.missing_share, c.quartiles) for c in result.data.columns}
-        shared = {c.name for c in old.data.columns} & {c.name for c in new.data.columns} - outputs
-        return result.data.rows, result.data.positives, {name: columns[name] for name in shared}
-
-    return bool(old.ranking and new.ranking and old.ranking.roc_auc != new.ranking.roc_auc and rows(old) == rows(new))
-
-
-def _changes(compared: Comparison) -> str:
-    worse = compared.regressions
-    if not worse:
-        better = sum(change.reading == "better" for change in compared.changes)
-        return "Nothing got worse beyond noise" + (
-            f", and {words.counted(better, 'thing')} got better." if better else "."
-        )
-    first = min(worse, key=lambda change: ("groups", "figures", "findings", "data").index(change.section))
-    return (
-        f"{words.counted(len(worse), 'thing')} got worse beyond noise. {first.name.rstrip('.')}: from {first.old} to "
-        f"{first.new}."
-    )
 
 
 def policy_rules(result: Result) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from auditor import words
-from auditor.report import basis, phrases, selection
+from auditor.report import basis, harms, phrases, selection
 from auditor.report.markup import COLOURS, drawing
 from auditor.results import Result
 from auditor.results.basics import Estimate
@@ -34,7 +34,7 @@ def favoured(result: Result, period: Period) -> Estimate | None:
     """The share on the side that the report speaks of."""
     rate = period.selection
     if rate and result.timeline and result.timeline.favourable == "negative":
-        return phrases.opposite(rate)
+        return harms.opposite(rate)
     return rate
 
 

@@ -48,7 +48,7 @@ def _check(report: StoredReport, name: str, byte_range: tuple[int, ...]) -> Veri
     roles = {signer_fields(number): role for number, role in enumerate(report.result.review.signers, 1)}
     own = next((fields for fields in roles if fields[-1] == name), None)
     label = f"The one for {words.quoted(roles[own])}" if own else f"The one in the field {words.quoted(name)}"
-    unchecked = None if find_spec("pyhanko") else "needs pyHanko to be checked: pip install 'auditor[signatures]'"
+    unchecked = None if find_spec("pyhanko") else "needs pyHanko to be checked: pip install pyhanko"
     try:
         if not unchecked and not _is_intact(report.content, name, byte_range):
             return _mismatch(f"{label} {_BROKEN}")

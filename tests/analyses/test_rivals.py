@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 import auditor
-from auditor.report import sentences
+from auditor.report import comparisons
 from benchmarks.validation import two_models
 from tests.tables import loans, quick, raised
 
@@ -123,5 +123,5 @@ def test_compare_points_here_for_the_same_rows():
         auditor.audit(t.assign(s=t[name])[["y", "g", "s"]], "y", score="s")
         for t, name in [(table, "ours"), (table, "theirs"), (other, "ours")]
     )
-    assert "--versus" in sentences.comparison(auditor.compare(old, new))
-    assert "--versus" not in sentences.comparison(auditor.compare(old, later))
+    assert "--versus" in comparisons.comparison(auditor.compare(old, new))
+    assert "--versus" not in comparisons.comparison(auditor.compare(old, later))

@@ -123,7 +123,7 @@ def test_a_signature_that_is_broken_or_removed():
 def test_without_pyhanko(monkeypatch):
     monkeypatch.setattr("auditor.signoff.signatures.find_spec", lambda _: None)
     [(outcome, detail)] = details("signed.pdf", "Signature")
-    assert (outcome, "auditor[signatures]" in detail) == ("not checked", True)
+    assert (outcome, "pip install pyhanko" in detail) == ("not checked", True)
     fill("signed.pdf", decision="/Reject")
     assert mismatches("signed.pdf") == ["Signature"]
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from auditor import words
-from auditor.report import basis, lead, phrases
+from auditor.report import basis, harms, lead, phrases
 from auditor.results import Result
 from auditor.results.basics import LEAST_LIFT, Finding, Section, Status, Step, worst
 
@@ -155,7 +155,7 @@ def _groups(result: Result) -> Line:
     figure = words.UNDEFINED
     if (leading := lead.gap(result)) and (gap := leading[1]).value is not None:
         figure = (
-            f"{phrases.rate_name(leading[0], gap.metric).capitalize()} gap {phrases.points(gap.value, gap.tolerance)}"
+            f"{harms.rate_name(leading[0], gap.metric).capitalize()} gap {phrases.points(gap.value, gap.tolerance)}"
         )
         if result.selective_labels and gap.metric != "selection":
             figure = words.UNDEFINED

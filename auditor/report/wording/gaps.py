@@ -3,7 +3,7 @@
 import shlex
 
 from auditor import words
-from auditor.report import phrases
+from auditor.report import harms, phrases
 from auditor.report.wording.family import Family, Text, titled
 from auditor.report.wording.ratios import FIND_THE_CAUSE, low_ratio
 from auditor.report.wording.reasons import OBSTACLES
@@ -32,11 +32,11 @@ def judged_gap(facts: JudgedGap | Skipped) -> Text:
         )
     attribute, gap, elsewhere = facts
     say = _detected if gap.is_detected else _passed if gap.verdict == "pass" else _unsettled
-    text = say(*phrases.as_told(attribute, gap))
+    text = say(*harms.as_told(attribute, gap))
     for other in elsewhere[:3]:
-        name = phrases.rate_name(other.attribute, other.gap.metric).capitalize()
+        name = harms.rate_name(other.attribute, other.gap.metric).capitalize()
         rate = f"{name} by {words.short(other.attribute.attribute)}"
-        also = f"{rate} differs too: {_pair(*phrases.as_told(other.attribute, other.gap))}."
+        also = f"{rate} differs too: {_pair(*harms.as_told(other.attribute, other.gap))}."
         text = text._replace(message=f"{text.message} {also}")
     if gap.not_assessed:
         return text._replace(message=f"{text.message} Too small to assess: {words.names(gap.not_assessed)}.")
@@ -60,11 +60,11 @@ def _pair(attribute: Attribute, gap: Gap) -> str:
 
 
 def _detected(attribute: Attribute, gap: Gap) -> Text:
-    metric, column = phrases.rate_name(attribute, gap.metric).capitalize(), words.short(attribute.attribute)
+    metric, column = harms.rate_name(attribute, gap.metric).capitalize(), words.short(attribute.attribute)
     harm = gap.harm
     assert harm
     way = "higher" if harm.rate > harm.other_rate else "lower"
-    title = f"{metric} is {way} for {words.quoted(harm.group)} than for {phrases.others(harm)}"
+    title = f"{metric} is {way} for {words.quoted(harm.group)} than for {harms.others(harm)}"
     tolerance = f"the tolerance of {phrases.points(gap.tolerance)}"
     if gap.ratio:
         side = phrases.SIDES[gap.ratio_side or "positive"]
@@ -82,15 +82,15 @@ def _detected(attribute: Attribute, gap: Gap) -> Text:
         action = "The single columns do not explain it. Find out why this combination is treated differently."
     rates = (
         f"{phrases.percent(harm.rate)} for {words.quoted(harm.group)} and {phrases.percent(harm.other_rate)} for "
-        f"{phrases.others(harm)}"
+        f"{harms.others(harm)}"
     )
-    size = f"{phrases.harm(attribute, gap)}. {phrases.pair_gap(attribute, gap)}"
+    size = f"{harms.harm(attribute, gap)}. {harms.pair_gap(attribute, gap)}"
     message = f"{metric} by {column} is {rates}: {size} {judgement}"
     return Text(f"{title} ({column}).", message, action)
 
 
 def _passed(attribute: Attribute, gap: Gap) -> Text:
-    metric, column = phrases.rate_name(attribute, gap.metric).capitalize(), words.short(attribute.attribute)
+    metric, column = harms.rate_name(attribute, gap.metric).capitalize(), words.short(attribute.attribute)
     return Text(
         f"{metric} by {column} is within the tolerance.",
         f"{metric} by {column} is within the tolerance of {phrases.points(gap.tolerance)}: the widest gap is "
@@ -100,7 +100,7 @@ def _passed(attribute: Attribute, gap: Gap) -> Text:
 
 
 def _unsettled(attribute: Attribute, gap: Gap) -> Text:
-    metric, column = phrases.rate_name(attribute, gap.metric), words.short(attribute.attribute)
+    metric, column = harms.rate_name(attribute, gap.metric), words.short(attribute.attribute)
     if isinstance(gap.obstacle, Obstacle):
         return titled(f"{metric.capitalize()} by {column} cannot be judged.", *OBSTACLES[gap.obstacle])
     message = (
@@ -113,8 +113,8 @@ def _unsettled(attribute: Attribute, gap: Gap) -> Text:
         message += f" The rows of {words.names(gap.suspect, 3)} hint at a gap beyond the tolerance."
     if gap.within_tolerance:
         message += f" Shown to be within the tolerance of each other: {words.names(gap.within_tolerance)}."
-    unit = phrases.DENOMINATORS[gap.metric]
-    if needed := phrases.still_needed(gap, 4):
+    unit = harms.DENOMINATORS[gap.metric]
+    if needed := harms.still_needed(gap, 4):
         message += f" {needed}"
     if close := [name for name, rows in gap.still_needed.items() if not rows]:
         message += f" For {words.names(close, 3)} the gap lies too near the tolerance to say how many would settle it."

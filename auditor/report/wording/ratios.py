@@ -1,7 +1,7 @@
 """Findings about who gets the favourable side, overall and within segments."""
 
 from auditor import words
-from auditor.report import phrases
+from auditor.report import harms, phrases
 from auditor.report.wording.family import Family, Text, titled
 from auditor.results.basics import METRIC_NAMES, Estimate
 from auditor.results.facts.model import GapWithin, JudgedGap, LowRatio, Withheld
@@ -111,14 +111,14 @@ def _in_one(facts: JudgedGap | LowRatio | Withheld) -> tuple[str, str]:
         return f"{METRIC_NAMES[facts.metric]} is {by} for {group} {'than' if facts.figure else 'as'} for {other}", why
     if isinstance(facts, LowRatio):
         return _how_often(facts), _rates(facts)
-    attribute, gap = phrases.as_told(facts.attribute, facts.gap)
+    attribute, gap = harms.as_told(facts.attribute, facts.gap)
     harm = gap.harm
     assert harm
-    name, way = phrases.rate_name(attribute, gap.metric), "higher" if harm.rate > harm.other_rate else "lower"
+    name, way = harms.rate_name(attribute, gap.metric), "higher" if harm.rate > harm.other_rate else "lower"
     return (
-        f"{name} is {way} for {words.quoted(harm.group)} than for {phrases.others(harm)}",
+        f"{name} is {way} for {words.quoted(harm.group)} than for {harms.others(harm)}",
         f"It is {phrases.percent(harm.rate)} against {phrases.percent(harm.other_rate)}: "
-        f"{phrases.harm(attribute, gap)}. {phrases.pair_gap(attribute, gap)}",
+        f"{harms.harm(attribute, gap)}. {harms.pair_gap(attribute, gap)}",
     )
 
 
@@ -144,7 +144,7 @@ def why_overall(mix: Mix) -> str:
     rate = "favourable rate" if within.favourable else METRIC_NAMES[within.metric]
     return (
         f"{said}: {words.quoted(mix.segment)}, where the {rate} is {phrases.percent(mix.segment_rate)}, holds "
-        f"{phrases.percent(mix.group_share)} of the {phrases.DENOMINATORS[within.metric]} of "
+        f"{phrases.percent(mix.group_share)} of the {harms.DENOMINATORS[within.metric]} of "
         f"{words.quoted(within.group)} and {phrases.percent(mix.reference_share)} of those of "
         f"{words.quoted(within.reference_group)}."
     )
