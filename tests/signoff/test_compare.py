@@ -75,6 +75,14 @@ def test_swapping_the_reports_turns_worse_into_better():
     assert [name for name in there if ", g: " in name and back[name] != opposite.get(there[name], there[name])] == []
 
 
+def test_a_note_that_grows_into_a_review_is_a_regression():
+    few, many = (auditor.check(loans().assign(y=lambda t, n=n: t.y.mask(t.index % n == 0)), "y") for n in (100, 3))
+    (finding,) = many.open_findings
+    assert (few.verdict, finding.code) == ("pass", "missing-labels")
+    assert [change.name for change in auditor.compare(few, many).regressions] == [finding.title]
+    assert readings(auditor.compare(many, few))[finding.title] == "changed"
+
+
 def test_a_new_leak_is_a_regression():
     comparison = auditor.compare(auditor.check(loans(), "y"), auditor.check(loans().assign(gone=lambda t: t.y), "y"))
     assert (comparison.verdict, readings(comparison)["Column gone"]) == ("review", "changed")

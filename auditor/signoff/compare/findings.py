@@ -53,8 +53,8 @@ def finding_changes(old: Result, new: Result, measured: list[RawChange]) -> Iter
             reading = "changed"
         elif rests_on_noise(shown, first, second, measured, "worse" if worse else "better", old, new):
             reading = "noise"
-        elif not worse and second and second.unsettled:  # it is no longer shown, and not ruled out either
-            reading = "changed"
+        elif not worse and second and (second.unsettled or second.status == "note"):
+            reading = "changed"  # it is not ruled out, or it is still raised, perhaps under its cause
         elif not worse and shown.code in GAP_METRICS:
             reading = narrowed(measured, shown.columns, GAP_METRICS[shown.code])
         at_stake = first if unchecked else second

@@ -39,9 +39,8 @@ def rests_on_noise(
     ):
         about = [c for c in measured if c.metric and c.column in shown.columns and GAP_CODES[c.metric] == shown.code]
         return not any(change.reading in ("worse", "better") for change in about)
-    if shown.code in _FOLLOW_FIGURES:
-        return not any(change.reading == way and change.section == "figures" for change in measured)
-    return "note" in (first.status, second.status) and not (first.accepted or second.accepted)
+    figures_moved = any(change.reading == way and change.section == "figures" for change in measured)
+    return shown.code in _FOLLOW_FIGURES and not figures_moved
 
 
 def _column_held(finding: Finding, old: Result, new: Result) -> bool:
@@ -61,11 +60,8 @@ def _column_held(finding: Finding, old: Result, new: Result) -> bool:
 def _groups_held(code: str, before: Attribute, after: Attribute) -> bool:
     """Of the groups that either audit holds to be miscalibrated, or not ranked."""
     is_calibration = code == "group-calibration"
-    named = {
-        n for a in (before, after) for n in (a.miscalibrated if is_calibration else a.unskilled + a.skill_in_doubt)
-    }
-    earlier, later = (
-        {g.name: g.calibration_ratio if is_calibration else g.roc_auc for g in a.groups} for a in (before, after)
-    )
+    sides = before, after
+    named = {name for a in sides for name in (a.miscalibrated if is_calibration else a.unskilled + a.skill_in_doubt)}
+    earlier, later = ({g.name: g.calibration_ratio if is_calibration else g.roc_auc for g in a.groups} for a in sides)
     pairs = [(earlier.get(name), later.get(name)) for name in named]
     return all(was and now and not Shift(was, now, False).direction(LEVEL / len(named)) for was, now in pairs)
