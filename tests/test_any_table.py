@@ -1,13 +1,16 @@
-"""Any table ends in a report or an InputError, and a report's figures add up."""
+"""Any table ends in a report whose figures add up, or is refused for a cause that is true of it."""
 
 import os
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from hypothesis import event, given, settings
+import pytest
+from hypothesis import given, note, settings
 from hypothesis import strategies as st
+from sklearn.metrics import roc_auc_score
 
 import auditor
 from auditor.report import render
@@ -35,49 +38,126 @@ KINDS = {
     "categories": lambda r, n: pd.Categorical(r.choice(["x", "y", None], n), ["x", "y", "unused"]),
     "lists": lambda r, n: [[at % 3] for at in range(n)],
 }
+# The kinds of column that each option must accept. The column "role" has one of them, or now and then any kind.
+SUITS = {
+    "score": ["normal", "shares", "counts", "many", "constant", "tiny"],
+    "versus": ["normal", "shares", "counts", "flags", "tiny"],
+    "prediction": ["flags"],
+    "time": ["dates", "normal", "many"],
+    "cost_fn": ["shares", "counts", "many", "constant"],
+    "weight": ["shares", "counts", "many", "constant"],
+    "count": ["counts", "many", "constant"],
+    "id": list(KINDS),
+    "by": list(KINDS),
+}
 OPTIONS = [
     {"strategy": "plain"},
     {"strategy": "plain,balanced,smote-tomek,adasyn", "learner": "logistic", "best_f1": True},
-    {"strategy": "undersample", "time": "c", "cost_fn": 1e6, "cost_fp": 1e-3},
-    {"strategy": "plain", "id": "c", "keep": "a"},
-    {"score": "a"},
+    {"strategy": "undersample", "time": "role", "cost_fn": 1e6, "cost_fp": 1e-3},
+    {"strategy": "plain", "id": "role", "keep": "a"},
+    {"score": "role"},
     {"score": "signal", "capacity": 0.01, "metric": "recall,precision,selection"},
     {"score": "signal", "capacity": 0.2, "cost_fn": 50, "cost_fp": 1},
-    {"score": "signal", "id": "c", "cost_fn": "b", "cost_fp": 2},
+    {"score": "signal", "id": "b", "cost_fn": "role", "cost_fp": 2},
     {"score": "signal", "time": "order", "test_from": 30, "target_recall": 1},
+    {"score": "signal", "time": "role"},
+    {"score": "signal", "weight": "role"},
+    {"score": "signal", "versus": "role"},
+    {"prediction": "decision", "count": "role"},
+    {"prediction": "decision", "by": "role", "favourable": "positive"},
     {"prediction": "decision", "score": "signal", "favourable": "negative"},
-    {"prediction": "a"},
-    None,
+    {"prediction": "role"},
+    {},  # `check`
 ]
 
 
+class Case(NamedTuple):
+    table: pd.DataFrame
+    options: dict
+    groups: list[str]
+    from_file: bool
+    is_unsuited: bool  # the column "role", to its option
+
+
 @st.composite
-def tables(draw):
-    rows, random = draw(st.sampled_from([300, 60, 14, 2, 0])), np.random.default_rng(draw(st.integers(0, 999)))
-    table = pd.DataFrame({name: pd.Series(KINDS[draw(st.sampled_from(list(KINDS)))](random, rows)) for name in "abcg"})
-    y = random.random(rows) < draw(st.sampled_from([0.3, 0.9, 0.03]))
-    signal = y * draw(st.sampled_from([1, 9, 0])) + random.normal(size=rows)
-    return table.assign(y=y, signal=signal, decision=signal > 1, order=np.arange(rows))
+def cases(draw):
+    options, random = draw(st.sampled_from(OPTIONS)), np.random.default_rng(draw(st.integers(0, 999_999)))
+    # Drawn by numpy, as Hypothesis favours the extremes.
+    rows = random.choice([300, 60, 14, 2, 0], p=[0.66, 0.22, 0.08, 0.02, 0.02])
+    suited = next((SUITS[option] for option, value in options.items() if value == "role"), list(KINDS))
+    kinds = {name: random.choice(list(KINDS)) for name in ("a", "b", "g")}
+    kinds["role"] = random.choice(suited if random.random() < 0.8 else list(KINDS))
+    note(f"{rows} rows of {kinds}")
+    table = pd.DataFrame({name: pd.Series(KINDS[kind](random, rows)) for name, kind in kinds.items()})
+    y = random.random(rows) < random.choice([0.3, 0.9, 0.03], p=[0.6, 0.25, 0.15])
+    signal = y * random.choice([1, 9, 0]) + random.normal(size=rows)
+    table = table.assign(y=y, signal=signal, decision=signal > 1, order=np.arange(rows))
+    groups = [["g"], ["g", "b"], []][random.integers(3)]
+    return Case(table, options, groups, random.random() < 0.5, kinds["role"] not in suited)
 
 
-@settings(max_examples=EXAMPLES)
-@given(tables(), st.sampled_from(OPTIONS), st.sampled_from([["g"], ["g", "b"], []]), st.booleans())
-def test_a_report_or_an_input_error(table, options, groups, from_file):
-    data = table
-    if from_file:
-        table.to_csv(data := Path("table.csv"), index=False)
-    try:
-        result = (
-            auditor.audit(data, "y", groups=groups, jobs=1, **options)
-            if options
-            else auditor.check(data, "y", groups=groups)
-        )
-    except auditor.InputError as refusal:
-        event("refused")
-        assert str(refusal)
-        return
+def rarer(y):
+    return min(y.sum(), (~y).sum())
 
-    assert result.data.rows == len(table) == result.data.rows_audited + sum(result.data.rows_left_out.values())
+
+def too_few_to_train(case):
+    """Five folds need five people of each class; with a time, the earlier rows do, and later ones need some."""
+    table = case.table
+    if "time" in case.options:
+        return rarer(table.y) < 12 or case.is_unsuited
+    return rarer(table.y) < 5 or ("id" in case.options and table.role.map(repr).groupby(table.y).nunique().min() < 10)
+
+
+# Each cause of a refusal: its words, and what must then be true of the case.
+CAUSES = {
+    "“role”": lambda case: case.is_unsuited,
+    "no rows": lambda case: case.table.empty or case.is_unsuited,
+    "needs rows of two classes": lambda case: rarer(case.table.y) == 0,
+    "Only one class is left": lambda case: case.is_unsuited or rarer(case.table.y) < 3,
+    "Too few .* to train": too_few_to_train,
+    "before --test-from": lambda case: rarer(case.table.y[:30]) == 0,
+    "from --test-from": lambda case: rarer(case.table.y[30:]) == 0,
+    "ranks backwards": lambda case: roc_auc_score(case.table.y, case.table[case.options["score"]].rank()) < 0.5,
+}
+
+
+def test_most_tables_reach_a_report_and_the_others_have_a_cause():
+    reached = []
+
+    @settings(max_examples=EXAMPLES)
+    @given(cases())
+    def one_table(case):
+        try:
+            result = audited(case)
+        except auditor.InputError as refusal:
+            reached.append(False)
+            assert any(re.search(words, str(refusal)) and holds(case) for words, holds in CAUSES.items()), refusal
+        else:
+            reached.append(True)
+            assert_adds_up(result, case)
+
+    one_table()
+    assert np.mean(reached) > 2 / 3
+
+
+@pytest.mark.xfail(strict=True, raises=ValueError, reason="the sum of a band's scores overflows")
+def test_scores_near_the_largest_number():
+    table = pd.DataFrame({"s": np.linspace(1, 1.7, 300) * 1e308, "y": [0, 0, 1] * 100})
+    bands = auditor.audit(table, "y", score="s").ranking.performance.bands
+    assert bands[0].mean_score == pytest.approx((table.s[-30:] / 30).sum())
+
+
+def audited(case):
+    data = case.table
+    if case.from_file:
+        case.table.to_csv(data := Path("table.csv"), index=False)
+    return (auditor.audit if case.options else auditor.check)(data, "y", groups=case.groups, jobs=1, **case.options)
+
+
+def assert_adds_up(result, case):
+    # With counts, a line stands for its cases.
+    rows = case.table.role.astype(float).sum() if "count" in case.options else len(case.table)
+    assert result.data.rows == rows == result.data.rows_audited + sum(result.data.rows_left_out.values())
     assert result.verdict == worst(["pass", *(finding.status for finding in result.open_findings)])
     judged = result.validation.rows_judged if result.validation else result.data.rows_audited
     wholes = [attribute for attribute in result.fairness if attribute.part != "latest"]
@@ -87,11 +167,16 @@ def test_a_report_or_an_input_error(table, options, groups, from_file):
             result.validation.positives_judged,
             judged,
         )
-        assert result.costs.fn_column or np.isclose(point.cost, point.fn * result.costs.fn + point.fp * result.costs.fp)
+        if not (result.costs.fn_column or "weight" in case.options):
+            assert np.isclose(point.cost, point.fn * result.costs.fn + point.fp * result.costs.fp)
         for attribute in result.fairness:
-            assert all(g.n < 11 if g.tp is None else g.n == g.tp + g.fp + g.fn + g.tn >= 11 for g in attribute.groups)
+            for g in attribute.groups:
+                # Many rows can be of a few people, and outcomes are withheld where few rows have one.
+                is_few = g.n < 11 or result.validation.unit or g.n < g.decided
+                assert is_few if g.tp is None else g.n == g.tp + g.fp + g.fn + g.tn >= 11
             assert all(
                 gap.value is None or (gap.value >= 0 and gap.low <= gap.value <= gap.high) for gap in attribute.gaps
             )
     pages = b" ".join(render(result, ["html", "md"]).values()).decode()
-    assert not re.search(r"[ >“](nan|inf|None)\b", re.sub(r"<(style|script|pre).*?</\1>", "", pages, flags=re.DOTALL))
+    shown = re.sub(r"<(style|script|pre).*?</\1>", "", pages, flags=re.DOTALL)
+    assert not re.search(r"[ >“](nan|inf|None(?! is | shows ))\b", shown)
