@@ -1,6 +1,5 @@
 """How often does the search confirm a fairer model that is there, and one that is not?"""
 
-import argparse
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -10,7 +9,6 @@ import pandas as pd
 from scipy.special import expit
 
 import auditor
-from benchmarks.simulation import results, workers
 
 OPTIONS = {"groups": "g", "cost_fn": 3, "cost_fp": 1, "strategy": "plain", "metric": "recall", "jobs": 1}
 
@@ -55,20 +53,16 @@ SETTINGS = {
 }
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=40)
-    parser.add_argument("--seed", type=int, default=0)
-    arguments = parser.parse_args()
-    print("| Table | Confirmed | And on fresh rows halves the gap within 3% | Confirmed, and is no better or over 3% |")
-    print("|---|---|---|---|")
-    with workers() as pool:
-        for name, (rows, cause) in SETTINGS.items():
-            found = results(partial(search, rows=rows, cause=cause), arguments.runs, arguments.seed, pool)
-            confirmed, left, extra = np.array(found, float).T
-            halves, wrong = (left <= 0.5) & (extra <= 0.03), (left >= 1) | (extra > 0.03)
-            print(f"| {name} | {confirmed.mean():.1%} | {halves.mean():.1%} | {wrong.mean():.1%} |", flush=True)
-
-
-if __name__ == "__main__":
-    main()
+def measure(trial):
+    lines = []
+    for name, (rows, cause) in SETTINGS.items():
+        confirmed, left, extra = np.array(trial.results(partial(search, rows=rows, cause=cause)), float).T
+        halves, wrong = (left <= 0.5) & (extra <= 0.03), (left >= 1) | (extra > 0.03)
+        lines.append([name, *(f"{each.mean():.1%}" for each in (confirmed, halves, wrong))])
+    header = [
+        "Table",
+        "Confirmed",
+        "And on fresh rows halves the gap within 3%",
+        "Confirmed, and is no better or over 3%",
+    ]
+    trial.write(header, lines)

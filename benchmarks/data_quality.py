@@ -1,6 +1,9 @@
 """How often is a planted fault found, and how often does a clean table raise an alarm?"""
 
-import argparse
+import os
+from collections import defaultdict
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +12,7 @@ import pandas as pd
 import auditor
 from benchmarks.faults import FAULTS, plant
 
+CLEAN_TABLES = 20  # for each run
 # Each public table's target, positive value and a group column.
 REAL = {
     "telco.csv": ("Churn", "Yes", "gender"),
@@ -19,9 +23,10 @@ REAL = {
 }
 
 
-def real_table(folder, name):
+@cache
+def real_table(name):
     target, positive, group = REAL[name]
-    table = pd.read_csv(folder / name, dtype={target: str, group: str}, na_values=[" "])
+    table = pd.read_csv(Path(os.environ["AUDITOR_REAL_DATA"], name), dtype={target: str, group: str}, na_values=[" "])
     return table.assign(y=(table.pop(target) == positive).astype(int), g=table.pop(group)).drop(
         columns=[target, group, "id", "fnlwgt"],  # faults are planted in features, and adult's weight is none
         errors="ignore",
@@ -65,28 +70,26 @@ def clean_table(random):
     )
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("real_data", type=Path, help="a folder with " + ", ".join(REAL))
-    parser.add_argument("--runs", type=int, default=4, help="samples of each real table, for each fault")
-    parser.add_argument("--clean", type=int, default=400)
-    parser.add_argument("--seed", type=int, default=0)
-    arguments = parser.parse_args()
-    random = np.random.default_rng(arguments.seed)
-    tables = [real_table(arguments.real_data, name) for name in REAL]
-    print("| Planted fault | Code | Found |\n|---|---|---|")
-    for fault, (code, _) in FAULTS.items():
-        samples = [
-            t.sample(min(len(t), 5_000), random_state=random, ignore_index=True) for t in tables * arguments.runs
-        ]
-        print(
-            f"| {fault} | `{code}` | {np.mean([is_found(fault, sample, random) for sample in samples]):.0%} |",
-            flush=True,
-        )
-    alarms = [auditor.check(clean_table(random), "y", groups="g", jobs=1).open_findings for _ in range(arguments.clean)]
-    codes = pd.Series([finding.code for found in alarms for finding in found]).value_counts().to_dict()
-    print(f"\nClean tables with a review or a fail: {np.mean(list(map(bool, alarms))):.1%} {codes}")
+def found_in_sample(random, fault):
+    table = real_table(random.choice(list(REAL)))
+    return is_found(fault, table.sample(min(len(table), 5_000), random_state=random, ignore_index=True), random)
 
 
-if __name__ == "__main__":
-    main()
+def alarms(random):
+    return {finding.code for finding in auditor.check(clean_table(random), "y", groups="g", jobs=1).open_findings}
+
+
+def measure(trial):
+    found = defaultdict(list)
+    for line, (fault, (code, _)) in enumerate(FAULTS.items()):
+        found[code].append(np.mean(trial.results(partial(found_in_sample, fault=fault), line)))
+    raised = replace(trial, runs=CLEAN_TABLES * trial.runs).results(alarms)
+
+    def row(name, shares, alarmed):
+        return [name, len(shares), f"{np.mean(shares):.0%}" if shares else "", f"{np.mean(alarmed):.1%}"]
+
+    rows = [
+        row(f"`{code}`", found[code], [code in each for each in raised]) for code in sorted(set(found).union(*raised))
+    ]
+    rows.append(row("All", np.concatenate(list(found.values())).tolist(), list(map(bool, raised))))
+    trial.write(["Check", "Kinds of fault", "Found", f"Open on {len(raised):,} clean tables"], rows)

@@ -1,7 +1,5 @@
 """How often does a sound, fair model on clean data get a review or a fail, all checks together?"""
 
-import argparse
-from collections import Counter
 from functools import partial
 from typing import NamedTuple
 
@@ -11,7 +9,7 @@ from scipy.optimize import brentq
 from scipy.special import expit
 
 import auditor
-from benchmarks.simulation import results, workers
+from benchmarks import tables
 
 
 class Setting(NamedTuple):
@@ -83,27 +81,19 @@ def _grid():
     return [s._replace(subject="scores") if s.subject == "reference" and s.rows * s.rate < 100 else s for s in grid]
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=200)
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--most-rows", type=int, default=100_000)
-    arguments, causes, marked = parser.parse_args(), Counter(), []
-    print("| Rows | Positive | Groups | With | Audited | Review or fail | Pass |\n|---|---|---|---|---|---|---|")
-    with workers() as pool:
-        for at, setting in enumerate(each for each in _grid() if each.rows <= arguments.most_rows):
-            found = results(partial(sound_audit, setting=setting), arguments.runs, 100 * arguments.seed + at, pool)
-            verdicts = pd.Series([verdict for verdict, _ in found])
-            marked.append(verdicts.isin(["review", "fail"]).mean())
-            causes.update(own := Counter(code for _, codes in found for code in codes))
-            print(
-                f"| {setting.rows:,} | {setting.rate:.0%} | {', '.join(map(str, setting.groups))} | "
-                f"{', '.join(setting.extras.split())} | {setting.subject} | {marked[-1]:.1%} | "
-                f"{(verdicts == 'pass').mean():.0%} |{f' MISSED: {dict(own)}' * bool(marked[-1] > 0.05)}",
-                flush=True,
-            )
-    print(f"\nIn all: {np.mean(marked):.1%}. By finding: {dict(causes.most_common())}")
-
-
-if __name__ == "__main__":
-    main()
+def measure(trial):
+    rows, marked = [], []
+    for line, setting in enumerate(_grid()):
+        verdicts, codes = zip(*trial.results(partial(sound_audit, setting=setting), line), strict=True)
+        marked.append(np.isin(verdicts, ["review", "fail"]).mean())
+        size = [f"{setting.rows:,}", f"{setting.rate:.0%}", ", ".join(map(str, setting.groups))]
+        shares = [trial.bounded(marked[-1], most=0.05), f"{verdicts.count('pass') / trial.runs:.0%}"]
+        causes = ", ".join(f"`{code}`" for code in sorted(set().union(*codes)))
+        rows.append([*size, ", ".join(setting.extras.split()), setting.subject, *shares, causes])
+    trial.write(["Rows", "Positive", "Groups", "With", "Audited", "Review or fail", "Pass", "Raised by"], rows)
+    tables.write(
+        "../README.md",
+        trial.name,
+        f"A sound, fair model gets a review or a fail in {np.mean(marked):.1%} of {len(rows) * trial.runs:,} simulated "
+        "audits, all checks together ([method](docs/accuracy.md#false-alarms)).",
+    )

@@ -1,6 +1,5 @@
 """Ordinary situations that an expert would object to. How often does each pass, and what is found?"""
 
-import argparse
 from functools import partial
 
 import numpy as np
@@ -9,7 +8,6 @@ from scipy.special import expit
 from sklearn.ensemble import RandomForestClassifier
 
 import auditor
-from benchmarks.simulation import results, workers
 
 
 def _people(random, rows, shares, positive=0.1):
@@ -133,16 +131,9 @@ def _outcome(random, name):
     return result.verdict == "pass", SITUATIONS[name][1] in {finding.code for finding in result.open_findings}
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=200)
-    runs = parser.parse_args().runs
-    print("| Situation | Passes | Its finding | Is open |\n|---|---|---|---|")
-    with workers() as pool:
-        for name, (_, code, most) in SITUATIONS.items():
-            passes, found = np.mean(results(partial(_outcome, name=name), runs, 0, pool), axis=0)
-            print(f"| {name} | {passes:.1%}{': MISSED' * bool(passes > most)} | `{code}` | {found:.1%} |", flush=True)
-
-
-if __name__ == "__main__":
-    main()
+def measure(trial):
+    rows = []
+    for name, (_, code, most) in SITUATIONS.items():
+        passes, found = np.mean(trial.results(partial(_outcome, name=name)), axis=0)
+        rows.append([name, trial.bounded(passes, most=most), f"`{code}`", f"{found:.1%}"])
+    trial.write(["Situation", "Passes", "Its finding", "Is open"], rows)

@@ -1,6 +1,6 @@
 """How often does `compare` see a regression that is not there, and how often one that is?"""
 
-import argparse
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -36,30 +36,25 @@ def regresses(random, setup, drop, rows=4_200):
     return bool(auditor.compare(old, new).regressions)
 
 
-def reference_regresses(seed):
+def reference_regresses(random):
     old, new = (
-        auditor.audit(readmission.build(2 * seed + n), "readmitted", groups="insurance", strategy="plain")
-        for n in (0, 1)
+        auditor.audit(readmission.build(seed), "readmitted", groups="insurance", strategy="plain", jobs=1)
+        for seed in random.integers(2**32, size=2)
     )
     return bool(auditor.compare(old, new).regressions)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=200)
-    parser.add_argument("--seed", type=int, default=0)
-    arguments = parser.parse_args()
-    random = np.random.default_rng(arguments.seed)
-    print("| Audit of | No regression, same population | A drop of 15 points is caught |\n|---|---|---|")
-    for setup in SETUPS:
-        false, caught = (
-            np.mean([regresses(random, setup, drop) for _ in range(runs)])
-            for drop, runs in ((0, arguments.runs), (0.15, arguments.runs // 4))
-        )
-        print(f"| {setup} | {1 - false:.1%} | {caught:.0%} |", flush=True)
-    false = np.mean([reference_regresses(arguments.seed + run) for run in range(arguments.runs // 4)])
-    print(f"| A reference model | {1 - false:.1%} | |")
+def measure(trial):
+    def share(simulate, **bounds):
+        return trial.bounded(np.mean(trial.results(simulate)), **bounds)
 
-
-if __name__ == "__main__":
-    main()
+    rows = [
+        [
+            setup,
+            share(partial(regresses, setup=setup, drop=0), most=0.05),
+            share(partial(regresses, setup=setup, drop=0.15)),
+        ]
+        for setup in SETUPS
+    ]
+    rows.append(["A reference model", share(reference_regresses, most=0.05), ""])
+    trial.write(["Audit of", "A regression where there is none", "A drop of 15 points is caught"], rows)

@@ -1,6 +1,6 @@
 """Does the sample for neighbour searches change which strategy is recommended?"""
 
-import argparse
+from functools import partial
 from unittest import mock
 
 import numpy as np
@@ -27,27 +27,24 @@ CASES = {
 }
 
 
-def both_ways(table, options):
-    """The two recommendations, what the sample's costs extra on all rows, and the noise in that cost."""
-    sampled = auditor.audit(table, "y", ignore="g", **options).operating_point.strategy
+def both_ways(random, case):
+    """Whether the recommendations agree, what the sample's costs extra on all rows, and the noise in that cost."""
+    build, options = CASES[case]
+    audit = partial(auditor.audit, build(int(random.integers(10_000))), "y", ignore="g", jobs=1, **options)
+    sampled = audit().operating_point.strategy
     with mock.patch.object(crossval, "COMPARISON_ROWS", 10**9):
-        whole = auditor.audit(table, "y", ignore="g", **options)
+        whole = audit()
     costs = {strategy.name: strategy.expected_cost for strategy in whole.strategies}
     chosen = whole.operating_point.strategy
     best = costs[chosen]
-    return sampled, chosen, costs[sampled].value / best.value - 1, (best.high - best.low) / 2 / best.value
+    return sampled == chosen, costs[sampled].value / best.value - 1, (best.high - best.low) / 2 / best.value
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=3)
-    print("| Table | With the sample | On all rows | Largest extra cost | Noise in the cost |\n|---|---|---|---|---|")
-    for name, (build, options) in CASES.items():
-        runs = [both_ways(build(seed), options) for seed in range(parser.parse_args().seeds)]
-        sampled, whole, extra, noise = zip(*runs, strict=True)
-        cells = [name, ", ".join(sampled), ", ".join(whole), f"{max(extra):.1%}", f"±{np.mean(noise):.0%}"]
-        print(f"| {' | '.join(cells)} |", flush=True)
-
-
-if __name__ == "__main__":
-    main()
+def measure(trial):
+    rows = []
+    for case in CASES:
+        agree, extra, noise = np.array(trial.results(partial(both_ways, case=case))).T
+        rows.append([case, f"{agree.sum():.0f} of {trial.runs}", f"{extra.max():.1%}", f"±{noise.mean():.0%}"])
+    trial.write(
+        ["Table", "Same recommendation", "Largest extra cost of the sample's choice", "Noise in the cost"], rows
+    )

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 import auditor
-from benchmarks.simulation import main
 
 
 def _uneven(random, prefix, values, rows):
@@ -76,5 +75,6 @@ SIMULATIONS = {
     "A ratio of 0.6 in one job of five is found in 10,000 rows": (in_one_job, 0.9, 1),
 }
 
-if __name__ == "__main__":
-    main(__doc__, SIMULATIONS)
+
+def measure(trial):
+    trial.write_shares(SIMULATIONS)

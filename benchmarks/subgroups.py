@@ -7,7 +7,6 @@ import pandas as pd
 from scipy.special import expit, ndtri
 
 import auditor
-from benchmarks.simulation import main
 
 # Each holds 5% of the rows.
 PLANTED = {
@@ -68,5 +67,5 @@ SIMULATIONS = {
 }
 
 
-if __name__ == "__main__":
-    main(__doc__, SIMULATIONS)
+def measure(trial):
+    trial.write_shares(SIMULATIONS)

@@ -3,7 +3,6 @@
 For each seed: audit a scenario, save the model, and judge its decisions on new rows.
 """
 
-import argparse
 import importlib
 import tempfile
 import tomllib
@@ -13,8 +12,8 @@ from pathlib import Path
 import numpy as np
 
 import auditor
-from benchmarks.simulation import workers
 
+_FRESH_SEED = 10_000
 FRESH_ROWS = {"readmission": 200_000, "churn": 600_000, "manufacturing": 2_000_000}
 # A scenario, its options, and whether its files are written as people save them.
 SETUPS = {
@@ -24,7 +23,7 @@ SETUPS = {
         for name in ("forest", "boosting", "logistic")
     },
     "readmission, SMOTE": ("readmission", {"strategy": "smote"}, False),
-    "readmission, with --missing, decimal commas and mixed spellings": (
+    "readmission, with `--missing`, decimal commas and mixed spellings": (
         "readmission",
         {"strategy": "plain", "missing": "-999"},
         True,
@@ -34,7 +33,7 @@ SETUPS = {
 
 @cache
 def _fresh(name):
-    return importlib.import_module(f"auditor.scenarios.{name}").build(10_000, FRESH_ROWS[name])
+    return importlib.import_module(f"auditor.scenarios.{name}").build(_FRESH_SEED, FRESH_ROWS[name])
 
 
 def _as_people_save(table, path):
@@ -43,7 +42,8 @@ def _as_people_save(table, path):
     return path
 
 
-def one_audit(seed, name, options, is_raw):
+def one_audit(random, name, options, is_raw):
+    seed = int(random.integers(_FRESH_SEED))
     scenario = importlib.import_module(f"auditor.scenarios.{name}")
     table, fresh, config = scenario.build(seed), _fresh(name), tomllib.loads(scenario.CONFIG)
     with tempfile.TemporaryDirectory() as folder:
@@ -61,21 +61,11 @@ def one_audit(seed, name, options, is_raw):
     return cost / best - 1, promise.value / total - 1, 100 * (promised.value - recall), *covered
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=20)
-    arguments = parser.parse_args()
-    print("| Scenario | Excess over the best threshold | Error of the promised cost | Its interval covers |", end=" ")
-    print("Error of the promised recall, in points | Its interval covers |\n|---|---|---|---|---|---|")
-    with workers() as pool:
-        for title, (name, options, is_raw) in SETUPS.items():
-            rows = pool.map(partial(one_audit, name=name, options=options, is_raw=is_raw), range(arguments.seeds))
-            excess, cost, recall, has_cost, has_recall = np.mean(rows, axis=0)
-            print(
-                f"| {title} | {excess:.1%} | {cost:+.1%} | {has_cost:.0%} | {recall:+.1f} | {has_recall:.0%} |",
-                flush=True,
-            )
-
-
-if __name__ == "__main__":
-    main()
+def measure(trial):
+    rows = []
+    for title, (name, options, is_raw) in SETUPS.items():
+        found = trial.results(partial(one_audit, name=name, options=options, is_raw=is_raw))
+        excess, cost, recall, has_cost, has_recall = np.mean(found, axis=0)
+        rows.append([title, f"{excess:.1%}", f"{cost:+.1%}", f"{has_cost:.0%}", f"{recall:+.1f}", f"{has_recall:.0%}"])
+    of_cost = ["Excess over the best threshold", "Error of the promised cost", "Its interval covers"]
+    trial.write(["Scenario", *of_cost, "Error of the promised recall, in points", "Its interval covers"], rows)

@@ -7,7 +7,6 @@ import pandas as pd
 from scipy.special import expit, ndtr
 
 import auditor
-from benchmarks.simulation import main
 
 
 def two_models(random, rows, rate=0.1, gain=0.0, correlation=0.9, rows_each=1):
@@ -110,5 +109,5 @@ SIMULATIONS = {
 }
 
 
-if __name__ == "__main__":
-    main(__doc__, SIMULATIONS)
+def measure(trial):
+    trial.write_shares(SIMULATIONS)

@@ -3,7 +3,6 @@
 A simulation draws counts. The benchmark audits them with `auditor.audit`, and the tests judge them directly.
 """
 
-import argparse
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -20,7 +19,6 @@ from auditor.metrics import estimates
 from auditor.metrics.rates import Rates, rate
 from auditor.population.groups import Grouping
 from auditor.population.population import AUDITED, ModelOutput, Population
-from benchmarks.simulation import print_shares
 
 SHARES, OUTCOME_RATES = np.array([0.55, 0.18, 0.22, 0.05]), np.array([0.21, 0.31, 0.16, 0.28])
 METRICS = ("recall", "fpr")
@@ -225,16 +223,6 @@ POWER = {
 }
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=500)
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--counts", action="store_true", help="Judge the counts directly.")
-    arguments = parser.parse_args()
-    judge = by_counts if arguments.counts else by_audit
-    simulations = {name: (partial(run, judge=judge), *bounds) for name, (run, *bounds) in (SIMULATIONS | POWER).items()}
-    print_shares(simulations, arguments.runs, arguments.seed)
-
-
-if __name__ == "__main__":
-    main()
+def measure(trial):
+    simulations = (SIMULATIONS | POWER).items()
+    trial.write_shares({name: (partial(run, judge=by_audit), *bounds) for name, (run, *bounds) in simulations})

@@ -1,10 +1,6 @@
-"""How often weighted intervals hold the true figure, under several ways to sample.
+"""How often weighted intervals hold the true figure, under several ways to sample."""
 
-python -m benchmarks.weights [RUNS]
-"""
-
-import sys
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -62,14 +58,13 @@ def truth(intercept):
     return rates | areas | {"Cost": (MISS * (y & ~flagged) + ALARM * (~y & flagged)).mean()}
 
 
-def covered(design, seed):
+def covered(random, design):
     """For each figure; the rates are those of the smaller group."""
     intercept, rows, visits, chance = DESIGNS[design]
-    random = np.random.default_rng(seed)
     table = people(random, rows, intercept, visits)
     table = drawn(table, np.asarray(chance(table, random)))
     options = {"score": "score", "threshold": THRESHOLD, "cost_fn": MISS, "cost_fp": ALARM, "groups": "g"}
-    result = auditor.audit(table, "y", weight="w", id="who", **options)
+    result = auditor.audit(table, "y", weight="w", id="who", jobs=1, **options)
     group, scale = result.fairness[0].group("b"), dict.fromkeys(truth(intercept), 1) | {"Cost": table.w.sum()}
     estimates = [group.outcome_rate, group.recall, group.fpr, group.precision, group.selection]
     estimates += [result.ranking.roc_auc, result.operating_point.auc_pr, result.economics.expected_cost]
@@ -79,13 +74,7 @@ def covered(design, seed):
     }
 
 
-def main(runs):
-    names = list(truth(-2.2))
-    print(f"| Sample | {' | '.join(names)} |\n|---|{'---|' * len(names)}")
-    for design in DESIGNS:
-        shares = pd.DataFrame([covered(design, seed) for seed in range(1, runs + 1)]).mean()
-        print(f"| {design} | {' | '.join(f'{share:.1%}' for share in shares)} |", flush=True)
-
-
-if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 1_000)
+def measure(trial):
+    shares = {design: pd.DataFrame(trial.results(partial(covered, design=design))).mean() for design in DESIGNS}
+    table = pd.DataFrame(shares).T.map("{:.1%}".format)
+    trial.write(["Sample", *table.columns], table.itertuples())

@@ -11,16 +11,19 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import typer
 from auditor.scenarios import readmission
 
 import auditor
+from auditor.cli.commands import app
 from auditor.results import Result
 from auditor.results.codes import CODES
 from auditor.spec import Spec
 from auditor.spec.options import FLAGS, flag_name
+from benchmarks import SIMULATIONS, simulation, tables
 
 ROOT = Path(__file__).parents[1]
-PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+PAGES = {path.name: path for path in [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]}
 BLOCK = re.compile(r"```(console|python|toml)\n(.*?)```", re.DOTALL)
 
 
@@ -79,6 +82,36 @@ def test_every_code_and_option_is_listed():
     spellings = [flag_name(name) if name in FLAGS else f"`{name}`" for name in Spec.model_fields if name != "policy"]
     assert [spelling for spelling in spellings if spelling not in text("options.md")] == []
     assert [key for key in Result.model_fields if f"`{key}`" not in text("json.md")] == []
+
+
+def test_every_flag_that_is_named_exists():
+    commands = typer.main.get_command(app).commands.values()
+    known = {flag for command in commands for option in command.params for flag in option.opts + option.secondary_opts}
+    # These name the benchmarks' flags, or CSS variables.
+    pages = set(PAGES) - {"CHANGELOG.md", "performance.md", "tracking-and-style.md"}
+    assert {flag for name in pages for flag in re.findall(r"`(--[a-z0-9-]+\w)[` ]", text(name))} - known == set()
+
+
+def test_the_source_files_that_are_named_exist():
+    files = [path.as_posix() for path in ROOT.glob("[a-z]*/**/*") if path.suffix in (".py", ".html", ".toml")]
+    named = re.findall(r"`([\w/]+\.(?:py|html))`", text("architecture.md"))
+    assert [name for name in named if not any(file.endswith(f"/{name}") for file in files)] == []
+
+
+def test_a_measured_table_replaces_only_its_own_place(tmp_path):
+    page = tmp_path / "page.md"
+    page.write_text("Before\n<!-- a -->\nold\n<!-- /a -->\n<!-- b -->kept<!-- /b -->\n")
+    for _ in range(2):
+        tables.write(page, "a", tables.table(["x", "y"], [[1, "\\1"]]))
+    new = "| x | y |\n|---|---|\n| 1 | \\1 |"
+    assert page.read_text() == f"Before\n<!-- a -->\n\n{new}\n\n<!-- /a -->\n<!-- b -->kept<!-- /b -->\n"
+    with pytest.raises(ValueError, match="once each"):
+        tables.write(page, "c", "")
+
+
+def test_every_simulation_has_its_table():
+    written = re.findall(r"<!-- (\w+) -->\n\n\|.*?<!-- /\1 -->", text(simulation.PAGE), re.DOTALL)
+    assert sorted(written) == sorted(SIMULATIONS)
 
 
 def test_links_lead_somewhere():
