@@ -1,19 +1,22 @@
 """The count table that every curve, cost, rate and interval is computed from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 
 from auditor.arrays import Array, combined
+from auditor.counting.amounts import AMOUNTS, each_amount, shared_amounts
 from auditor.counting.curve import Curve
 from auditor.population.groups import Grouping
 from auditor.population.people import People
 from auditor.population.pooling import Pooled, Shown, shown
 from auditor.population.population import AUDITED, GROUPINGS, UNKNOWN, ModelOutput, Population
 
-AMOUNTS = ("rows", "weight", "squared_weight", "fourth_weight", "cost", "squared_cost")
+_Figure = TypeVar("_Figure")
+_Grouping = TypeVar("_Grouping", bound=Grouping)
 
 
 @dataclass(frozen=True)
@@ -39,22 +42,38 @@ class Counts:
     clusters_are_people: bool = True
     # Where the rows are a sample: how many of the table's a negative one stands for, and a positive one.
     expansion: tuple[float, float] = (1.0, 1.0)
+    mean_scores: Array | None = None  # where cells of several scores were merged
 
     def __len__(self) -> int:
         return len(self.rows)
 
+    @property
+    def amounts(self) -> dict[str, Array]:
+        return {name: getattr(self, name) for name in AMOUNTS}
+
+    def once(self, figure: Callable[["Counts"], _Figure]) -> _Figure:
+        """For a figure that is slow to compute, and that several analyses ask for."""
+        known: dict[object, _Figure] = self.__dict__.setdefault("_known", {})
+        if figure not in known:
+            known[figure] = figure(self)
+        return known[figure]
+
+    def ungrouped(self) -> "Counts":
+        """Parts of these are quicker to take."""
+        return replace(self, groups=[], tails=[], segments=[])
+
     def where(self, chosen: Array) -> "Counts":
-        per_cell = ("level", "outcome", "fold", "clusters", *AMOUNTS)
-        taken: dict[str, Any] = {
-            name: getattr(self, name)[chosen] for name in per_cell if getattr(self, name) is not None
-        }
+        chosen = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
+        per_cell = ("level", "outcome", "fold", "clusters", "mean_scores")
+        taken = each_amount(self.amounts, lambda amount: amount[chosen])
+        taken |= {name: getattr(self, name)[chosen] for name in per_cell if getattr(self, name) is not None}
         decisions = {name: flags[chosen] for name, flags in self.decisions.items()}
         taken |= {kind: [grouping.take(chosen) for grouping in getattr(self, kind)] for kind in GROUPINGS}
         return replace(self, decisions=decisions, **taken)
 
     def compacted(self) -> "Counts":
         """Without the levels that no cell has, which makes a small part quick to rank."""
-        used, level = np.unique(self.level, return_inverse=True)
+        used, level = _distinct(self.level)
         return replace(self, scores=self.scores[used], tops=self.tops[used], level=level)
 
     def priced(self, miss: float, alarm: float) -> "Counts":
@@ -92,7 +111,7 @@ class Counts:
 
     @cached_property
     def labelled_weight(self) -> Array:
-        return np.asarray(self.weight * self.labelled)
+        return self.weight if self.labelled.all() else np.asarray(self.weight * self.labelled)
 
     @cached_property
     def is_weighted(self) -> bool:
@@ -107,7 +126,7 @@ class Counts:
     @cached_property
     def table_rows(self) -> Array:
         """The counts that a report states."""
-        return np.asarray(self.rows * np.array(self.expansion)[self.outcome])
+        return self.rows if self.expansion == (1, 1) else np.asarray(self.rows * np.array(self.expansion)[self.outcome])
 
     @cached_property
     def positive_rate(self) -> float:
@@ -120,12 +139,14 @@ class Counts:
     @cached_property
     def typical_score(self) -> Array:
         """The same as `score`, but in the middle of a bin."""
-        return np.asarray((self.scores / 2 + self.tops / 2)[self.level])
+        if self.mean_scores is not None:
+            return self.mean_scores
+        return self.score if self.tops is self.scores else np.asarray((self.scores / 2 + self.tops / 2)[self.level])
 
     @cached_property
     def cluster_codes(self) -> Array:
         """From 0, or UNKNOWN for rows that stand alone."""
-        return np.full(len(self), UNKNOWN) if self.clusters is None else _renumbered(self.clusters)
+        return np.full(len(self), UNKNOWN, np.int8) if self.clusters is None else _renumbered(self.clusters)
 
     @cached_property
     def people(self) -> People:
@@ -133,7 +154,7 @@ class Counts:
 
     @cached_property
     def shown_groups(self) -> list[Shown]:
-        return [shown(grouping, self.people, self.labelled) for grouping in self.groups]
+        return [_narrowed(shown(grouping, self.people, self.labelled)) for grouping in self.groups]
 
     @property
     def outcome_groups(self) -> list[Pooled]:
@@ -142,15 +163,41 @@ class Counts:
     def by_level(self, values: Array) -> Array:
         return np.bincount(self.level, values, minlength=len(self.scores))
 
-    def curve(self, chosen: Array | bool = True) -> Curve:
+    def curve(self, chosen: Array | None = None) -> Curve:
         """For all cells, or for the chosen ones."""
-        slot, size = (self.outcome + 1).astype(np.intp) * len(self.scores) + self.level, 3 * len(self.scores)
-        weight, cost, squared = (
-            np.bincount(slot, amount * chosen, size).reshape(3, -1)[::-1]
-            for amount in (self.weight, self.cost, self.squared_cost)
-        )
-        curve = Curve(self.scores, self.tops, *weight, *cost[:2], *squared[:2], row_weight=self.row_weight)  # type: ignore[misc]
-        return curve.where(weight.sum(axis=0) > 0)
+        return self.once(_curve) if chosen is None else _curve(self.ungrouped().where(chosen), self.row_weight)
+
+
+def _curve(counts: Counts, row_weight: float | None = None) -> Curve:
+    used, level = _distinct(counts.level)
+    slot, kinds = (1 - counts.outcome).astype(np.intp) * len(used) + level, 2 if counts.labelled.all() else 3
+    amounts = {name: getattr(counts, name) for name in ("weight", "cost", "squared_cost")}
+    weight, cost, squared = each_amount(
+        amounts, lambda amount: np.bincount(slot, amount, kinds * len(used)).reshape(kinds, -1)
+    ).values()
+    scores = counts.scores[used] if len(used) < len(counts.scores) else counts.scores
+    tops = scores if counts.tops is counts.scores else counts.tops[used]
+    unknown = weight[2] if kinds > 2 else np.zeros(len(used))
+    curve = Curve(scores, tops, *weight[:2], unknown, *cost[:2], *squared[:2], row_weight or counts.row_weight)  # type: ignore[call-arg]
+    return curve if (held := weight.any(axis=0)).all() else curve.where(held)
+
+
+def _distinct(level: Array) -> tuple[Array, Array]:
+    """The levels that occur, and each cell's place among them. Counted cells are in order, which saves a sort."""
+    steps = np.diff(level, prepend=-1)
+    if steps.min(initial=0) < 0:
+        return np.unique(level, return_inverse=True)
+    return level[steps > 0], np.cumsum(steps > 0) - 1
+
+
+def _narrow(grouping: _Grouping) -> _Grouping:
+    """With codes in a type that has just enough room, as twelve columns of them would outweigh all else."""
+    return replace(grouping, codes=grouping.codes.astype(np.min_scalar_type(-2 - len(grouping.names)), copy=False))
+
+
+def _narrowed(groups: Shown) -> Shown:
+    decisions = _narrow(groups.decisions)
+    return Shown(decisions, decisions if groups.outcomes is groups.decisions else _narrow(groups.outcomes))
 
 
 def count(population: Population, folds: Array | None = None, merge: bool = True) -> Counts:
@@ -166,11 +213,15 @@ def count(population: Population, folds: Array | None = None, merge: bool = True
     keys = [level, population.outcome, folds, *(flags.view(np.int8) for flags in decisions.values())]
     keys += [grouping.codes for kind in GROUPINGS for grouping in getattr(population, kind)]
     keys += [] if population.clusters is None else [_renumbered(population.clusters)]
-    cell = combined(keys) if merge else np.arange(len(population))
-    first = np.zeros(cell.max() + 1, np.intp)
-    first[cell] = np.arange(len(cell))
-    per_cell: dict[str, Any] = {name: np.bincount(cell, getattr(population, name)) for name in AMOUNTS}
-    per_cell |= {kind: [grouping.take(first) for grouping in getattr(population, kind)] for kind in GROUPINGS}
+    first: Array | slice = slice(None)
+    per_cell = each_amount(shared_amounts(population), lambda amount: amount.astype(float, copy=False))
+    if merge:
+        cell = combined(keys)
+        first = np.zeros(cell.max() + 1, np.intp)
+        first[cell] = np.arange(len(cell))
+        per_cell = each_amount(per_cell, lambda amount: np.bincount(cell, amount))
+    for kind in GROUPINGS:
+        per_cell[kind] = [Grouping(g.columns, g.names, _narrow(g).codes[first]) for g in getattr(population, kind)]
     return Counts(
         scores=scores,
         tops=tops,
@@ -190,10 +241,11 @@ def _levels(output: ModelOutput, entries: int) -> tuple[Array, Array, Array]:
     known = ~np.isnan(ranked)
     ranked = np.where(known, ranked, ranked[known].min() if known.any() else 0)
     negated, level = np.unique(-ranked.astype(float), return_inverse=True)
-    tops = -negated + 0.0
+    scores = tops = -negated + 0.0
     if output.tops is not None:
+        tops = scores.copy()
         tops[level[known]] = output.tops[known]
-    return -negated + 0.0, tops, level
+    return scores, tops, level
 
 
 def _renumbered(clusters: Array) -> Array:

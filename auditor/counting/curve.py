@@ -47,6 +47,8 @@ class Curve:
     @cached_property
     def selected(self) -> Array:
         """Among all rows."""
+        if not self.unknown.any():
+            return self.flagged
         return np.append(0, np.cumsum(self.positives + self.negatives + self.unknown))
 
     @cached_property
@@ -54,10 +56,9 @@ class Curve:
         return np.append(np.cumsum(self.miss_costs[::-1])[::-1], 0)
 
     @cached_property
-    def cost(self) -> Array:
-        return np.asarray(self.missed_cost + np.append(0, np.cumsum(self.alarm_costs)))
+    def alarm_cost(self) -> Array:
+        return np.append(0, np.cumsum(self.alarm_costs))
 
-    def with_miss_costs_times(self, factor: float) -> "Curve":
-        return replace(
-            self, miss_costs=self.miss_costs * factor, squared_miss_costs=self.squared_miss_costs * factor**2
-        )
+    @property
+    def cost(self) -> Array:
+        return np.asarray(self.missed_cost + self.alarm_cost)

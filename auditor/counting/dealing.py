@@ -4,30 +4,50 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from auditor.arrays import Array
-from auditor.counting.counts import AMOUNTS, Counts
+from auditor.arrays import Array, combined
+from auditor.counting.amounts import each_amount
+from auditor.counting.counts import Counts
 from auditor.population.copies import fingerprints
 from auditor.population.population import UNKNOWN
 
 FOLDS = 5
+_BLOCK = 100_000  # cells that are drawn for at a time, to bound memory
 
 
 def dealt(counts: Counts, seed: int, keeps_fold: Array) -> Counts:
     """A cluster goes to one fold, and each other row to one at random. Names and order of groups play no part."""
-    random, shares = np.random.default_rng(seed), np.zeros((len(counts), FOLDS))
+    random, shares = (
+        np.random.default_rng(seed),
+        np.zeros((len(counts), FOLDS), np.min_scalar_type(int(counts.rows.max()))),
+    )
     clustered = np.flatnonzero((counts.cluster_codes != UNKNOWN) & ~keeps_fold)
     shares[clustered, _folds_of_clusters(counts.where(clustered), random)] = 1
-    alone = np.flatnonzero((counts.cluster_codes == UNKNOWN) & ~keeps_fold)
-    content = (counts.cost.astype(np.float32), counts.rows, *_content(counts))
-    alone = alone[np.lexsort([key[alone] for key in content])]
-    rows = counts.rows[alone]
-    shares[alone] = random.multinomial(rows.astype(np.int64), np.full(FOLDS, 1 / FOLDS)) / rows[:, None]
     shares[keeps_fold, 0] = 1
-    cell, fold = np.nonzero(shares)
+    is_alone = (counts.cluster_codes == UNKNOWN) & ~keeps_fold
+    alone = _by_content(counts, np.flatnonzero(is_alone))
+    for block in np.array_split(alone, len(alone) // _BLOCK + 1):
+        shares[block] = random.multinomial(counts.rows[block].astype(np.int64), np.full(FOLDS, 1 / FOLDS))
+    cell, fold = np.divmod(np.flatnonzero(shares), FOLDS)
     spread = counts.where(cell)
-    rows = (spread.rows * shares[cell, fold]).round()
-    amounts = {name: getattr(spread, name) / spread.rows * rows for name in AMOUNTS}
-    return replace(spread, fold=np.where(keeps_fold[cell], spread.fold, fold + 1), **amounts)
+    rows = np.where(is_alone[cell], shares[cell, fold], spread.rows.round())
+    amounts = each_amount(spread.amounts, lambda amount: amount / spread.rows * rows)
+    return replace(spread, fold=np.where(keeps_fold[cell], spread.fold, (fold + 1).astype(np.int8)), **amounts)
+
+
+def _by_content(counts: Counts, cells: Array) -> Array:
+    """In an order that no renaming changes. Only cells with the same score and outcome need more to tell them apart."""
+    key = 3 * counts.level[cells] + counts.outcome[cells]
+    order = np.argsort(key, kind="stable")
+    cells, repeats = cells[order], np.diff(key[order]) == 0
+    tied = np.flatnonzero(np.append(repeats, False) | np.append(False, repeats)) if repeats.any() else cells[:0]
+    at, ranks = (
+        cells[tied],
+        [counts.level, counts.outcome, *(flags.view(np.int8) for flags in reversed(counts.decisions.values()))],
+    )
+    keys = [rank[at] for rank in ranks]
+    keys += [np.unique(g.sum(counts.rows), return_inverse=True)[1][g.codes[at]] for g in reversed(counts.groups)]
+    cells[tied] = at[np.lexsort([counts.cost[at].astype(np.float32), counts.rows[at], combined(keys)])]
+    return cells
 
 
 def _content(counts: Counts) -> list[Array]:

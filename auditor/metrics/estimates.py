@@ -20,6 +20,10 @@ def as_estimate(interval: Interval) -> Estimate:
 
 
 def auc_pr(counts: Counts) -> Estimate:
+    return counts.once(_auc_pr)
+
+
+def _auc_pr(counts: Counts) -> Estimate:
     positives, negatives = counts.by_level(counts.positives), counts.by_level(counts.negatives)
     area = ranking.average_precision(positives, negatives, counts.tops > counts.scores, counts.row_weight)
     spread = _area_spread(counts, area, _effective_rows(counts, counts.positive))
@@ -40,10 +44,13 @@ def _weight_at_top(counts: Counts, cells: Array) -> float:
 
 
 def roc_auc(counts: Counts, level: float = 0.95) -> Estimate:
+    return as_estimate(ranking.area_interval(*counts.once(_roc_auc_and_spread), level))
+
+
+def _roc_auc_and_spread(counts: Counts) -> tuple[float, float, float, float]:
     area = ranking.roc_auc(counts.by_level(counts.positives), counts.by_level(counts.negatives))
     positives, negatives = _effective_rows(counts, counts.positive), _effective_rows(counts, counts.negative)
-    spread = _area_spread(counts, area, 4 * positives * negatives / (positives + negatives))
-    return as_estimate(ranking.area_interval(area.value, *spread, level))
+    return area.value, *_area_spread(counts, area, 4 * positives * negatives / (positives + negatives))
 
 
 def has_skill(counts: Counts) -> bool:
@@ -52,7 +59,7 @@ def has_skill(counts: Counts) -> bool:
 
 def _effective_rows(counts: Counts, cells: Array) -> float:
     """Kish's."""
-    return float(counts.weight[cells].sum() ** 2 / counts.squared_weight[cells].sum())
+    return float((counts.weight * cells).sum() ** 2 / (counts.squared_weight * cells).sum())
 
 
 def influence_of(counts: Counts, area: ranking.Area) -> Array:

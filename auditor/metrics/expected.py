@@ -10,7 +10,7 @@ from auditor.arrays import Array, combined, ratio_of
 from auditor.counting.counts import Counts
 from auditor.metrics.calibration import score_bands
 from auditor.metrics.estimates import as_estimate
-from auditor.metrics.variance import LEAST_FREEDOM, clustered, squared_residuals
+from auditor.metrics.variance import LEAST_FREEDOM, squared_residuals
 from auditor.population.population import rarer_class
 from auditor.results.basics import Estimate
 from auditor.stats import intervals
@@ -65,14 +65,22 @@ class Expected:
         return float(of_rarer_class if rarer_class(self.counts.positive_rate) else 1 - of_rarer_class)
 
     def _per_weight(self, amount: Array) -> Array:
-        totals = (np.bincount(self.stratum, part) for part in (amount, self.counts.labelled_weight))
-        return np.asarray(ratio_of(next(totals), next(totals), 0)[self.stratum])
+        """For each stratum."""
+        return ratio_of(np.bincount(self.stratum, amount), np.bincount(self.stratum, self.counts.labelled_weight), 0)
+
+    @property
+    def _rare_weight(self) -> Array:
+        return self.counts.positives if rarer_class(self.counts.positive_rate) else self.counts.negatives
 
     @cached_property
+    def _rate_by_stratum(self) -> Array:
+        return self._per_weight(self._rare_weight)
+
+    @property
     def rate(self) -> Array:
-        return self._per_weight(self.counts.weight * self.is_rare)
+        return np.asarray(self._rate_by_stratum[self.stratum])
 
-    @cached_property
+    @property
     def residual(self) -> Array:
         """Of one unit of weight."""
         return np.asarray((self.is_rare - self.rate) * self.counts.labelled)
@@ -80,7 +88,8 @@ class Expected:
     @cached_property
     def variance(self) -> Array:
         """Of each cell's residuals by weight, if rows are independent."""
-        return np.asarray(self.counts.labelled_weight * self._per_weight(self.counts.squared_weight * self.residual**2))
+        by_stratum = self._per_weight(self.counts.squared_weight * self.residual**2)
+        return np.asarray(self.counts.labelled_weight * by_stratum[self.stratum])
 
     @cached_property
     def correlation(self) -> float:
@@ -98,10 +107,8 @@ class Expected:
             for part in (counts.labelled_weight, self.variance)
         )
         total, own = weight.sum(axis=1), variance.sum(axis=1)
-        observed, expected = (
-            ratio_of(np.bincount(group, counts.labelled_weight * part, groups), total, 0).clip(0, 1)
-            for part in (self.is_rare, self.rate)
-        )
+        observed = ratio_of(np.bincount(group, self._rare_weight, groups), total, 0).clip(0, 1)
+        expected = ratio_of((weight * self._rate_by_stratum).sum(axis=1), total, 0).clip(0, 1)
         # A group helps to set what is expected of it, so some of the noise is its own and some the others'.
         share, effect = ratio_of(weight, weight.sum(axis=0), 0), self._effect(group, own)
         others_effect = np.maximum(ratio_of((own * effect).sum() - own * effect, own.sum() - own, 1), 1)
@@ -115,7 +122,6 @@ class Expected:
         counts = self.counts
         if counts.clusters is None and not counts.is_weighted:
             return np.ones(len(variance))
-        totals, squares = counts.weight * self.residual, counts.squared_weight * self.residual**2
-        sums = clustered(counts, totals, squares, counts.labelled, group, len(variance))
+        sums = squared_residuals(counts, self.residual, counts.labelled, group, len(variance))
         seen = sums.between * intervals.caution(np.maximum(sums.freedom, LEAST_FREEDOM))
         return np.asarray(np.maximum(ratio_of(seen, variance, 1), 1 + self.correlation * (sums.all_alike - 1)))

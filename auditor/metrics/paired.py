@@ -9,8 +9,8 @@ import numpy as np
 from auditor.arrays import Array, ratio_of
 from auditor.counting.counts import Counts, count
 from auditor.metrics.estimates import influence_of, linearised
-from auditor.metrics.points import comparable_groups
 from auditor.metrics.rates import RATES
+from auditor.metrics.spreads import comparable_rates
 from auditor.population.pooling import Pooled
 from auditor.population.population import AUDITED, ModelOutput, Population
 from auditor.results.basics import Estimate, Metric
@@ -80,15 +80,9 @@ def recall(counts: Counts, flagged: Array, within: Array | bool = True) -> Linea
     return rate(counts, "recall", flagged, within)
 
 
-def group_rates(counts: Counts, grouping: Pooled, metric: Metric, flagged: Array) -> dict[int, float]:
-    """Of the groups that are large enough to compare, by their codes."""
-    among, counted = (part(counts.outcome, flagged) for part in RATES[metric])
-    hits, trials = grouping.sum(counts.weight * among * counted), grouping.sum(counts.weight * among)
-    return {at: hits[at] / trials[at] for at in np.flatnonzero(comparable_groups(counts, grouping, among)).tolist()}
-
-
-def widest_gap(counts: Counts, grouping: Pooled, metric: Metric, flagged: Array) -> Linear | None:
-    if len(rates := group_rates(counts, grouping, metric, flagged)) < 2:
+def linear_gap(counts: Counts, grouping: Pooled, metric: Metric, flagged: Array) -> Linear | None:
+    """The widest one."""
+    if len(rates := comparable_rates(counts, grouping, metric, flagged)) < 2:
         return None
     highest, lowest = (
         rate(counts, metric, flagged, grouping.codes == end(rates, key=rates.__getitem__)) for end in (max, min)

@@ -1,36 +1,32 @@
 """The confusion matrix, rates and cost of one set of decisions."""
 
-import numpy as np
+from dataclasses import replace
 
 from auditor.arrays import Array
 from auditor.counting.counts import Counts
-from auditor.metrics.rates import rate
+from auditor.counting.tally import KINDS, Tally
+from auditor.metrics.rates import METRICS, RATES
+from auditor.metrics.spreads import widest_gap
 from auditor.metrics.thresholded import ThresholdedScores
 from auditor.population.pooling import Pooled
 from auditor.results.facts.reasons import PointName
-from auditor.results.groups import POOL
 from auditor.results.model import Point
 
-# A side table's "worst gap" has no interval, so it leaves out the groups whose rate is mostly noise.
-FEWEST_FOR_A_GAP = 20
 
-
-def confusion(counts: Counts, flagged: Array) -> dict[str, Array]:
+def confusion(outcome: Array, flagged: Array) -> dict[str, Array]:
     """The cells of each kind."""
-    return {
-        "tp": counts.positive & flagged,
-        "fn": counts.positive & ~flagged,
-        "fp": counts.negative & flagged,
-        "tn": counts.negative & ~flagged,
-    }
+    positive, negative = outcome == 1, outcome == 0
+    return {"tp": positive & flagged, "fn": positive & ~flagged, "fp": negative & flagged, "tn": negative & ~flagged}
 
 
 def point(name: PointName, counts: Counts, flagged: Array, threshold: float | None = None) -> Point:
     """The four counts are of rows. All else is by weight."""
-    kinds = confusion(counts, flagged)
-    tp, fn, fp, tn = (float((counts.weight * cells).sum()) for cells in kinds.values())
-    rows = {kind: (counts.table_rows * cells).sum() for kind, cells in kinds.items()}
-    gaps = [widest_gap(counts, grouping, counts.positive, flagged) for grouping in counts.outcome_groups]
+    tally, kinds = Tally(counts, flagged), confusion(*KINDS)
+    tp, fn, fp, tn = (float(tally.total(counts.weight, kind)[0]) for kind in kinds.values())
+    rows = {name: tally.total(counts.table_rows, kind)[0] for name, kind in kinds.items()}
+    recall, fpr, precision, selection = (RATES[metric].of(*KINDS, tally.table(counts.weight)[0]) for metric in METRICS)
+    positives, caught = counts.once(_positive_cells), flagged[counts.positive]
+    gaps = [widest_gap(positives, grouping, "recall", caught) for grouping in counts.once(_groups_of_positives)]
     return Point(
         name=name,
         threshold=threshold,
@@ -39,30 +35,28 @@ def point(name: PointName, counts: Counts, flagged: Array, threshold: float | No
         fn=round(rows["tp"] + rows["fn"]) - round(rows["tp"]),
         tn=round(rows["fp"] + rows["tn"]) - round(rows["fp"]),
         cost=float(counts.cost[flagged != counts.positive].sum()),
-        recall=rate(counts, "recall", flagged),
+        recall=recall,
         specificity=tn / (tn + fp),
-        fpr=rate(counts, "fpr", flagged),
-        precision=rate(counts, "precision", flagged) if tp + fp else None,
-        selection=rate(counts, "selection", flagged),
+        fpr=fpr,
+        precision=precision if tp + fp else None,
+        selection=selection,
         f1=2 * tp / (2 * tp + fp + fn),
         accuracy=(tp + tn) / (tp + fp + fn + tn),
         recall_gap=max((gap for gap in gaps if gap is not None), default=None),
     )
 
 
+def _positive_cells(counts: Counts) -> Counts:
+    """Recall needs no others, and they are usually few."""
+    return counts.ungrouped().where(counts.positive)
+
+
+def _groups_of_positives(counts: Counts) -> list[Pooled]:
+    return [replace(grouping, codes=grouping.codes[counts.positive]) for grouping in counts.outcome_groups]
+
+
 def point_at(name: PointName, scored: ThresholdedScores, threshold: float | None) -> Point:
     return point(name, scored.judged, scored.judged.flagged_at(threshold), scored.as_stated(threshold))
-
-
-def comparable_groups(counts: Counts, grouping: Pooled, among: Array) -> Array:
-    enough = (grouping.sum(counts.rows * among) >= FEWEST_FOR_A_GAP) & (np.array(grouping.names) != POOL)
-    return np.asarray(enough & ~grouping.withheld)
-
-
-def widest_gap(counts: Counts, grouping: Pooled, among: Array, flagged: Array) -> float | None:
-    enough = comparable_groups(counts, grouping, among)
-    hits, trials = (grouping.sum(counts.weight * among * part)[enough] for part in (flagged, 1))
-    return float(np.ptp(hits / trials)) if enough.sum() > 1 else None
 
 
 def is_degenerate(recall: float, fpr: float) -> bool:

@@ -8,8 +8,9 @@ import numpy as np
 
 from auditor.arrays import Array, ratio_of
 from auditor.counting.counts import Counts
+from auditor.counting.tally import KINDS, Tally
 from auditor.metrics.estimates import as_estimate
-from auditor.metrics.variance import squared_residuals, weight_caution
+from auditor.metrics.variance import squared_residuals, uneven_weights
 from auditor.population.population import UNKNOWN
 from auditor.results.basics import Estimate, Metric
 from auditor.stats import intervals
@@ -59,6 +60,15 @@ class Rates:
         worth = self.effective[group]
         return as_estimate(intervals.wilson(self.values[group], worth)) if worth else None
 
+    def estimates(self) -> list[Estimate | None]:
+        """For every group, and far quicker than one by one."""
+        known = self.effective != 0
+        rows = np.transpose(intervals.wilson(self.values, np.where(known, self.effective, 1))).tolist()
+        return [
+            as_estimate(intervals.Interval(*row)) if is_known else None
+            for row, is_known in zip(rows, known, strict=True)
+        ]
+
 
 def rate(counts: Counts, name: RateName, flagged: Array) -> float:
     """`flagged` may hold chances, for a rate whose denominator does not depend on them."""
@@ -69,25 +79,28 @@ def rates(
     counts: Counts, name: RateName, flagged: Array | None = None, group: Array | None = None, groups: int = 1
 ) -> Rates:
     """With the linearised variance, so that weights and repeated people are one design effect."""
-    group = np.zeros(len(counts), np.intp) if group is None else group
-    hit, miss = _sides(counts, name, np.zeros(len(counts), bool) if flagged is None else flagged)
-
-    def total(amount: Array, cells: Array) -> Array:
-        return np.bincount(group, amount * cells, groups)
-
-    hits, misses, rows = total(counts.weight, hit), total(counts.weight, miss), total(counts.rows, hit | miss)
-    values, effective = ratio_of(hits, hits + misses), rows
+    flagged = np.zeros(len(counts), bool) if flagged is None else flagged
+    tally, (hit, miss) = Tally(counts, flagged, group, groups), _sides(name, *KINDS)
+    hits, misses, rows = (
+        tally.total(counts.weight, hit),
+        tally.total(counts.weight, miss),
+        tally.total(counts.rows, hit | miss),
+    )
+    values, effective, effect = ratio_of(hits, hits + misses), rows, np.ones(groups)
     if counts.is_weighted:
-        could = np.any([_sides(counts, name, np.full(len(counts), flag)) for flag in (True, False)], axis=0)
-        typical = [_typical_weight(counts, side, wider, total) for side, wider in zip((hit, miss), could, strict=True)]
+        could = np.any([_sides(name, KINDS[0], np.full(len(hit), flag)) for flag in (True, False)], axis=0)
+        typical = [
+            _typical_weight(counts, side, wider, tally.total) for side, wider in zip((hit, miss), could, strict=True)
+        ]
         hit_weight, miss_weight = (np.where(one > 0, one, other) for one, other in (typical, typical[::-1]))
         effective = intervals.effective_size(hits, misses, hit_weight, miss_weight)
-    effect = weight_caution(counts, hit | miss, group, groups)
-    if counts.clusters is not None:
-        residual = np.where(hit | miss, hit - np.nan_to_num(values)[group], 0)
-        effect = np.maximum(
-            effect, intervals.design_effect(*squared_residuals(counts, residual, hit | miss, group, groups))
+        effect = uneven_weights(
+            *(tally.total(part, hit | miss) for part in (counts.squared_weight, counts.fourth_weight))
         )
+    if counts.clusters is not None:
+        residual = ((hit - np.nan_to_num(values)[:, None]) * (hit | miss)).ravel()[tally.slot]
+        among = np.tile(hit | miss, groups)[tally.slot]
+        effect = np.maximum(effect, intervals.design_effect(*squared_residuals(counts, residual, among, group, groups)))
     return Rates(values, rows, effective / effect)
 
 
@@ -98,15 +111,15 @@ def _typical_weight(counts: Counts, side: Array, could: Array, total: Callable[[
     class which `could` have been on it.
     """
     own = padded = np.array([total(counts.squared_weight, side), total(counts.weight, side)])
-    for of_class in (counts.outcome == outcome for outcome in (UNKNOWN, 0, 1)):
+    for of_class in (KINDS[0] == outcome for outcome in (UNKNOWN, 0, 1)):
         rows = total(counts.rows, could & of_class)
         one = [ratio_of(total(part, could & of_class), rows, 0) for part in (counts.squared_weight, counts.weight)]
         padded = padded + 2 * np.array(one) * (total(counts.rows, side & of_class) < _FEW_ROWS)
     return np.asarray(np.maximum(ratio_of(own[0], own[1], 0), ratio_of(padded[0], padded[1], 0)))
 
 
-def _sides(counts: Counts, name: RateName, flagged: Array) -> tuple[Array, Array]:
-    among, counted = (part(counts.outcome, flagged) for part in RATES[name])
+def _sides(name: RateName, outcome: Array, flagged: Array) -> tuple[Array, Array]:
+    among, counted = (part(outcome, flagged) for part in RATES[name])
     return among & counted, among & ~counted
 
 

@@ -25,8 +25,15 @@ class ThresholdedScores:
 
     def under(self, rule: ThresholdRule) -> "ThresholdedScores":
         other = replace(self, rule=rule)
-        other.__dict__.update(tuning=self.tuning, judged=self.judged, curve=self.curve, _other_folds=self._other_folds)
+        other.__dict__.update(tuning=self.tuning, judged=self.judged)
         return other
+
+    def under_each(self, rules: list[ThresholdRule]) -> list["ThresholdedScores"]:
+        """Each fold's curve is too large to keep, so all the rules choose on it at once."""
+        others = [self.under(rule) for rule in rules]
+        for other, thresholds in zip(others, self._chosen_without_each_fold(rules), strict=True):
+            other.__dict__["fold_thresholds"] = thresholds
+        return others
 
     def as_stated(self, threshold: float | None) -> float | None:
         """On the user's own scale."""
@@ -42,7 +49,7 @@ class ThresholdedScores:
         """The rows that all figures are about."""
         return self.counts.where(self.counts.fold == self.holdout) if self.holdout else self.counts
 
-    @cached_property
+    @property
     def curve(self) -> Curve:
         return self.tuning.curve()
 
@@ -61,24 +68,29 @@ class ThresholdedScores:
         return self.judged.flagged_at(self.threshold)
 
     @cached_property
-    def _other_folds(self) -> dict[int, tuple[Array, Curve]]:
-        """Each tuning fold's cells, with the curve of the rest. A lone fold has only itself."""
-        folds = {int(fold): self.tuning.fold == fold for fold in np.flatnonzero(np.bincount(self.tuning.fold))}
-        return {
-            fold: (inside, self.tuning.curve(~inside) if len(folds) > 1 else self.curve)
-            for fold, inside in folds.items()
-        }
+    def _folds(self) -> list[int]:
+        return [int(fold) for fold in np.flatnonzero(np.bincount(self.tuning.fold))]
+
+    def _chosen_without_each_fold(self, rules: list[ThresholdRule]) -> list[dict[int, float | None]]:
+        """A lone fold has only itself."""
+        found: list[dict[int, float | None]] = [{} for _ in rules]
+        for fold in self._folds:
+            is_chosen = len(self._folds) > 1 and not all(rule.is_fixed for rule in rules)
+            curve = self.tuning.curve(self.tuning.fold != fold if is_chosen else None)
+            for thresholds, rule in zip(found, rules, strict=True):
+                thresholds[fold] = rule.threshold(curve)
+        return found
 
     @cached_property
     def fold_thresholds(self) -> dict[int, float | None]:
         """For each tuning fold, the threshold that the other folds choose."""
-        return {fold: self.rule.threshold(others) for fold, (_, others) in self._other_folds.items()}
+        return self._chosen_without_each_fold([self.rule])[0]
 
     @cached_property
     def cross_fitted(self) -> Array:
         flagged = np.zeros(len(self.tuning), bool)
-        for fold, (inside, _) in self._other_folds.items():
-            flagged |= inside & self.tuning.flagged_at(self.fold_thresholds[fold])
+        for fold, threshold in self.fold_thresholds.items():
+            flagged |= (self.tuning.fold == fold) & self.tuning.flagged_at(threshold)
         return flagged
 
     @property
@@ -89,4 +101,4 @@ class ThresholdedScores:
     @cached_property
     def fold_costs(self) -> Array:
         wrong = self.tuning.cost * (self.cross_fitted != self.tuning.positive)
-        return np.array([wrong[inside].sum() for inside, _ in self._other_folds.values()])
+        return np.array([wrong[self.tuning.fold == fold].sum() for fold in self._folds])

@@ -4,8 +4,9 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import ndtr, ndtri
 
+from auditor.arrays import Array
 from auditor.counting.curve import Curve
 from auditor.results.model import Rule
 from auditor.stats.logistic import logistic_line
@@ -22,9 +23,13 @@ class ThresholdRule:
     name: Rule
     value: float | None = None
 
+    @property
+    def is_fixed(self) -> bool:
+        return self.name in ("decisions", "threshold")
+
     def threshold(self, curve: Curve) -> float | None:
         """None stands for the user's own decisions."""
-        if self.name in ("decisions", "threshold"):
+        if self.is_fixed:
             return self.value
         if self.name in ("capacity", "above_median"):  # every row takes a place, whether or not its outcome is known
             places = (self.value or 0.5) * curve.selected[-1] * (1 + _ROUNDING)
@@ -45,32 +50,40 @@ class ThresholdRule:
 LOWEST_COST = ThresholdRule("lowest_cost")
 
 
-def cheapest_cut(curve: Curve) -> int:
+def cheapest_threshold(curve: Curve, miss_factor: float) -> float:
+    """If a miss cost this many times as much."""
+    return threshold_at(curve.labelled, cheapest_cut(curve.labelled, miss_factor))
+
+
+def cheapest_cut(curve: Curve, miss_factor: float = 1) -> int:
     """The minimum of the smoothed cost curve; the raw minimum chases noise.
 
     Among the cuts that cost the same within noise, it takes the one where a local logistic fit of the
     outcome crosses break-even. The fit is on ranks, so the scale of the scores does not matter.
     """
-    cost = curve.cost
+    cost = miss_factor * curve.missed_cost
+    cost += curve.alarm_cost
     raw = int(np.argmax(cost <= cost.min() * (1 + 1e-12)))
     if len(curve.scores) <= _FEW_SCORES or cost[raw] == 0:
         return raw
-    variance = np.append(0, np.cumsum(curve.squared_miss_costs + curve.squared_alarm_costs))
-    plausible = np.flatnonzero(cost - cost[raw] <= _PLAUSIBLE_ERRORS * np.sqrt(np.abs(variance - variance[raw])))
+    plausible = _plausible_cuts(curve, cost, raw, miss_factor)
     first, last = int(plausible[0]), int(plausible[-1])
     if first == last:
         return raw
 
     total = curve.flagged[-1]
     edges = ndtri((curve.flagged[[first, raw, last]] + curve.row_weight / 2) / (total + curve.row_weight))
-    position = (ndtri(np.minimum((curve.flagged[1:] + curve.flagged[:-1]) / 2 / total, 1 - 1e-16)) - edges[1]) / (
-        (edges[2] - edges[0]) / 2
-    )
-    near = slice(*np.searchsorted(position, [-4, 4]))
-    x = position[near]
+    half = (edges[2] - edges[0]) / 2
+    start, end = np.searchsorted(curve.flagged, total * ndtr(edges[1] + np.array([-4, 4]) * half))
+    start = min(max(start - 2, 0), first)
+    flagged = curve.flagged[start : max(end, last) + 2]
+    position = (ndtri(np.minimum((flagged[1:] + flagged[:-1]) / 2 / total, 1 - 1e-16)) - edges[1]) / half
+    low, high = np.searchsorted(position, [-4, 4])
+    x, near = position[low:high], slice(start + low, start + high)
     weight, bins = np.exp(-(x**2) / 2), ((x + 4) * _FIT_BINS / 8).astype(np.intp)
     positives, negatives = (np.bincount(bins, weight * rows[near]) for rows in (curve.positives, curve.negatives))
-    misses, alarms = (weight * curve.miss_costs[near]).sum(), (weight * curve.alarm_costs[near]).sum()
+    misses = miss_factor * (weight * curve.miss_costs[near]).sum()
+    alarms = (weight * curve.alarm_costs[near]).sum()
     if not (misses and alarms):
         return raw
     centres = np.bincount(bins, x) / np.maximum(np.bincount(bins), 1)
@@ -78,8 +91,21 @@ def cheapest_cut(curve: Curve) -> int:
     if slope >= 0:
         return raw
     break_even = np.log((alarms / negatives.sum()) / (misses / positives.sum()))
-    smoothed = int(np.searchsorted(position, (break_even - intercept) / slope))
+    smoothed = start + int(np.searchsorted(position, (break_even - intercept) / slope))
     return int(plausible[np.abs(plausible - smoothed).argmin()])
+
+
+def _plausible_cuts(curve: Curve, cost: Array, raw: int, miss_factor: float) -> Array:
+    """Those that cost more than the cheapest by no more than the noise of the rows between the two."""
+    start, end = 0, len(curve.scores)
+    for _ in range(2):  # the noise of all rows in a range rules out its ends, which narrows it
+        most = miss_factor**2 * curve.squared_miss_costs[start:end].sum() + curve.squared_alarm_costs[start:end].sum()
+        could = cost[start : end + 1] <= cost[raw] + 1.001 * _PLAUSIBLE_ERRORS * math.sqrt(most)
+        start, end = start + int(could.argmax()), end - int(could[::-1].argmax())
+    squares = miss_factor**2 * curve.squared_miss_costs[start:end] + curve.squared_alarm_costs[start:end]
+    variance = np.append(0, np.cumsum(squares))
+    noise = np.sqrt(np.abs(variance - variance[raw - start]))
+    return start + np.flatnonzero(cost[start : end + 1] - cost[raw] <= _PLAUSIBLE_ERRORS * noise)
 
 
 def threshold_at(curve: Curve, cut: int, slack: int = 0) -> float:

@@ -32,25 +32,25 @@ def clustered(
     counts: Counts, totals: Array, squares: Array, among: Array, group: Array | None = None, groups: int = 1
 ) -> SquaredResiduals:
     """From each cell's sum of residuals, and of squared ones."""
-    group = np.zeros(len(counts), np.intp) if group is None else group
-    alone = among & (counts.cluster_codes == UNKNOWN)
-    within, total = (np.bincount(group, part * among, groups) for part in (squares, counts.weight))
+    alone = among if counts.clusters is None else among & (counts.cluster_codes == UNKNOWN)
+    within, total = (_total(part, among, group, groups) for part in (squares, counts.weight))
+    between, size = (
+        (within, total) if alone is among else (_total(part, alone, group, groups) for part in (squares, counts.weight))
+    )
     # Each cluster's share of its group's weight: the sums of its second and fourth powers say how uneven they are.
-    shares = (
-        ratio_of(part, total[group] ** power, 0)
+    second, fourth = (
+        ratio_of(_total(part, alone, group, groups), total**power, 0)
         for part, power in ((counts.squared_weight, 2), (counts.fourth_weight, 4))
     )
-    between, size, second, fourth = (
-        np.bincount(group, part * alone, groups) for part in (squares, counts.weight, *shares)
-    )
     if len(cells := np.flatnonzero(among & ~alone)):
+        group = np.zeros(len(counts), np.int8) if group is None else group
         cluster = combined([counts.cluster_codes[cells], group[cells]])
         its_group = np.zeros(cluster.max() + 1, np.intp)
         its_group[cluster] = group[cells]
         residual, rows, weight = (np.bincount(cluster, part[cells]) for part in (totals, counts.rows, counts.weight))
         share = weight / total[its_group]
         # As in a jackknife: a large cluster pulls the figure towards itself, which would hide its residual.
-        parts = ratio_of(residual**2, 1 - share, 0), rows * weight, share**2, share**4
+        parts = ratio_of(residual**2, 1 - share, 0), rows * weight, share**2, (share**2) ** 2
         between, size, second, fourth = (
             alone_part + np.bincount(its_group, part, groups)
             for alone_part, part in zip((between, size, second, fourth), parts, strict=True)
@@ -59,14 +59,21 @@ def clustered(
     return SquaredResiduals(between, within, freedom, np.maximum(ratio_of(size, total, 1), 1))
 
 
+def _total(amount: Array, among: Array, group: Array | None, groups: int) -> Array:
+    amount = amount if among.all() else amount * among
+    return amount.sum(keepdims=True) if group is None else np.bincount(group, amount, groups)
+
+
 def weight_caution(counts: Counts, among: Array, group: Array | None = None, groups: int = 1) -> Array:
     """For each group. A few heavy rows leave a variance few degrees of freedom (Satterthwaite's)."""
     if not counts.is_weighted:
         return np.ones(groups)
-    group = np.zeros(len(counts), np.intp) if group is None else group
-    second, fourth = (
-        np.bincount(group, part * among, groups) for part in (counts.squared_weight, counts.fourth_weight)
-    )
+    second, fourth = (_total(part, among, group, groups) for part in (counts.squared_weight, counts.fourth_weight))
+    return uneven_weights(second, fourth)
+
+
+def uneven_weights(second: Array, fourth: Array) -> Array:
+    """The same, from the sums of these powers of the weights."""
     return caution(np.maximum(ratio_of(second**2, fourth, 0), LEAST_FREEDOM))
 
 

@@ -31,10 +31,13 @@ def wilson(rate: Array | float, trials: Array | float, level: float = 0.95) -> I
 
 def wilson_with_exact_ends(rate: Array, trials: Array, level: float) -> Interval:
     """Far out in the tail, Wilson's bound is too bold for a count of under ten. There it is the exact one."""
-    plain, exact = wilson(rate, trials, level), clopper_pearson(rate, trials, level)
-    low = np.where(rate * trials < 10, np.minimum(plain.low, exact.low), plain.low)
-    high = np.where((1 - rate) * trials < 10, np.maximum(plain.high, exact.high), plain.high)
-    return Interval(plain.value, low, high)
+    plain, (few_hits, few_misses) = wilson(rate, trials, level), (side * trials < 10 for side in (rate, 1 - rate))
+    few, exact = few_hits | few_misses, np.zeros((2, *np.shape(rate)))
+    # The exact bound is slow, and the small cells of a large table have few distinct counts.
+    distinct, which = np.unique(np.asarray(rate + 1j * trials)[few], return_inverse=True)
+    exact[:, few] = np.array(clopper_pearson(distinct.real, distinct.imag, level)[1:])[:, which]
+    low = np.where(few_hits, np.minimum(plain.low, exact[0]), plain.low)
+    return Interval(plain.value, low, np.where(few_misses, np.maximum(plain.high, exact[1]), plain.high))
 
 
 def clopper_pearson(rate: Array | float, trials: Array | float, level: float = 0.95) -> Interval:

@@ -1,5 +1,7 @@
 """Tests of chance. Each returns a p-value."""
 
+from functools import lru_cache
+
 import numpy as np
 from scipy import special
 
@@ -28,8 +30,12 @@ def fisher(rate: float, trials: float, other_rate: float, other_trials: float, o
     """The exact test of two rates. Effective rows are rounded. One-sided, it looks in the direction seen."""
     scale = min(1, _AS_GOOD_AS_ENDLESS / max(min(trials, other_trials), 1))
     trials, other_trials = round(trials * scale), round(min(other_trials * scale, 1e3 * _AS_GOOD_AS_ENDLESS))
-    hits, everyone = round(rate * trials), trials + other_trials
-    all_hits = hits + round(other_rate * other_trials)
+    return _fisher(round(rate * trials), trials, round(other_rate * other_trials), other_trials, one_sided)
+
+
+@lru_cache(maxsize=20_000)  # the small cells of a large table have few distinct counts
+def _fisher(hits: int, trials: int, other_hits: int, other_trials: int, one_sided: bool) -> float:
+    all_hits, everyone = hits + other_hits, trials + other_trials
     if not (trials and other_trials):
         return 1.0
     mean = trials * all_hits / everyone
@@ -41,9 +47,9 @@ def fisher(rate: float, trials: float, other_rate: float, other_trials: float, o
         return np.asarray(-sum(special.gammaln(cell + 1) for cell in cells))
 
     logs = log_chance(counts)
-    chances = np.exp(logs - special.logsumexp(logs))
+    chances = np.exp(logs - logs.max())
     as_extreme = (counts - hits) * (hits - mean) >= 0 if one_sided else logs <= log_chance(hits) + 1e-7
-    return min(float(chances[as_extreme].sum()), 1.0)
+    return min(float(chances[as_extreme].sum() / chances.sum()), 1.0)
 
 
 def beyond_main_effects(rates: Array, trials: Array, row: Array, column: Array) -> tuple[float, Array]:

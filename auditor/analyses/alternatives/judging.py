@@ -10,8 +10,8 @@ from auditor.analyses.alternatives.aim import LeadingGap
 from auditor.arrays import Array
 from auditor.counting.counts import Counts
 from auditor.metrics import estimates
-from auditor.metrics.paired import Linear, largest_of, rate, widest_gap
-from auditor.metrics.points import FEWEST_FOR_A_GAP
+from auditor.metrics.paired import Linear, largest_of, linear_gap, rate
+from auditor.metrics.spreads import FEWEST_FOR_A_GAP
 from auditor.results.alternatives import Candidate, Effect, Objection
 from auditor.results.basics import Estimate, Metric
 from auditor.results.facts.reasons import CandidateName
@@ -80,7 +80,7 @@ class PairedEvaluation:
         for attribute in self.judged:
             for metric, tolerance in ((gap.metric, gap.tolerance) for gap in attribute.gaps if gap.tolerance):
                 grouping = groupings[attribute.attribute]
-                before, after = (widest_gap(counts, grouping, metric, each) for each in (audited, flagged))
+                before, after = (linear_gap(counts, grouping, metric, each) for each in (audited, flagged))
                 is_beyond = after and after.estimate(counts).low > tolerance
                 if before and after and is_beyond and after.less(before).estimate(counts).low > 0:
                     return True

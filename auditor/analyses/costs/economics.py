@@ -7,7 +7,7 @@ from auditor.metrics import estimates
 from auditor.metrics.points import point_at
 from auditor.metrics.rates import rate
 from auditor.metrics.thresholded import ThresholdedScores
-from auditor.metrics.thresholds import LOWEST_COST, ThresholdRule
+from auditor.metrics.thresholds import LOWEST_COST, ThresholdRule, cheapest_threshold
 from auditor.results.basics import Estimate
 from auditor.results.facts.reasons import PointName
 from auditor.results.model import Costs, Economics, Point, Sensitivity
@@ -73,9 +73,7 @@ def _alternatives(scored: ThresholdedScores, cheapest: ThresholdedScores) -> lis
 
 
 def _sensitivity(cheapest: ThresholdedScores, costs: Costs, factor: float) -> Sensitivity:
-    threshold = (
-        cheapest.threshold if factor == 1 else LOWEST_COST.threshold(cheapest.curve.with_miss_costs_times(factor))
-    )
+    threshold = cheapest.threshold if factor == 1 else cheapest_threshold(cheapest.curve, factor)
     return Sensitivity(
         cost_ratio=factor * costs.fn / costs.fp,
         audited=factor == 1,

@@ -8,10 +8,11 @@ import numpy as np
 from auditor.analyses.costs.economics import COST_FACTORS
 from auditor.analyses.costs.stops import choose_stops, cut_at, flagged_rows, round_thresholds, spread_thresholds
 from auditor.arrays import Array, ratio_of
-from auditor.counting.counts import AMOUNTS, Counts
+from auditor.counting.amounts import each_amount
+from auditor.counting.counts import Counts
 from auditor.metrics.rates import RATES, rates
 from auditor.metrics.thresholded import ThresholdedScores
-from auditor.metrics.thresholds import LOWEST_COST
+from auditor.metrics.thresholds import LOWEST_COST, cheapest_threshold
 from auditor.metrics.variance import squared_residuals, weight_caution
 from auditor.population.pooling import Pooled
 from auditor.population.population import UNKNOWN
@@ -25,7 +26,7 @@ _OUTCOMES = (UNKNOWN, 0, 1)
 
 def describe_explorer(scored: ThresholdedScores, costs: Costs, judged: list[Metric]) -> Explorer:
     counts = scored.judged
-    curve = counts.curve() if scored.holdout else scored.curve
+    curve = counts.curve()
     cheapest = {miss: _cheapest(scored, miss / costs.fn) for miss in _miss_costs(costs)}
     rounds = round_thresholds(curve, scored.probabilities)
     wanted = [cheapest[costs.fn], *rounds, *cheapest.values(), *spread_thresholds(curve)]
@@ -46,7 +47,7 @@ def describe_explorer(scored: ThresholdedScores, costs: Costs, judged: list[Metr
             tn=round(alarms[-1]) - fp,
             flags_per_thousand=round(1_000 * curve.selected[cut] / curve.selected[-1], 5),
             costs=[
-                float(f"{curve.cost[cut] + (miss / costs.fn - 1) * curve.missed_cost[cut]:.12g}") for miss in cheapest
+                float(f"{curve.alarm_cost[cut] + miss / costs.fn * curve.missed_cost[cut]:.12g}") for miss in cheapest
             ],
             **group_rates,
         )
@@ -87,11 +88,7 @@ def _two_digits(ratio: float) -> float:
 
 def _cheapest(scored: ThresholdedScores, factor: float) -> float:
     """If a miss cost this many times as much."""
-    threshold = (
-        scored.under(LOWEST_COST).threshold
-        if factor == 1
-        else LOWEST_COST.threshold(scored.curve.with_miss_costs_times(factor))
-    )
+    threshold = scored.under(LOWEST_COST).threshold if factor == 1 else cheapest_threshold(scored.curve, factor)
     assert threshold is not None
     return threshold
 
@@ -142,14 +139,14 @@ def _at_every_stop(counts: Counts, band: Array, stops: int, codes: Array, groups
     One pass over the rows then serves every stop, by the same formulas as the audited point.
     """
     shape = (stops + 1, groups, len(_OUTCOMES))
-    cell = np.ravel_multi_index((band, codes, counts.outcome - UNKNOWN), shape)
+    cell = (band * groups + codes) * len(_OUTCOMES) + (counts.outcome - UNKNOWN)
 
     def either_side(amount: Array) -> Array:
         by_band = np.bincount(cell, amount, np.prod(shape)).reshape(shape)
         return np.array([by_band[::-1].cumsum(axis=0)[-2::-1], by_band.cumsum(axis=0)[:-1]]).ravel()
 
     flag, stop, group, outcome = np.indices((2, stops, *shape[1:])).reshape(4, -1)
-    amounts: dict[str, Any] = {name: either_side(getattr(counts, name)) for name in AMOUNTS}
+    amounts = each_amount(counts.amounts, either_side)
     levels = np.array([1.0, 0.0])
     stacked = Counts(levels, levels, 1 - flag, outcome + UNKNOWN, np.ones_like(flag), groups=[], **amounts)
     return stacked, flag == 1, stop * groups + group

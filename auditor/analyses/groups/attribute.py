@@ -1,16 +1,22 @@
 """What is stored of one view of the groups, before any verdict on its gaps."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from auditor.analyses import budget
 from auditor.analyses.evidence import Evidence
-from auditor.analyses.groups.four_fifths import comparisons_in, four_fifths
+from auditor.analyses.groups.briefs import named_by, stored_groups
+from auditor.analyses.groups.four_fifths import comparisons_in, judge_ratios, median_of, ratio_tables
 from auditor.analyses.groups.rates import outcome_groups
 from auditor.analyses.groups.standards import judges_error_rates
 from auditor.analyses.groups.views import View
 from auditor.arrays import Array, ratio_of
+from auditor.counting.counts import Counts
+from auditor.counting.merging import Merger
 from auditor.population.dataset import Dataset
-from auditor.results.groups import Attribute, Group, Joined
+from auditor.population.pooling import Shown
+from auditor.results.groups import Attribute, FourFifths, Gap, Group, Joined
 
 
 def missing_shares(data: Dataset) -> dict[tuple[str, str], float]:
@@ -40,14 +46,39 @@ def ratio_level(evidence: Evidence, views: list[View], share: float) -> float:
     return budget.for_ratios(share, judges_error_rates(evidence)) / comparisons_in(views, evidence)
 
 
+def merger_of(evidence: Evidence, counts: Counts) -> Merger:
+    """It keeps apart what the rates and the impact ratios tell apart."""
+    if not (model := evidence.model):
+        return Merger(counts)
+    medians = [median_of(model.with_scores)] if model.with_scores else []
+    return Merger(counts, (model.scored.threshold, *medians))
+
+
 def outcome_attributes(evidence: Evidence, views: list[View], share: float) -> list[Attribute]:
     """One family, where there is no model to judge."""
     level, missing = ratio_level(evidence, views, share), missing_shares(evidence.data) if views else {}
-    return [describe_attribute(evidence, v, outcome_groups(v.counts, v.groups.outcomes), missing, level) for v in views]
+    attributes = []
+    for view in views:
+        stored, tables = with_ratios(evidence, view, view, level, [])
+        attributes.append(
+            describe_attribute(evidence, view, outcome_groups(view.counts, stored.outcomes), missing, tables)
+        )
+    return attributes
+
+
+def with_ratios(
+    evidence: Evidence, view: View, merged: View, level: float, gaps: list[Gap]
+) -> tuple[Shown, list[FourFifths]]:
+    """The groups to store, on the cells of `merged`, and their impact ratios."""
+    ratios = judge_ratios(evidence, merged, level)
+    stored = stored_groups(merged, named_by(gaps).union(*(each.telling for each in ratios)))
+    if stored is not merged.groups:
+        view = merged = replace(merged, groups=stored)
+    return stored, ratio_tables(evidence, view, merged, ratios)
 
 
 def describe_attribute(
-    evidence: Evidence, view: View, groups: list[Group], missing: dict[tuple[str, str], float], level: float
+    evidence: Evidence, view: View, groups: list[Group], missing: dict[tuple[str, str], float], tables: list[FourFifths]
 ) -> Attribute:
     data, name, shown = evidence.data, view.name, view.groups
     missing = {} if view.in_segment else missing
@@ -74,6 +105,6 @@ def describe_attribute(
             for kind, join in joins.items()
             if join
         ],
-        four_fifths=four_fifths(evidence, view, level),
+        four_fifths=tables,
         proxies=[proxy for proxy in data.proxies.get(name, []) if proxy.group in named and not view.in_segment],
     )

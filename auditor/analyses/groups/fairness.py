@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from auditor.analyses import budget
 from auditor.analyses.evidence import Evidence
-from auditor.analyses.groups.attribute import outcome_attributes
+from auditor.analyses.groups.attribute import merger_of, outcome_attributes
 from auditor.analyses.groups.intersections import without_repeated_ratios
 from auditor.analyses.groups.judge import Judge
-from auditor.analyses.groups.views import View, columns_of, intersections_of, parts_of, withheld_intersections
+from auditor.analyses.groups.views import View, columns_of, intersections_of, parts_of
 from auditor.counting.counts import Counts, count
 from auditor.results.groups import Attribute
 
@@ -49,14 +49,11 @@ def describe_fairness(evidence: Evidence) -> Fairness:
 def _crossings(evidence: Evidence, counts: Counts, named: list[Attribute]) -> Fairness:
     def judged(views: list[View], share: float) -> list[Attribute]:
         if evidence.model:
-            judge = Judge(evidence)
-            pairs = zip(views, judge.family(views, share), strict=True)
-            found = [judge.beyond_its_columns(view, attribute, named) for view, attribute in pairs]
+            found = Judge(evidence).family(views, share, columns=named)
         else:
             found = outcome_attributes(evidence, views, share)
         return [without_repeated_ratios(evidence, *pair, named) for pair in zip(views, found, strict=True)]
 
-    safe = intersections_of(counts)
-    full = withheld_intersections(counts, safe) if evidence.model or evidence.data.spec.favourable else []
+    safe, full = intersections_of(merger_of(evidence, counts), bool(evidence.model or evidence.data.spec.favourable))
     share = budget.INTERSECTIONS * len(full) / max(math.comb(len(named), 2), 1)
     return Fairness(judged(safe, budget.INTERSECTIONS), judged(full, share))

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -43,6 +44,14 @@ class Shares:
         rows, favoured = (grouping.sum(counts.table_rows * cells).round() for cells in (among, among & counted))
         return cls(grouping.names, rows, favoured, rates(counts, name, flagged, grouping.codes, len(grouping.names)))
 
+    @cached_property
+    def bounds(self) -> intervals.Interval:
+        return intervals.wilson(np.nan_to_num(self.rates.values), np.maximum(self.rates.effective, 1e-9))
+
+    def by_chance(self, group: int, other: int) -> float:
+        values, effective = self.rates.values, self.rates.effective
+        return fisher(values.item(group), effective.item(group), values.item(other), effective.item(other))
+
     def on(self, side: Side) -> "Shares":
         if side == "positive":
             return self
@@ -51,25 +60,79 @@ class Shares:
         )
 
 
+def median_of(counts: Counts) -> float | None:
+    return ThresholdRule("above_median").threshold(counts.curve())
+
+
 def above_median(counts: Counts) -> Array:
-    return counts.flagged_at(ThresholdRule("above_median").threshold(counts.curve()))
+    return counts.flagged_at(median_of(counts))
+
+
+@dataclass(frozen=True)
+class Ratios:
+    """What is found for one basis and side, over all groups."""
+
+    basis: Basis
+    side: Side
+    in_detail: bool
+    reference: str
+    lowest: str
+    below: set[str]  # the limit, beyond chance
+    lower_still: set[str]  # than the lowest, but unknown or too few to tell
+    unknown: int  # rows
+
+    @property
+    def telling(self) -> set[str]:
+        """The groups that a report may speak of."""
+        return {self.reference, self.lowest, *self.below, *(self.lower_still if self.in_detail else ())}
 
 
 def comparisons_in(views: list[View], evidence: Evidence) -> float:
     """Every pair could have given the reference, unless the user named it. Then only one side counts, too."""
-    sizes = [(view, sum(not is_unknown(name) for name in view.groups.decisions.names)) for view in views]
+    sizes = [(view, int(_are_known(view.groups.decisions.names).sum())) for view in views]
     named = evidence.data.spec.reference.keys()
     return max(sum((size - 1) / 2 if set(view.columns) <= named else math.comb(size, 2) for view, size in sizes), 1)
 
 
-def four_fifths(evidence: Evidence, view: View, level: float) -> list[FourFifths]:
+def _are_known(names: list[str]) -> Array:
+    return ~np.fromiter(map(is_unknown, names), bool, len(names))
+
+
+def judge_ratios(evidence: Evidence, view: View, level: float) -> list[Ratios]:
     """`level` is each comparison's chance of a false alarm."""
-    spec, model, counts, (decisions, outcomes) = evidence.data.spec, evidence.model, view.counts, view.groups
+    spec, found = evidence.data.spec, []
     is_column = len(view.columns) == 1 and not view.part
-    allocates = bool(spec.favourable or (model and spec.supplied and (is_column or not judges_error_rates(evidence))))
-    bases: dict[Basis, tuple[Counts, Pooled, Array | None]] = (
-        {"outcomes": (counts, outcomes, None)} if counts.labelled.any() else {}
-    )
+    allocates = bool(evidence.model and spec.supplied and (is_column or not judges_error_rates(evidence)))
+    for basis, (rows, grouping, flagged) in _bases(evidence, view).items():
+        shares, in_detail = (
+            Shares.of(rows, grouping, flagged),
+            bool(spec.favourable) or (allocates and basis != "outcomes"),
+        )
+        for side in (spec.favourable,) if spec.favourable else ("positive", "negative"):
+            found.append(_judged(evidence, view, basis, side, shares.on(side), ~grouping.withheld, level * in_detail))
+    return [ratios for ratios in found if ratios]
+
+
+def ratio_tables(evidence: Evidence, view: View, merged: View, found: list[Ratios]) -> list[FourFifths]:
+    """`merged` has the groups of `view`, on cells that may hold several scores."""
+    tables, bases = [], _bases(evidence, merged)
+    for ratios in found:
+        rows, grouping, flagged = bases[ratios.basis]
+        table = _table(evidence, ratios, Shares.of(rows, grouping, flagged).on(ratios.side), ~grouping.withheld)
+        if ratios.basis == "above_median" and table.impacts:
+            if rows is merged.counts:
+                each_score = view.with_each_score()
+                rows, grouping = each_score.counts, each_score.groups.decisions
+            table = _with_smds(table, rows, grouping, evidence.data.spec.score_sign)
+        tables.append(table)
+    return tables
+
+
+def _bases(evidence: Evidence, view: View) -> dict[Basis, tuple[Counts, Pooled, Array | None]]:
+    spec, model, counts, (decisions, outcomes) = evidence.data.spec, evidence.model, view.counts, view.groups
+    bases: dict[Basis, tuple[Counts, Pooled, Array | None]] = {}
+    if counts.labelled.any():
+        bases["outcomes"] = counts, outcomes, None
     if model:
         by_median = model.scored.rule.name == "above_median"
         bases["above_median" if by_median else "decisions"] = (
@@ -80,21 +143,14 @@ def four_fifths(evidence: Evidence, view: View, level: float) -> list[FourFifths
         has_scores = model.with_scores is not None and not view.part and view.columns[0] in spec.groups
         if has_scores and not by_median and (spec.favourable or not judges_error_rates(evidence)):
             bases |= _scoring(evidence, view)
-    tables = []
-    for basis, (rows, grouping, flagged) in bases.items():
-        shares = Shares.of(rows, grouping, flagged)
-        for side in (spec.favourable,) if spec.favourable else ("positive", "negative"):
-            in_detail = bool(spec.favourable) or (allocates and basis != "outcomes")
-            if table := _table(evidence, view, basis, side, shares.on(side), ~grouping.withheld, level * in_detail):
-                tables.append(_with_smds(table, rows, grouping, spec.score_sign) if basis == "above_median" else table)
-    return tables
+    return bases
 
 
 def _scoring(evidence: Evidence, view: View) -> dict[Basis, tuple[Counts, Pooled, Array | None]]:
     """The median is that of all rows with a score."""
     model = evidence.audited
     assert model.with_scores
-    median = ThresholdRule("above_median").threshold(model.with_scores.curve())
+    median = median_of(model.with_scores)
     if model.with_scores is model.scored.judged:
         return {"above_median": (view.counts, view.groups.decisions, view.counts.flagged_at(median))}
     if view.in_segment or len(view.columns) > 1:
@@ -103,65 +159,81 @@ def _scoring(evidence: Evidence, view: View) -> dict[Basis, tuple[Counts, Pooled
     return {"above_median": (model.with_scores, own, model.with_scores.flagged_at(median))}
 
 
-def _table(
+def _judged(
     evidence: Evidence, view: View, basis: Basis, side: Side, shares: Shares, may_show: Array, level: float
-) -> FourFifths | None:
+) -> Ratios | None:
     spec, names, values = evidence.data.spec, shares.names, shares.rates.values
-    shown = np.flatnonzero(may_show & (shares.rates.effective > 0)).tolist()
-    known = [at for at in shown if not is_unknown(names[at])]
+    is_shown, is_known = may_show & (shares.rates.effective > 0), _are_known(names)
+    known = np.flatnonzero(is_shown & is_known)
     # A tiny group's rate is mostly noise, so it is never the one that all others are measured against.
-    sizeable = [at for at in known if shares.rows[at] >= SMALL_SHARE * shares.rows.sum()]
+    sizeable = known[shares.rows[known] >= SMALL_SHARE * shares.rows.sum()]
     if len(compared := sizeable if len(sizeable) > 1 else known) < 2:
         return None
-    wanted = [spec.reference[column] for column in view.columns if column in spec.reference]
-    named = [at for at in known if wanted and names[at] != POOL and _has_parts(names[at], view.columns, spec.reference)]
-    own = [at for at in compared if names[at] != POOL]  # a pool is nobody's group, and may hold unknown people
-    eligible = (
-        [at for at in named if at in compared] or named * (not view.in_segment) or (own if len(own) > 1 else compared)
-    )
-    reference = max(eligible, key=values.__getitem__)
-    if not values[reference]:
+    eligible = _possible_references(view, names, known, compared, spec.reference)
+    if not values[reference := eligible[values[eligible].argmax()]]:
         return None
-    limit, each = (
-        spec.policy.min_ratio,
-        intervals.wilson(np.nan_to_num(values), np.maximum(shares.rates.effective, 1e-9)),
+    limit, each = spec.policy.min_ratio, shares.bounds
+    under = known[values[known] / values[reference] < limit * (1 - 1e-9)].tolist() if level else []
+    below = [at for at in under if shares.by_chance(at, reference) < level]
+    # A small group has the lowest ratio only where noise cannot explain that.
+    far_below = np.union1d(known[each.high[known] < limit * each.low[reference]], np.array(below, np.intp))
+    candidates = np.concatenate([compared, far_below, [reference]])
+    lowest = candidates[values[candidates].argmin()]
+    return Ratios(
+        basis,
+        side,
+        in_detail=bool(level),
+        reference=names[reference],
+        lowest=names[lowest],
+        below={names[at] for at in below},
+        lower_still={names[at] for at in np.flatnonzero(is_shown & (values < values[lowest])).tolist()},
+        unknown=round(shares.rows[~is_known].sum()),
     )
-    ratios = intervals.ratio(each, each.take(np.full(len(names), reference)))
-    under = ratios.value < limit * (1 - 1e-9)
+
+
+def _possible_references(
+    view: View, names: list[str], known: Array, compared: Array, references: dict[str, str]
+) -> Array:
+    is_own = np.arange(len(names)) != (names.index(POOL) if POOL in names else -1)
+    if references.keys() & set(view.columns):
+        named = known[[bool(is_own[at]) and _has_parts(names[at], view.columns, references) for at in known]]
+        if len(among := np.intersect1d(named, compared)):
+            return among
+        if len(named) and not view.in_segment:
+            return np.asarray(named)
+    own = compared[is_own[compared]]  # a pool is nobody's group, and may hold unknown people
+    return own if len(own) > 1 else compared
+
+
+def _table(evidence: Evidence, found: Ratios, shares: Shares, may_show: Array) -> FourFifths:
+    names, values, limit = shares.names, shares.rates.values, evidence.data.spec.policy.min_ratio
+    shown, reference = np.flatnonzero(may_show & (shares.rates.effective > 0)).tolist(), names.index(found.reference)
+    ratios = intervals.ratio(shares.bounds, shares.bounds.take(np.full(len(names), reference)))
 
     def impact(at: int) -> Impact:
-        plain = Impact(
-            group=names[at],
-            rows=shares.rows[at],
-            favoured=shares.favoured[at],
-            rate=as_estimate(each.take(np.array(at))),
-        )
-        if at == reference or at not in known:
+        rate = as_estimate(shares.bounds.take(np.array(at)))
+        plain = Impact(group=names[at], rows=shares.rows[at], favoured=shares.favoured[at], rate=rate)
+        if at == reference or is_unknown(names[at]):
             return plain
-        by_chance = fisher(values[at], shares.rates.effective[at], values[reference], shares.rates.effective[reference])
         figures = {
             "ratio": as_estimate(intervals.Interval(*(np.minimum(part[at], _LARGEST_RATIO) for part in ratios))),
-            "p_value": by_chance,
+            "p_value": shares.by_chance(at, reference),
             "shortfall": round(max(values[reference] - values[at], 0) * shares.rows[at]),
-            "below": bool(under[at] and by_chance < level),
+            "below": names[at] in found.below,
         }
         return plain.model_copy(update=figures)
 
-    impacts = {at: impact(at) for at in shown} if level else {}
-    # A small group has the lowest ratio only where noise cannot explain that.
-    far_below = [at for at in known if each.high[at] < limit * each.low[reference] or (impacts and impacts[at].below)]
-    lowest = min([*compared, *far_below, reference], key=values.__getitem__)
     return FourFifths(
-        basis=basis,
-        favourable=side,
-        reference_group=names[reference],
+        basis=found.basis,
+        favourable=found.side,
+        reference_group=found.reference,
         ratios={names[at]: ratios.value[at] for at in shown},
-        lowest_group=names[lowest],
-        lowest_ratio=ratios.value[lowest],
-        unknown=sum(rows for name, rows in zip(names, shares.rows, strict=True) if is_unknown(name)),
+        lowest_group=found.lowest,
+        lowest_ratio=ratios.value[names.index(found.lowest)],
+        unknown=found.unknown,
         limit=None if limit == FOUR_FIFTHS else limit,
-        term=_term(evidence, basis, side),
-        impacts=list(impacts.values()),
+        term=_term(evidence, found.basis, found.side),
+        impacts=[impact(at) for at in shown if found.in_detail],
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from auditor.arrays import Array
 from auditor.counting.counts import Counts
-from auditor.metrics.points import FEWEST_FOR_A_GAP
+from auditor.metrics.spreads import FEWEST_FOR_A_GAP
 from auditor.metrics.thresholded import ThresholdedScores
 from auditor.metrics.thresholds import LOWEST_COST, threshold_at
 

@@ -4,7 +4,8 @@ import numpy as np
 
 from auditor.analyses import budget
 from auditor.analyses.evidence import Evidence
-from auditor.analyses.groups.gaps import GroupRates, harmful_way
+from auditor.analyses.groups.compared import GroupRates
+from auditor.analyses.groups.gaps import harmful_way
 from auditor.analyses.groups.rates import group_rates
 from auditor.analyses.groups.views import View
 from auditor.arrays import Array, ratio_of
@@ -18,9 +19,7 @@ def standing_out(view: View, rates: GroupRates, way: int, tolerance: float) -> A
     found, cells = np.zeros(len(rates.names), bool), (rates.trials > 0) & (np.array(rates.names) != POOL)
     if not cells.any():
         return found
-    parents = [shown.decisions for shown in view.counts.shown_groups if shown.decisions.attribute in view.columns]
-    place = np.zeros((2, len(found)), np.intp)
-    place[:, view.groups.decisions.codes] = [parent.codes for parent in parents]
+    place = view.places()
     place, own, weights, effective = place[:, cells], rates.rates[cells], rates.weights[cells], rates.effective[cells]
     by_chance, fitted = beyond_main_effects(own, effective, *place)
     margins = [ratio_of(np.bincount(side, own * weights), np.bincount(side, weights))[side] for side in place]

@@ -1,14 +1,15 @@
 """Each group's counts and rates."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from auditor.analyses.groups.gaps import GroupRates
+from auditor.analyses.groups.compared import GroupRates
 from auditor.arrays import Array, ratio_of
 from auditor.counting.counts import Counts
+from auditor.counting.tally import KINDS, Tally
 from auditor.metrics.points import confusion
 from auditor.metrics.rates import METRICS, RATES, Rate, Rates, rates
 from auditor.population.groups import Grouping
@@ -16,14 +17,6 @@ from auditor.population.pooling import Pooled, Shown
 from auditor.population.population import UNKNOWN
 from auditor.results.basics import Metric
 from auditor.results.groups import Group
-
-
-@dataclass(frozen=True)
-class GroupTable:
-    groups: list[Group]
-    rates: dict[Metric, GroupRates]
-    demographic_parity_difference: float | None
-    equalized_odds_difference: float | None
 
 
 def outcome_groups(counts: Counts, grouping: Pooled) -> list[Group]:
@@ -34,6 +27,7 @@ def outcome_groups(counts: Counts, grouping: Pooled) -> list[Group]:
         grouping.sum, (counts.table_rows * counts.positive, counts.positives, counts.negatives)
     )
     ratios = ratio_of(np.maximum(positives, negatives), np.minimum(positives, negatives), 0)
+    estimates = outcomes.estimates()
     return [
         Group(name=name, n=round(sizes[at]))
         if grouping.withheld[at] or not outcomes.rows[at]
@@ -41,7 +35,7 @@ def outcome_groups(counts: Counts, grouping: Pooled) -> list[Group]:
             name=name,
             n=round(sizes[at]),
             positives=round(rows[at]),
-            outcome_rate=outcomes.estimate(at),
+            outcome_rate=estimates[at],
             imbalance_ratio=ratios[at] or None,
         )
         for at, name in enumerate(grouping.names)
@@ -56,7 +50,7 @@ def group_rates(counts: Counts, groupings: Shown, flagged: Array, metric: Metric
     trials = grouping.sum(counts.weight * RATES[metric].among(counts.outcome, flagged))
     return GroupRates(
         metric,
-        [grouping.names[at] for at in shown],
+        [grouping.names[at] for at in shown.tolist()],
         shares=(rows / rows.sum())[shown],
         weight_shares=(weight / weight.sum())[shown],
         rates=np.where(known, found.values, np.nan)[shown],
@@ -66,26 +60,43 @@ def group_rates(counts: Counts, groupings: Shown, flagged: Array, metric: Metric
     )
 
 
-def rate_groups(counts: Counts, groupings: Shown, flagged: Array, probabilities: bool, is_named: bool) -> GroupTable:
+def rate_tables(counts: Counts, groupings: Shown, flagged: Array, is_named: bool = False) -> dict[Metric, GroupRates]:
     """fairlearn disaggregates the columns that the user named. It is slow, so the many other views do without."""
     grouping, by_outcome = groupings
-    groups, shown = outcome_groups(counts, by_outcome), np.flatnonzero(~grouping.withheld)
-    has_outcomes = np.array([group.outcome_rate is not None for group in groups])
     metrics: tuple[Metric, ...] = METRICS if counts.labelled.any() else ("selection",)
     tables = {metric: group_rates(counts, groupings, flagged, metric) for metric in metrics}
-    if is_named:
-        over = {metric: grouping if metric == "selection" else by_outcome for metric in metrics}
-        weights = {metric: _weights_by_kind(counts, over[metric], flagged, has_outcomes)[shown] for metric in metrics}
-        tables = {metric: replace(tables[metric], rates=found) for metric, found in _fairlearn_rates(weights).items()}
-    differences = {metric: float(np.ptp(table.rates[table.defined])) for metric, table in tables.items() if table.pairs}
+    if not is_named:
+        return tables
+    has_outcomes = ~by_outcome.withheld & (by_outcome.sum(counts.rows * counts.labelled) > 0)
+    over = {metric: grouping if metric == "selection" else by_outcome for metric in metrics}
+    weights = {m: _weights_by_kind(counts, over[m], flagged, has_outcomes)[~grouping.withheld] for m in metrics}
+    return {metric: replace(tables[metric], rates=found) for metric, found in _fairlearn_rates(weights).items()}
+
+
+def parity_differences(tables: dict[Metric, GroupRates]) -> dict[str, float | None]:
+    widest = {metric: float(np.ptp(table.rates[table.defined])) for metric, table in tables.items() if table.pairs}
+    odds = max((widest[metric] for metric in ("recall", "fpr") if metric in widest), default=None)
+    return {"demographic_parity_difference": widest.get("selection"), "equalized_odds_difference": odds}
+
+
+def rate_groups(
+    counts: Counts,
+    groupings: Shown,
+    flagged: Array,
+    probabilities: bool,
+    tables: dict[Metric, GroupRates] | None = None,
+) -> list[Group]:
+    """`tables` are their rates, if those are known already."""
+    grouping, by_outcome = groupings
+    groups, tables = outcome_groups(counts, by_outcome), tables or rate_tables(counts, groupings, flagged)
+    has_outcomes = np.array([group.outcome_rate is not None for group in groups])
     details = _error_details(counts, by_outcome, flagged, probabilities, has_outcomes)
     decided, chosen = (grouping.sum(counts.table_rows * cells) for cells in (True, flagged))
-    for position, at in enumerate(shown):
-        details[at] |= {m: Rates(t.rates, t.trials, t.effective).estimate(position) for m, t in tables.items()}
+    estimates = {metric: Rates(t.rates, t.trials, t.effective).estimates() for metric, t in tables.items()}
+    for position, at in enumerate(np.flatnonzero(~grouping.withheld)):
+        details[at] |= {metric: found[position] for metric, found in estimates.items()}
         details[at] |= {"decided": round(decided[at]), "flagged": round(chosen[at])}
-    odds = [differences[metric] for metric in ("recall", "fpr") if metric in differences]
-    groups = [group.model_copy(update=found) for group, found in zip(groups, details, strict=True)]
-    return GroupTable(groups, tables, differences.get("selection"), max(odds, default=None))
+    return [group.model_copy(update=found) for group, found in zip(groups, details, strict=True)]
 
 
 def _error_details(
@@ -94,7 +105,9 @@ def _error_details(
     details: list[dict[str, Any]] = [{} for _ in grouping.names]
     if not has_outcomes.any():
         return details
-    kinds = {kind: grouping.sum(counts.table_rows * cells) for kind, cells in confusion(counts, flagged).items()}
+    kinds = {
+        kind: grouping.sum(counts.table_rows * cells) for kind, cells in confusion(counts.outcome, flagged).items()
+    }
     totals = {"cost_per_row": counts.cost * (flagged != counts.positive)}
     if probabilities:
         totals["mean_score"] = counts.labelled_weight * counts.typical_score
@@ -107,14 +120,12 @@ def _error_details(
     return details
 
 
-_KINDS = np.array([(outcome, flag) for outcome in (UNKNOWN, 0, 1) for flag in (0, 1)])
-
-
 def _weights_by_kind(counts: Counts, grouping: Grouping, flagged: Array, has_outcomes: Array) -> Array:
-    """A row for each group and a column for each of `_KINDS`. Outcomes that may not be shown count as unknown."""
-    kind = 2 * np.where(has_outcomes[grouping.codes], counts.outcome + 1, 0) + flagged
-    cells = grouping.codes.astype(np.intp) * len(_KINDS) + kind
-    return np.bincount(cells, counts.weight, len(grouping.names) * len(_KINDS)).reshape(-1, len(_KINDS))
+    """A row for each group and a column for each of the kinds. Outcomes that may not be shown count as unknown."""
+    weights = Tally(counts, flagged, grouping.codes, len(grouping.names)).table(counts.weight)
+    by_flag = weights[~has_outcomes].reshape(-1, 3, 2).sum(axis=1)
+    weights[~has_outcomes] = np.tile(by_flag, 3) * (KINDS[0] == UNKNOWN)
+    return weights
 
 
 def _fairlearn_rates(weights: dict[Metric, Array]) -> dict[Metric, Array]:
@@ -124,12 +135,12 @@ def _fairlearn_rates(weights: dict[Metric, Array]) -> dict[Metric, Array]:
     metrics, groups = list(weights), len(weights["selection"])
     if not groups:
         return {metric: np.zeros(0) for metric in metrics}
-    outcomes, flags = np.tile(_KINDS.T, groups)
+    outcomes, flags = np.tile(KINDS, groups)
     frame = MetricFrame(
         metrics={metric: partial(_rate, RATES[metric]) for metric in metrics},
         y_true=outcomes,
         y_pred=flags,
-        sensitive_features=np.repeat(np.arange(groups), len(_KINDS)),
+        sensitive_features=np.repeat(np.arange(groups), len(KINDS[0])),
         sample_params={metric: {"weight": weights[metric].ravel()} for metric in metrics},
     )
     return {metric: frame.by_group[metric].to_numpy(float) for metric in metrics}

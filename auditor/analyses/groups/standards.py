@@ -20,17 +20,10 @@ def judges_error_rates(evidence: Evidence) -> bool:
     return bool(evidence.model and evidence.data.target and not evidence.selective_labels)
 
 
-def standard_for(evidence: Evidence, metric: Metric, level: float, column: str) -> Standard:
+def standard_for(evidence: Evidence, metric: Metric, level: float) -> Standard:
     spec, scored = evidence.data.spec, evidence.audited.scored
     tolerance = spec.tolerance_for(metric) or default_tolerance(metric, rate(scored.judged, metric, scored.flagged))
-    return Standard(
-        tolerance,
-        level,
-        spec.favourable,
-        obstacle_to(evidence, metric),
-        spec.policy.min_ratio,
-        spec.reference.get(column),
-    )
+    return Standard(tolerance, level, spec.favourable, obstacle_to(evidence, metric), spec.policy.min_ratio)
 
 
 def obstacle_to(evidence: Evidence, metric: Metric) -> Obstacle | None:

@@ -1,18 +1,21 @@
 """The ways of dividing the rows that are judged: a column, two columns crossed, its tails, or its latest period."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
 
 from auditor.arrays import Array, combined
 from auditor.counting.counts import Counts
+from auditor.counting.merging import Merger
 from auditor.population.groups import Grouping
 from auditor.population.pooling import Pooled, Shown, crossed, crossed_in_full, shown
 from auditor.results.basics import SMALLEST_SHOWN
 from auditor.results.groups import POOL, Part
 
-_MOST_INTERSECTIONS = 2_000
+_MOST_INTERSECTIONS = 2_000  # cells
+_FEW_INTERSECTIONS = 15  # those of six columns
 _PART_NAMES: dict[Part, str] = {"tails": "at its extremes", "latest": "in the latest period"}
 
 
@@ -22,6 +25,8 @@ class View:
     groups: Shown
     part: Part | None = None
     in_segment: bool = False
+    source: Counts | None = None  # for an intersection: the counts that its own were merged from
+    is_one_of_many: bool = False  # intersections, of which less is stored
 
     @property
     def columns(self) -> list[str]:
@@ -31,24 +36,60 @@ class View:
     def name(self) -> str:
         return self.groups.decisions.attribute + (f" {_PART_NAMES[self.part]}" if self.part else "")
 
+    def merged(self, merger: Merger) -> "View":
+        """The same groups on as few cells as give the same rates."""
+        decisions, outcomes = self.groups
+        counts, cells = merger.by([decisions] if outcomes is decisions else [decisions, outcomes])
+        return replace(self, counts=counts, groups=_recoded(self.groups, lambda codes: codes[cells]))
+
+    def with_each_score(self) -> "View":
+        """An intersection on the cells that it was merged from."""
+        if self.source is None or self.counts.mean_scores is None:
+            return replace(self, counts=self.source or self.counts)
+        merged, whole = (
+            _pair_codes(*(g for g in each.groups if g.attribute in self.columns)) for each in (self.counts, self.source)
+        )
+        place = np.zeros(merged.max() + 1, np.intp)
+        place[merged] = np.arange(len(merged))
+        return replace(self, counts=self.source, groups=_recoded(self.groups, lambda codes: codes[place][whole]))
+
+    def places(self) -> Array:
+        """For an intersection: each cell's group in the first column, and in the second."""
+        place = np.zeros((2, len(self.groups.decisions.names)), np.intp)
+        place[:, self.groups.decisions.codes] = [parent.decisions.codes for parent in self.counts.shown_groups]
+        return place
+
+
+def _recoded(groups: Shown, change: Callable[[Array], Array]) -> Shown:
+    decisions, outcomes = groups
+    changed = replace(decisions, codes=change(decisions.codes))
+    return Shown(changed, changed if outcomes is decisions else replace(outcomes, codes=change(outcomes.codes)))
+
+
+def _pair_codes(first: Grouping, second: Grouping) -> Array:
+    return np.asarray(first.codes.astype(np.intp) * len(second.names) + second.codes)
+
 
 def columns_of(counts: Counts | None) -> list[View]:
     return [View(counts, groups) for groups in counts.shown_groups] if counts else []
 
 
-def intersections_of(counts: Counts) -> list[View]:
-    pairs = (crossed(*pair, counts.people, counts.labelled) for pair in combinations(counts.shown_groups, 2))
-    return [View(counts, pair) for pair in pairs if pair and len(pair.decisions.names) <= _MOST_INTERSECTIONS]
-
-
-def withheld_intersections(counts: Counts, safe: list[View]) -> list[View]:
-    """In full, those that cannot show all of their large cells."""
-    by_columns = {view.groups.decisions.columns: view.groups for view in safe}
-    pairs = (
-        crossed_in_full(a, b, counts.people, counts.labelled, by_columns.get(a.decisions.columns + b.decisions.columns))
-        for a, b in combinations(counts.shown_groups, 2)
-    )
-    return [View(counts, pair) for pair in pairs if pair and len(pair.decisions.names) <= _MOST_INTERSECTIONS]
+def intersections_of(merger: Merger, in_full: bool) -> tuple[list[View], list[View]]:
+    """As they may be shown. And if asked, in full, those that cannot show all of their large cells."""
+    shown_views, full_views = [], []
+    for pair in combinations(merger.counts.groups, 2):
+        counts, _ = merger.by(list(pair))
+        first, second = counts.shown_groups
+        safe = crossed(first, second, counts.people, counts.labelled)
+        safe = safe if safe and len(safe.decisions.names) <= _MOST_INTERSECTIONS else None
+        shown_views += [View(counts, safe, source=merger.counts)] if safe else []
+        may_hide = in_full and not (safe and POOL not in safe.decisions.names and not safe.outcomes.withheld.any())
+        full = crossed_in_full(first, second, counts.people, counts.labelled, safe) if may_hide else None
+        if full and len(full.decisions.names) <= _MOST_INTERSECTIONS:
+            full_views.append(View(counts, full, source=merger.counts, is_one_of_many=True))
+    cells = sum(len(view.groups.decisions.names) for view in shown_views)
+    are_many = len(shown_views) > _FEW_INTERSECTIONS or cells > _MOST_INTERSECTIONS
+    return [replace(view, is_one_of_many=are_many) for view in shown_views], full_views
 
 
 def parts_of(counts: Counts | None, by_period: bool) -> list[View]:

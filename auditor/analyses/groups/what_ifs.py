@@ -36,9 +36,10 @@ def what_ifs(model: Model, attribute: Attribute, column: int, by_group: bool) ->
     strategies = training.scored if training and not training.on_sample else {}
     audited = rate(scored.judged, "recall", scored.flagged)
     recalls = sorted(sorted(_RECALLS, key=lambda recall: abs(recall - audited))[:_RECALLS_SHOWN])
+    by_recall = scored.under_each([ThresholdRule("target_recall", recall) for recall in recalls])
     options = [
         _option("audited", WhatIfName(), scored),
-        *(_option("threshold", WhatIfName(recall=r), scored.under(ThresholdRule("target_recall", r))) for r in recalls),
+        *(_option("threshold", WhatIfName(recall=each.rule.value), each) for each in by_recall),
         *(_option("strategy", WhatIfName(strategy=s), other) for s, other in strategies.items() if s != model.strategy),
     ]
     thresholds: dict[str, float] = {}

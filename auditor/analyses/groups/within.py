@@ -21,6 +21,7 @@ def within_groups(attribute: Attribute, grouping: Pooled, expected: Expected, te
     largest = set(np.argsort(-grouping.sum(counts.rows), kind="stable")[:_MOST_RANKED])
     overall = estimates.roc_auc(counts).value if tests else 0
     departs = departures.matters & (departures.by_chance < level)
+    ungrouped = counts.ungrouped()
     unskilled: list[str] = []
     doubtful: list[str] = []
     miscalibrated: list[str] = []
@@ -32,7 +33,7 @@ def within_groups(attribute: Attribute, grouping: Pooled, expected: Expected, te
             "calibration_ratio": departures.ratio(at),
         }
         if at in largest and 0 < group.outcome_rate.value < 1:
-            own = counts.where(np.flatnonzero(grouping.codes == at)).compacted()
+            own = ungrouped.where(grouping.codes == at).compacted()
             figures["roc_auc"] = area = estimates.roc_auc(own)
             if tests and area.value < LEAST_ROC_AUC and area.high < overall and not estimates.has_skill(own):
                 # The second bound allows for the number of groups, each of which a sound model ranks like the whole.

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from auditor.arrays import Array
 from auditor.counting.counts import Counts
-from auditor.metrics.paired import Linear, group_rates, largest_of, rate
+from auditor.metrics.paired import Linear, largest_of, rate
+from auditor.metrics.spreads import comparable_rates
 from auditor.population.groups import is_unknown
 from auditor.results.basics import Estimate, Metric
 from auditor.results.groups import Side
@@ -26,7 +27,7 @@ def gaps_under_both(counts: Counts, ours: Array, theirs: Array, judged: list[Jud
         flags = [1 - flagged if each.favourable == "negative" else flagged for flagged in (ours, theirs)]
         pairs = []
         for flagged in flags:
-            rates = group_rates(counts, grouping, each.metric, flagged)
+            rates = comparable_rates(counts, grouping, each.metric, flagged)
             rates = {
                 at: value for at, value in rates.items() if not (each.favourable and is_unknown(grouping.names[at]))
             }

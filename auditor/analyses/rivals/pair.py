@@ -13,7 +13,7 @@ from auditor.arrays import Array
 from auditor.counting.counts import Counts
 from auditor.metrics import estimates
 from auditor.metrics.paired import Ranked, recall
-from auditor.metrics.points import comparable_groups
+from auditor.metrics.spreads import comparable_rates
 from auditor.results.basics import Estimate
 from auditor.results.rivals import Catches, Contender, Standing
 from auditor.stats.intervals import z_for
@@ -77,7 +77,7 @@ def _standing(difference: Estimate, better: int, level: float, fewest: int) -> S
 
 def _by_group(counts: Counts, ours: Array, theirs: Array) -> Iterator[Catches]:
     for grouping in counts.outcome_groups:
-        for at in np.flatnonzero(comparable_groups(counts, grouping, counts.positive)):
+        for at in comparable_rates(counts, grouping, "recall", counts.positive):
             own = counts.where(rows := np.flatnonzero(grouping.codes == at))
             yield Catches(
                 attribute=grouping.attribute,

@@ -12,6 +12,7 @@ from auditor.analyses.groups.rates import outcome_groups, rate_groups
 from auditor.analyses.groups.views import View, segment_of
 from auditor.analyses.groups.within import within_groups
 from auditor.counting.counts import Counts
+from auditor.counting.merging import Merger
 from auditor.metrics.expected import Expected
 from auditor.population.groups import Grouping
 from auditor.population.pooling import Shown, crossed, names_more, shown
@@ -59,10 +60,9 @@ def as_groups(evidence: Evidence, counts: Counts, segments: Shown) -> list[Group
     if not evidence.model:
         return outcome_groups(counts, segments.outcomes)
     scored = evidence.model.scored
-    groups = rate_groups(
-        counts, segments, counts.flagged_at(scored.threshold), scored.probabilities, is_named=False
-    ).groups
+    merged = View(counts, segments).merged(Merger(counts, (scored.threshold,)))
+    groups = rate_groups(merged.counts, merged.groups, merged.counts.flagged_at(scored.threshold), scored.probabilities)
     if evidence.lacks(("scores", "outcomes")) or evidence.selective_labels:
         return [group.model_copy(update={"mean_score": None}) for group in groups]
     column = Attribute(attribute=segments.decisions.attribute, columns=[], groups=groups)
-    return within_groups(column, segments.outcomes, Expected.by_score(counts), None).groups
+    return within_groups(column, segments.outcomes, counts.once(Expected.by_score), None).groups

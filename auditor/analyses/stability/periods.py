@@ -14,12 +14,11 @@ from auditor.analyses.stability.shifts import column_shifts, has_shifted, score_
 from auditor.arrays import Array
 from auditor.counting.counts import Counts
 from auditor.counting.timeline import period_names
-from auditor.metrics.points import FEWEST_FOR_A_GAP, widest_gap
-from auditor.metrics.rates import RATES
+from auditor.metrics.spreads import comparable_rates, widest_gap
 from auditor.population.groups import is_unknown
 from auditor.population.pooling import Pooled, shown
 from auditor.results.basics import Estimate
-from auditor.results.groups import POOL, Group, Joined
+from auditor.results.groups import Group, Joined
 from auditor.results.stability import HIGH_PSI, Period, Timeline
 from auditor.stats.drift import Shift
 
@@ -115,7 +114,7 @@ def _worst_gap(evidence: Evidence, counts: Counts) -> dict[str, Any]:
         {"worst_gap": gap, "gap_metric": metric, "gap_attribute": grouping.attribute}
         for grouping in counts.outcome_groups
         for metric in metrics
-        if (gap := widest_gap(counts, grouping, RATES[metric].among(counts.outcome, flagged), flagged)) is not None
+        if (gap := widest_gap(counts, grouping, metric, flagged)) is not None
     ]
     return max(gaps, key=lambda each: each["worst_gap"], default={})
 
@@ -133,11 +132,8 @@ def _lowest_ratio(evidence: Evidence, counts: Counts) -> dict[str, Any]:
 
 
 def _ratio(counts: Counts, grouping: Pooled, favoured: Array, reference: str | None) -> float | None:
-    rows, hits, weights = (grouping.sum(part) for part in (counts.rows, counts.weight * favoured, counts.weight))
-    rates = {
-        name: float(hits[at] / weights[at])
-        for at, name in enumerate(grouping.names)
-        if rows[at] >= max(FEWEST_FOR_A_GAP, SMALL_SHARE * rows.sum()) and name != POOL and not is_unknown(name)
-    }
+    sizeable = grouping.sum(counts.rows) >= SMALL_SHARE * counts.rows.sum()
+    found = comparable_rates(counts, grouping, "selection", favoured)
+    rates = {name: rate for at, rate in found.items() if sizeable[at] and not is_unknown(name := grouping.names[at])}
     best = rates.get(reference) if reference else max(rates.values(), default=0)
     return min(rates.values()) / best if best and len(rates) > 1 else None
