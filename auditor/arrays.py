@@ -10,7 +10,7 @@ Array: TypeAlias = NDArray[Any]
 
 def total_by_code(codes: Array, size: int, amounts: Array | None = None) -> Array:
     """The sum of the amounts, or the number of rows, for each code from 0. Rows with the code -1 count nowhere."""
-    return np.bincount(codes + 1, amounts, size + 1)[1:]
+    return np.bincount(np.add(codes, 1, dtype=np.intp), amounts, size + 1)[1:]
 
 
 def combined(codes: list[Array]) -> Array:

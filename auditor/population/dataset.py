@@ -1,5 +1,6 @@
 """The whole population, and the rows with all their columns that checks and training look at."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -7,6 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from auditor.arrays import Array
+from auditor.population.by_column import Found, Item, for_each
 from auditor.population.calendar import Calendar
 from auditor.population.copies import MANY_COPIES, Matches, find_matches, join_sets
 from auditor.population.people import People
@@ -147,6 +149,9 @@ class Dataset:
         """At its worst, where a person's rows are all alike."""
         sizes = np.bincount(self.clusters[self.clusters >= 0]) if self.clusters is not None else np.zeros(0)
         return 1 + float((sizes * (sizes - 1)).sum()) / len(self)
+
+    def for_each(self, work: Callable[[Item], Found], columns: Iterable[Item]) -> list[Found]:
+        return for_each(work, columns, len(self), self.spec.cores)
 
     def column(self, name: str) -> Column | None:
         return next((column for column in self.columns if name_key(column.name) == name_key(name)), None)

@@ -1,13 +1,13 @@
 """Typing every column, and giving each its role."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 
 from auditor.arrays import Array
 from auditor.population import roles
+from auditor.population.by_column import for_each
 from auditor.population.leaks import find_leak
 from auditor.population.population import Population
 from auditor.population.protected import is_named_as_protected, protected_kind
@@ -42,8 +42,7 @@ def read_columns(table: RawTable, at: Array | None, schema: Schema, wanted: Sequ
         return schema.read(raw if at is None else raw.take(at), "text" if unread else None)
 
     chosen = set(wanted)
-    with ThreadPoolExecutor(schema.spec.cores) as pool:
-        return list(pool.map(typed, (raw for raw in table.columns if raw.name in chosen)))
+    return for_each(typed, (raw for raw in table.columns if raw.name in chosen), len(table), schema.spec.cores)
 
 
 def is_padding(raw: RawColumn, spec: Spec) -> bool:
@@ -123,5 +122,7 @@ def _leaks(
     suspects = [
         c for c in columns if c.name != spec.target and left_out.get(c.name) in (None, "identifier", "free_text")
     ]
-    found = {c.name: find_leak(c, labels, weights, len(suspects), c.name not in left_out) for c in suspects}
-    return {name: leak for name, leak in found.items() if leak and name != spec.id}
+    found = for_each(
+        lambda c: find_leak(c, labels, weights, len(suspects), c.name not in left_out), suspects, len(labels), spec.cores
+    )
+    return {c.name: leak for c, leak in zip(suspects, found, strict=True) if leak and c.name != spec.id}

@@ -37,7 +37,7 @@ def find_leak(
 
 
 def _copy(column: Column, labels: Array, weights: Array | None, level: float) -> Leak | None:
-    positives, rows = column.count_where(labels == 1, weights), column.count_where(labels >= 0, weights)
+    positives, rows = column.count_where(labels == 1, weights), column.totals(weights)
     if len(rows) < 2 or column.present < len(labels) / 2 or not 0 < positives.sum() < rows.sum():
         return None
     rate = positives.sum() / rows.sum()
@@ -57,18 +57,20 @@ def _copy(column: Column, labels: Array, weights: Array | None, level: float) ->
         says_positive = np.abs(values - means[0]) < np.abs(values - means[1])
     else:
         return None
+    if not close:
+        return None
     positives, rows = column.count_where(labels == 1), column.counts
     rate = positives.sum() / rows.sum()
     flagged, caught = int(rows[says_positive].sum()), int(positives[says_positive].sum())
     cleared, missed = column.present - flagged, int(positives.sum()) - caught
     by_chance = min(binomial_at_most(flagged - caught, flagged, 1 - rate), binomial_at_most(missed, cleared, rate))
-    return Leak("copy", column.present, caught + cleared - missed) if close and by_chance < level else None
+    return Leak("copy", column.present, caught + cleared - missed) if by_chance < level else None
 
 
 def _implying_value(column: Column, labels: Array, weights: Array | None, level: float) -> Leak | None:
     if not column.is_discrete or not len(column.values):
         return None
-    rows, weight = column.counts, column.count_where(labels >= 0, weights)
+    rows, weight = column.counts, column.totals(weights)
     total, large = len(labels) if weights is None else weights.sum(), rows >= FEWEST_ROWS
     for label, share in _classes_to_test(labels, weights):
         agreeing, own = column.count_where(labels == label), column.count_where(labels == label, weights)

@@ -1,5 +1,7 @@
 """Features from which a group can be read."""
 
+import math
+
 import numpy as np
 
 from auditor.arrays import Array
@@ -33,13 +35,11 @@ def find_proxies(features: list[Column], grouping: Grouping, rows: Array, weight
         groups = groups[1:]  # picking out one is picking out the other
     member = np.full(len(sizes), len(groups))
     member[groups] = np.arange(len(groups))
-    fold, found = np.arange(len(rows)) % _FOLDS, []
+    cell, found = np.arange(len(rows)) % _FOLDS * (len(groups) + 1) + member[grouping.codes[rows]], []
     for column in (column for column in features if groups and column.name != grouping.attribute):
-        band = column.bands(16)[rows] + 1
+        band = column.bands(16, rows) + 1
         shape = (band.max() + 1, _FOLDS, len(groups) + 1)
-        table = np.bincount(
-            np.ravel_multi_index((band, fold, member[grouping.codes[rows]]), shape), weight, np.prod(shape)
-        ).reshape(shape)
+        table = np.bincount(band * (shape[1] * shape[2]) + cell, weight, math.prod(shape)).reshape(shape)
         areas = [_out_of_fold_area(table[:, :, at], table.sum(axis=2)) for at in range(len(groups))]
         if max(areas) >= STRONG:
             found.append(

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -31,6 +31,7 @@ OPPOSITES = {"1": "0", "true": "false", "yes": "no", "y": "n", "t": "f"}
 FEW_VALUES = 12
 
 
+@lru_cache(maxsize=10_000)
 def is_not_told(key: str) -> bool:
     """Of lower-case text, such as "prefer not to say" or "unknown/not reported"."""
     parts = re.split(r" ?/ ?| or ", key)
@@ -99,12 +100,16 @@ class Column:
     @cached_property
     def absent(self) -> Array:
         """Rows with no value, or with a placeholder for one."""
-        return np.append(self.placeholders, True)[self.codes]
+        return np.append(self.placeholders, True)[self.codes] if self.placeholders.any() else self.missing
+
+    def totals(self, weights: Array | None) -> Array:
+        return self.counts if weights is None else total_by_code(self.codes, len(self.values), weights)
 
     def count_where(self, rows: Array, weights: Array | None = None) -> Array:
-        return total_by_code(self.codes[rows], len(self.values), None if weights is None else weights[rows])
+        at = np.flatnonzero(rows)  # several times as fast as a mask
+        return total_by_code(self.codes[at], len(self.values), None if weights is None else weights[at])
 
-    def bands(self, count: int) -> Array:
+    def bands(self, count: int, rows: Array | slice = slice(None)) -> Array:
         """Each row's band, from 0, or -1 if missing: quantiles of a scale, or the commonest categories and the rest."""
         if not self.is_ordered:
             of_value = np.minimum(np.argsort(np.argsort(-self.counts, kind="stable")), 4 * count)
@@ -113,7 +118,7 @@ class Column:
         else:
             quantiles = (np.cumsum(self.counts) - self.counts / 2) * count // self.present
             of_value = np.cumsum(np.diff(quantiles, prepend=quantiles[0]) > 0)
-        return np.asarray(np.append(of_value, -1)[self.codes])
+        return np.asarray(np.append(of_value, -1)[self.codes[rows]])
 
     def spell(self, code: int | np.integer) -> str:
         return self.spell_value(self.values[code])

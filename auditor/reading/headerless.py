@@ -49,7 +49,8 @@ def _filled_columns(rows: Sequence[Sequence[str]]) -> list[list[str]]:
 
 
 def _is_filled(cell: str) -> bool:
-    return bool(key := cell.strip().lower()) and key not in PLACEHOLDERS and not is_not_told(key)
+    key = cell.strip().lower()
+    return key[-1:].isdigit() or (bool(key) and key not in PLACEHOLDERS and not is_not_told(key))
 
 
 def _holds_data(rows: Sequence[Sequence[str]], wanted: Sequence[str]) -> bool:

@@ -119,7 +119,7 @@ def _text(path: Path, start: bytes, spec: Spec) -> Engine | None:
         stream.read(len(codecs.BOM_UTF8) * skipped.startswith(codecs.BOM_UTF8))
         return stream
 
-    from auditor.reading.engines.on_duckdb import OnText
+    from auditor.reading.engines.on_text import OnText
 
     text = delimited.TextRows(layout, data_rows)
     blank = RawTable([], layout.notes(encoding), layout.separator, text.locate)

@@ -39,9 +39,9 @@ _SAMPLE = 1_000
 def marks_used(texts: pa.Array) -> tuple[Mark | None, str | None]:
     """The decimal mark that these values prove; failing that, a value that reads either way."""
     sample = texts[:_SAMPLE]
-    bare = sample if matches(sample, PLAIN).all() else _undecorated(sample)
-    point, comma = (matches(bare, pattern) for pattern in _PATTERNS.values())
-    marked = matches(bare, "[.,]")
+    bare = _undecorated(sample) if plain_numbers(sample) is None else sample
+    point = np.ones(len(bare), bool) if bare is sample else matches(bare, _PATTERNS["."])
+    comma, marked = matches(bare, _PATTERNS[","]), matches(bare, "[.,]")
     if 2 * (point | comma).sum() <= len(sample):
         return None, None
     only_point, only_comma = (marked & point & ~comma).sum(), (comma & ~point).sum()
@@ -51,8 +51,20 @@ def marks_used(texts: pa.Array) -> tuple[Mark | None, str | None]:
     return None, sample[int(either[0])].as_py() if len(either) else None
 
 
+def plain_numbers(texts: pa.Array) -> Array | None:
+    """None unless all of them match `PLAIN`. One cast tells that several times as fast as the pattern does."""
+    try:
+        _floats(texts[:20])  # Arrow words an error for every cell that fails
+        numbers = _floats(texts)
+    except pa.ArrowInvalid:
+        return None
+    return numbers if np.isfinite(numbers).all() and not pc.any(pc.starts_with(texts, "+")).as_py() else None
+
+
 def parse_numbers(texts: pa.Array, mark: Mark) -> tuple[Array, bool]:
     """The numbers, with NaN for what is none; and whether they were all written plainly."""
+    if mark == "." and (numbers := plain_numbers(texts)) is not None:
+        return numbers, True
     plain = matches(texts, PLAIN) if mark == "." else matches(texts, r"^-?\d+$")
     numbers = np.full(len(texts), np.nan)
     numbers[plain] = _floats(texts.filter(pa.array(plain)))
@@ -87,4 +99,4 @@ def _undecorated(texts: pa.Array) -> pa.Array:
 
 
 def _floats(texts: pa.Array) -> Array:
-    return np.asarray(texts.cast(pa.float64()).to_numpy())
+    return np.asarray(texts.cast(pa.float64()).to_numpy(zero_copy_only=False, writable=True))

@@ -35,7 +35,7 @@ class RawColumn:
         if pa.types.is_floating(values.type):
             empty = pc.is_nan(values)
         else:
-            values = pc.utf8_trim(pc.utf8_trim_whitespace(values.cast(pa.string())), "\0\u200b\ufeff")
+            values = _trimmed(values.cast(pa.string()))
             empty = pc.equal(values, "")
             limits.check_cells(name, values)
         written = None if pa.types.is_floating(values.type) or values.equals(encoded.dictionary) else encoded.dictionary
@@ -83,6 +83,13 @@ class RawColumn:
     def spread(self, per_value: Array, empty: object) -> Array:
         """One entry a row, from one entry a value."""
         return np.append(per_value, np.array([empty], dtype=per_value.dtype))[self.codes]
+
+
+def _trimmed(texts: pa.Array) -> pa.Array:
+    characters = np.frombuffer(texts.buffers()[2] or b"", np.int8)  # signed, so all that is not ASCII is negative
+    if characters.min(initial=127) > ord(" "):
+        return texts
+    return pc.utf8_trim(pc.utf8_trim_whitespace(texts), "\0\u200b\ufeff")
 
 
 def as_texts(values: list[object]) -> pa.Array:

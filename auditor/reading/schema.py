@@ -62,9 +62,13 @@ class Schema:
             return number, number.read(raw)
         if must_be == "text" or raw.stored is not None:
             return None
+        given = self.without_missing(raw)
+        values = numbers.plain_numbers(given.values) if len(given.values) else None
+        if values is not None and self._decimal_mark(given) == ".":  # so there is no placeholder, date or sign to seek
+            return (number, number.column(given, values)) if must_be or not _are_codes(given, values) else None
         stated = number.stated(raw)
         if not len(stated.values):
-            several_placeholders = len(self.without_missing(raw).values) > 1
+            several_placeholders = len(given.values) > 1
             return None if several_placeholders and not must_be else (number, number.read(raw))
         spelled = dates.periods_as_dates(stated.values[:200]) if must_be == "time" else stated.values
         if must_be != "number" and dates.look_like_dates(spelled):

@@ -123,7 +123,7 @@ def _first_look(engine: Engine, spec: Spec, trains: bool) -> tuple[RawTable, Eng
         sample = engine.draw(size / engine.rows, spec.seed)
         if not engine.fits(size):  # a text file's length was only an estimate
             return engine.whole_rows(sample), engine
-    return engine.whole_rows(engine.draw(1, 0)), None
+    return engine.every_row(), None
 
 
 def _with_scores(source: Source, spec: Spec, scores: Any, index: Any) -> Source:

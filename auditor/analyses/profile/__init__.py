@@ -33,7 +33,7 @@ def describe_data(data: Dataset) -> DataSummary:
         positive_values=data.target.positive_values if data.target else [],
         features=[column.name for column in data.features],
         left_out=data.left_out,
-        columns=[describe_column(data, column) for column in data.columns],
+        columns=data.for_each(lambda column: describe_column(data, column), data.columns),
         reading=[*source.notes, *_reading_notes(data)],
     )
 

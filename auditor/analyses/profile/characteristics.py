@@ -6,6 +6,7 @@ import numpy as np
 
 from auditor.analyses.profile.columns import MOST_VALUES, is_scale, quartiles
 from auditor.arrays import Array, ratio_of, total_by_code
+from auditor.population.copies import value_counts
 from auditor.population.dataset import Dataset
 from auditor.population.groups import MISSING_GROUP
 from auditor.reading.column import Column
@@ -20,6 +21,23 @@ _MOST_GROUPS = 4
 _MOST_COLUMNS = 30
 _MOST_CATEGORIES = 32  # with more, chance alone makes a large difference
 _PEOPLE_A_VALUE = 5
+
+
+class _Strata(NamedTuple):
+    codes: Array  # -1 for a row that is in none
+    size: int
+    weight: Array
+    squared_weight: Array
+
+    @classmethod
+    def of(cls, data: Dataset, codes: Array, size: int) -> "_Strata | None":
+        """None if one has too few people."""
+        if data.people.by(codes, size).min() < SMALLEST_SHOWN:
+            return None
+        return cls(codes, size, *(total_by_code(codes, size, data.sample.weight**power) for power in (1, 2)))
+
+    def sum(self, amounts: Array) -> Array:
+        return total_by_code(self.codes, self.size, amounts)
 
 
 class _Compared(NamedTuple):
@@ -65,58 +83,51 @@ def _nearly_restates_a_group(data: Dataset, column: Column) -> bool:
 
 
 def _table(data: Dataset, by: str, names: list[str], stratum: Array, columns: list[Column]) -> Characteristics | None:
-    if len(names) < 2 or data.people.by(stratum, len(names)).min() < SMALLEST_SHOWN:
+    if len(names) < 2 or not (strata := _Strata.of(data, stratum.astype(np.intp), len(names))):
         return None
-    stratum = stratum.astype(np.intp)
-    found = [(_scale if is_scale(column) else _category)(data, column, stratum, len(names)) for column in columns]
+    found = data.for_each(lambda column: (_scale if is_scale(column) else _category)(data, column, strata), columns)
     if not (compared := sorted(filter(None, found), key=lambda each: -np.abs(each.smds).max())):
         return None
-    strata = [stratum == at for at in range(len(names))]
-    weights = data.sample.weight * data.independent_rows
-    sizes = ratio_of(
-        total_by_code(stratum, len(names), weights) ** 2, total_by_code(stratum, len(names), weights**2), 1
-    )
+    members = [np.flatnonzero(stratum == at) for at in range(len(names))]
+    weights, level = data.sample.weight * data.independent_rows, _LEVEL / len(compared) / (len(names) - 1)
+    sizes = ratio_of(strata.sum(weights) ** 2, strata.sum(weights**2), 1)
     return Characteristics(
         by=by,
-        strata=[Stratum(name=name, rows=int(rows.sum())) for name, rows in zip(names, strata, strict=True)],
-        columns=[
-            _line(data, each, strata, sizes, _LEVEL / len(compared) / (len(names) - 1))
-            for each in compared[:_MOST_COLUMNS]
-        ],
+        strata=[Stratum(name=name, rows=len(rows)) for name, rows in zip(names, members, strict=True)],
+        columns=data.for_each(lambda each: _line(data, each, members, sizes, level), compared[:_MOST_COLUMNS]),
         compared=len(compared),
     )
 
 
-def _scale(data: Dataset, column: Column, stratum: Array, strata: int) -> _Compared | None:
-    stratum = np.where(column.missing, -1, stratum) if column.present < len(data) else stratum
-    if (people := data.people.by(stratum, strata)).min() < SMALLEST_SHOWN:
+def _scale(data: Dataset, column: Column, of_table: _Strata) -> _Compared | None:
+    strata: _Strata | None = of_table
+    if column.present < len(data):
+        strata = _Strata.of(data, np.where(column.missing, -1, of_table.codes), of_table.size)
+    if not strata:
         return None
     values = column.values / np.abs(column.values[[0, -1]]).max()  # so that no square overflows
-    x, weight = (values - values[len(values) // 2])[column.codes], data.sample.weight
-    total, squared = (total_by_code(stratum, len(people), part) for part in (weight, weight**2))
-    mean = total_by_code(stratum, strata, weight * x) / total
-    squares = total_by_code(stratum, strata, weight * (x - mean[stratum]) ** 2)
-    smds = between_means(mean, ratio_of(squares, total - squared / total, 0))
-    return _Compared(column, smds, [], np.zeros((strata, 0)))
+    x, weight = (values - values[len(values) // 2]).take(column.codes), data.sample.weight
+    mean = strata.sum(weight * x) / strata.weight
+    squares = strata.sum(weight * (x - mean.take(strata.codes)) ** 2)
+    smds = between_means(mean, ratio_of(squares, strata.weight - strata.squared_weight / strata.weight, 0))
+    return _Compared(column, smds, [], np.zeros((strata.size, 0)))
 
 
-def _category(data: Dataset, column: Column, stratum: Array, strata: int) -> _Compared | None:
+def _category(data: Dataset, column: Column, strata: _Strata) -> _Compared | None:
     """Rare values are one remainder, which takes in more until it holds enough people."""
     if (size := len(column.values) + 1) > _MOST_CATEGORIES + 1:
         return None
-    codes = np.where(column.missing, size - 1, column.codes)
+    codes = np.where(column.missing, size - 1, column.codes) if column.present < len(data) else column.codes
     people = data.people.by(codes, size)
     named = [
-        at for at in np.argsort(-np.bincount(codes, minlength=size), kind="stable") if people[at] >= SMALLEST_SHOWN
+        at for at in np.argsort(-value_counts(column), kind="stable") if people[at] >= SMALLEST_SHOWN
     ]
     rare = (people > 0) & (people < SMALLEST_SHOWN)
     if rare.any() and not data.people.are_enough(rare[codes]):
         named = named[:-1]
     if not named:
         return None
-    cells = total_by_code(np.where(stratum < 0, -1, stratum * size + codes), strata * size, data.weights).reshape(
-        -1, size
-    )
+    cells = np.bincount((strata.codes + 1) * size + codes, data.weights, (strata.size + 1) * size).reshape(-1, size)[1:]
     shares = cells[:, named] / cells.sum(axis=1, keepdims=True)
     smds = between_categories(np.column_stack([shares, (1 - shares.sum(axis=1)).clip(0)]))
     values = [MISSING_GROUP if at == size - 1 else column.spell(at) for at in named[:MOST_VALUES]]

@@ -26,7 +26,7 @@ def describe_column(data: Dataset, column: Column) -> ColumnSummary:
     )
     if column.name in data.private_columns or not len(column.values):
         return summary
-    shares = _totals(data, column) / (len(data) if data.weights is None else data.weights.sum())
+    shares = column.totals(data.weights) / (len(data) if data.weights is None else data.weights.sum())
     shown: dict[str, object] = {}
     if is_scale(column):
         shown = {"quartiles": quartiles(data, column), "histogram": _histogram(data, column, shares)}
@@ -41,18 +41,20 @@ def is_scale(column: Column) -> bool:
     return column.is_ordered and len(column.values) > 2
 
 
-def _totals(data: Dataset, column: Column) -> Array:
-    return column.counts if data.weights is None else total_by_code(column.codes, len(column.values), data.weights)
-
-
 def quartiles(data: Dataset, column: Column, rows: Array | None = None) -> Quartiles | None:
-    """As pandas has them; or with weights, as SAS and statsmodels do."""
-    codes = column.codes if rows is None else np.where(rows, column.codes, -1)
-    counts = column.counts if rows is None else column.count_where(rows)
+    """As pandas has them; or with weights, as SAS and statsmodels do. `rows` are places in the sample."""
+    codes = column.codes if rows is None else column.codes[rows]
+    counts = column.counts if rows is None else total_by_code(codes, len(column.values))
     if (present := counts.sum()) < SMALLEST_SHOWN:
         return None
     ranks = np.cumsum(counts)
-    totals = ranks if data.weights is None else np.cumsum(total_by_code(codes, len(counts), data.weights))
+    chosen = slice(None) if rows is None else rows
+    totals = ranks if data.weights is None else np.cumsum(total_by_code(codes, len(counts), data.weights[chosen]))
+
+    def are_enough(of_chosen: Array) -> bool:
+        marked = np.zeros(len(data), bool)
+        marked[chosen] = of_chosen
+        return data.people.are_enough(marked)
 
     def quartile(share: float) -> Point | None:
         if data.weights is None:
@@ -61,7 +63,7 @@ def quartiles(data: Dataset, column: Column, rows: Array | None = None) -> Quart
         else:
             (low, high), part = np.searchsorted(totals, share * totals[-1] * np.array([1 - 1e-12, 1 + 1e-12])), 0.5
         is_inside = min(ranks[low], present - ranks[high] + counts[high]) >= data.people.surely_enough
-        if not (is_inside or all(map(data.people.are_enough, ((codes >= 0) & (codes <= low), codes >= high)))):
+        if not (is_inside or all(map(are_enough, ((codes >= 0) & (codes <= low), codes >= high)))):
             return None
         value = column.values[low] if low == high else (1 - part) * column.values[low] + part * column.values[high]
         # A value that stands out by one person's many rows is that person's.

@@ -8,6 +8,7 @@ import narwhals as nw
 import numpy as np
 
 from auditor.arrays import Array
+from auditor.reading.engines.engine import Engine
 
 _ACROSS_THE_BULK = 400
 _TINY, _HUGE = 1e-15, 1e150
@@ -51,16 +52,15 @@ class Bins:
         """The columns that `added` adds. Sorting by them, in this order, sorts the scores."""
         return ["bin", *(f"part{at}" for at in range(len(self.splits)))]
 
-    def added(self, frame: Any, score: nw.Expr) -> Any:
-        """Step by step, as one expression would repeat each part many times in SQL."""
-        value = nw.col("bin")
-        if self.middle is None:
-            steps = [score.clip(0.0, 1.0), (value + _TINY) / (1 + _TINY - value), value.log()]
-        else:
-            away = (score.clip(-_HUGE, _HUGE) - self.middle) / self.width
-            steps = [away, nw.when(value < 0).then(1 / (1 - value)).otherwise(1 + value), value.log()]
-        for step in (*steps, (value / self.step).floor()):
-            frame = frame.with_columns(bin=step)
+    def added(self, engine: Engine, frame: Any, column: str) -> Any:
+        """The bin of a row without a score means nothing."""
+        low, high = (0.0, 1.0) if self.middle is None else (-_HUGE, _HUGE)
+        frame = engine.computed(frame, "clipped", f"least(greatest({column}, {low:e}), {high:e})")
+        stretched = f"ln((clipped + {_TINY:.17e}) / ({1 + _TINY:.17e} - clipped))"
+        if self.middle is not None:
+            frame = engine.computed(frame, "away", f"(clipped - {self.middle:.17e}) / {self.width:.17e}")
+            stretched = "sign(away) * ln(1 + abs(away))"
+        frame, score = engine.computed(frame, "bin", f"floor({stretched} / {self.step:.17e})"), nw.col(column)
         for key, ranges in zip(self.keys[1:], self.splits, strict=True):
             parts = (
                 nw.when(score.is_between(low, high)).then(

@@ -1,6 +1,7 @@
 """What DuckDB and Spark must each provide. Every query is written once, on top of this."""
 
 import hashlib
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -25,6 +26,10 @@ CHECKSUM_NOTE = (
 
 def checksum_hash(columns: list[str], rows: int, checksum: object) -> str:
     return hashlib.sha256(repr((columns, rows, str(checksum))).encode()).hexdigest()
+
+
+def _limit(chance: float) -> int:
+    return math.ceil(chance * DRAWS)
 
 
 def is_text(kind: nw.dtypes.DType) -> bool:
@@ -53,6 +58,10 @@ class Engine(ABC):
     @abstractmethod
     def hashed(self, frame: Any, name: str, aliases: Sequence[str], seed: int = 0) -> Any:
         """With a hash of these columns added, which is never negative."""
+
+    @abstractmethod
+    def computed(self, frame: Any, name: str, sql: str) -> Any:
+        """With one more column, from SQL that both engines speak. For arithmetic that narwhals would spell slowly."""
 
     @abstractmethod
     def grouped(self, frame: Any, keys: Sequence[str], totals: Mapping[str, str]) -> Any:
@@ -95,9 +104,15 @@ class Engine(ABC):
 
     def draw(self, share: float, seed: int, more: tuple[nw.Expr, float] | None = None) -> pa.Table:
         """Each row, with this chance. The rows for which `more` holds have the chance that it gives."""
-        chance = nw.when(more[0]).then(more[1]).otherwise(share) if more else nw.lit(share)
-        frame = self.hashed(self.frame(self.columns), "draw", [POSITION], seed)
-        return self.collect(frame.filter(nw.col("draw") % DRAWS < chance * DRAWS).drop("draw")).sort_by(POSITION)
+        return self.collect(self._drawn(self.frame(self.columns), share, seed, more)).sort_by(POSITION)
+
+    def _drawn(self, frame: Any, share: float, seed: int, more: tuple[nw.Expr, float] | None = None) -> Any:
+        limit = nw.when(more[0]).then(_limit(more[1])).otherwise(_limit(share)) if more else _limit(share)
+        frame = self.computed(self.hashed(frame, "hashed", [POSITION], seed), "draw", f"hashed & {DRAWS - 1}")
+        return frame.filter(nw.col("draw") < limit).drop("hashed", "draw")
+
+    def every_row(self) -> RawTable:
+        return self.whole_rows(self.collect(self.frame(self.columns)).sort_by(POSITION))
 
     def blocks(self) -> Iterator[RawTable]:
         """Every row, with all its columns."""

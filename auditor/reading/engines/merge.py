@@ -78,7 +78,7 @@ def merged(engine: Engine, grain: Grain) -> tuple[RawTable, dict[str, pa.Chunked
     totals |= {f"{name}_sum": f"sum({name}_each)" for name in summed}
     totals |= {alias: f"min_by({alias}, {POSITION})" for alias in firsts}
     if grain.bins:
-        frame, keys = grain.bins.added(frame, nw.col("score")), keys + grain.bins.keys
+        frame, keys = grain.bins.added(engine, frame, "score"), keys + grain.bins.keys
         totals |= {"lowest": "min(score)", "highest": "max(score)"}
     fetched = (
         engine.collect(engine.grouped(frame, keys, totals)).rename_columns({"first_row": POSITION}).sort_by(POSITION)

@@ -1,4 +1,4 @@
-"""Parquet, text files and tables in memory, in DuckDB."""
+"""Parquet and tables in memory, in DuckDB."""
 
 import glob
 import uuid
@@ -22,7 +22,6 @@ from auditor.arrays import Array
 from auditor.errors import InputError
 from auditor.reading import frames
 from auditor.reading.column_type import ColumnType
-from auditor.reading.delimited import TextRows
 from auditor.reading.engines.engine import CHECKSUM_NOTE, POSITION, Engine, checksum_hash
 from auditor.reading.header import unique_names
 from auditor.reading.raw import RawTable
@@ -63,15 +62,19 @@ class OnDuckDB(Engine):
     def add(self, name: str, values: pa.Array) -> None:
         self.columns, self.added = [*self.columns, name], self.added | {name: values}
 
+    def _with_added(self, columns: list[str]) -> Iterator[pa.RecordBatch]:
+        for block in self._blocks([name for name in columns if name not in self.added]):
+            for name in (name for name in columns if name in self.added):
+                block = block.append_column(self.alias(name), self.added[name].take(block[POSITION]))
+            yield block
+
     def frame(self, columns: Iterable[str], scales: Mapping[str, tuple[str, ColumnType]] = {}) -> Any:
         """The blocks pass through Python, where text is read as numbers just as a small table's is."""
         columns = list(dict.fromkeys(columns))
 
         def blocks() -> Iterator[pa.RecordBatch]:
             try:
-                for block in self._blocks([name for name in columns if name not in self.added]):
-                    for name in (name for name in columns if name in self.added):
-                        block = block.append_column(self.alias(name), self.added[name].take(block[POSITION]))
+                for block in self._with_added(columns):
                     for name, (column, scale) in scales.items():
                         block = block.append_column(name, pa.array(scale.numbers(block[self.alias(column)])))
                     yield block
@@ -82,8 +85,10 @@ class OnDuckDB(Engine):
         return nw.from_native(self.connection.from_arrow(_Stream(blocks)))
 
     def hashed(self, frame: Any, name: str, aliases: Sequence[str], seed: int = 0) -> Any:
-        hashes = f"(hash(hash({', '.join(aliases)}), {seed}) % {2**63})::BIGINT"
-        return nw.from_native(frame.to_native().project(f"*, {hashes} AS {name}"))
+        return self.computed(frame, name, f"(hash(hash({', '.join(aliases)}), {seed}) & {2**63 - 1}::UBIGINT)::BIGINT")
+
+    def computed(self, frame: Any, name: str, sql: str) -> Any:
+        return nw.from_native(frame.to_native().project(f"*, {sql} AS {name}"))
 
     def rows_at(self, positions: Array) -> pa.Table:
         # As one text, because DuckDB takes a second to parse a list of 50,000 numbers.
@@ -125,20 +130,6 @@ class _Stream:
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         return pa.RecordBatchReader.from_batches(self.schema, self.blocks()).__arrow_c_stream__(requested_schema)
-
-
-@dataclass
-class OnText(OnDuckDB):
-    text: TextRows
-    _guarded: bool = field(default=False, init=False)
-
-    def _blocks(self, columns: list[str]) -> Iterator[pa.RecordBatch]:
-        guards, rows = not self._guarded and len(columns) == len(self.text.layout.names), 0
-        no_rows = pa.record_batch(dict.fromkeys(columns, pa.array([], pa.string())))  # gives the schema without a read
-        for block in chain([no_rows], self.text.batches(columns, guards)):
-            positions = pa.array(np.arange(rows, rows := rows + len(block)))
-            yield block.rename_columns(list(map(self.alias, columns))).append_column(POSITION, positions)
-        self.rows, self._guarded = rows, self._guarded or guards
 
 
 @dataclass

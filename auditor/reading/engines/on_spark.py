@@ -80,6 +80,9 @@ class OnSpark(Engine):
         hashes = sql.shiftrightunsigned(sql.xxhash64(sql.lit(seed), *parts), 1)
         return nw.from_native(frame.to_native().withColumn(name, hashes))
 
+    def computed(self, frame: Any, name: str, sql: str) -> Any:
+        return nw.from_native(frame.to_native().selectExpr("*", f"{sql} AS {name}"))
+
     def rows_at(self, positions: Array) -> pa.Table:
         wanted = self.table.sparkSession.createDataFrame(pa.table({POSITION: positions}))
         return self.table.join(sql.broadcast(wanted), POSITION, "semi").toArrow().sort_by(POSITION)
