@@ -97,8 +97,8 @@ class Evidence:
     @cached_property
     def rows(self) -> Counts:
         """All audited rows, without what any model says of them."""
-        population = self.data.population
-        return count(replace(population, outputs={}, time=None).take(population.audited))
+        population, audited = replace(self.data.population, outputs={}, time=None), self.data.population.audited
+        return count(population if len(audited) == len(population) else population.take(audited))
 
     @cached_property
     def by_period(self) -> Counts | None:

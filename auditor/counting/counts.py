@@ -249,4 +249,4 @@ def _levels(output: ModelOutput, entries: int) -> tuple[Array, Array, Array]:
 
 
 def _renumbered(clusters: Array) -> Array:
-    return np.asarray(np.unique(np.append(clusters, UNKNOWN), return_inverse=True)[1][:-1] - 1)
+    return combined([np.append(clusters, UNKNOWN)])[:-1] - 1

@@ -30,10 +30,15 @@ class Curve:
         }
         return replace(self, **{name: array[levels] for name, array in arrays.items()})
 
-    @cached_property
+    @property
     def labelled(self) -> "Curve":
         """Without the scores that only rows without an outcome have."""
-        return self.where(self.positives + self.negatives > 0) if self.unknown.any() else self
+        return self._labelled or self
+
+    @cached_property
+    def _labelled(self) -> "Curve | None":
+        """Never the curve itself, which would then hold on to its own memory."""
+        return self.where(self.positives + self.negatives > 0) if self.unknown.any() else None
 
     @cached_property
     def caught(self) -> Array:

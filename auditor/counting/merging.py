@@ -29,14 +29,15 @@ class Merger:
     def _score_totals(self) -> Array:
         return np.asarray(self.counts.weight * self.counts.typical_score)
 
-    def by(self, groups: list[Grouping]) -> tuple[Counts, Array]:
+    def by(self, groups: list[Grouping]) -> tuple[Counts, Array | slice]:
         """With these as its only groups; and one of the old cells for each new one, whose score and fold it has.
 
         Clusters have to stay apart, which leaves little to merge.
         """
         counts = replace(self.counts, groups=groups, tails=[], segments=[])
         if counts.clusters is not None:
-            return counts, np.arange(len(counts))
+            counts.__dict__.update(cluster_codes=self.counts.cluster_codes, people=self.counts.people)
+            return counts, slice(None)
         cell, size = self._kind.astype(np.intp), int(self._kind.max(initial=0)) + 1
         for grouping in groups:
             cell *= len(grouping.names)

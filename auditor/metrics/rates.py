@@ -11,6 +11,7 @@ from auditor.counting.counts import Counts
 from auditor.counting.tally import KINDS, Tally
 from auditor.metrics.estimates import as_estimate
 from auditor.metrics.variance import squared_residuals, uneven_weights
+from auditor.population.groups import Grouping
 from auditor.population.population import UNKNOWN
 from auditor.results.basics import Estimate, Metric
 from auditor.stats import intervals
@@ -102,6 +103,20 @@ def rates(
         among = np.tile(hit | miss, groups)[tally.slot]
         effect = np.maximum(effect, intervals.design_effect(*squared_residuals(counts, residual, among, group, groups)))
     return Rates(values, rows, effective / effect)
+
+
+def rates_by(counts: Counts, name: RateName, flagged: Array | None, grouping: Grouping) -> Rates:
+    """A view's groups, gaps and ratios all ask for the same few, which are slow where people repeat."""
+    known = counts.once(_known_rates).setdefault(name, [])
+    for codes, flags, found in known:
+        if codes is grouping.codes and (flags is flagged or np.array_equal(flags, flagged)):  # type: ignore[arg-type]
+            return found
+    known.append((grouping.codes, flagged, rates(counts, name, flagged, grouping.codes, len(grouping.names))))
+    return known[-1][2]
+
+
+def _known_rates(_: Counts) -> dict[RateName, list[tuple[Array, Array | None, Rates]]]:
+    return {}
 
 
 def _typical_weight(counts: Counts, side: Array, could: Array, total: Callable[[Array, Array], Array]) -> Array:

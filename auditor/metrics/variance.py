@@ -43,12 +43,11 @@ def clustered(
         for part, power in ((counts.squared_weight, 2), (counts.fourth_weight, 4))
     )
     if len(cells := np.flatnonzero(among & ~alone)):
-        group = np.zeros(len(counts), np.int8) if group is None else group
-        cluster = combined([counts.cluster_codes[cells], group[cells]])
-        its_group = np.zeros(cluster.max() + 1, np.intp)
-        its_group[cluster] = group[cells]
-        residual, rows, weight = (np.bincount(cluster, part[cells]) for part in (totals, counts.rows, counts.weight))
-        share = weight / total[its_group]
+        its_group = np.zeros(len(cells), np.int8) if group is None else group[cells]
+        cluster, its_group = _split(counts.cluster_codes[cells], its_group)
+        residual, weight = (np.bincount(cluster, part[cells]) for part in (totals, counts.weight))
+        rows = weight if counts.rows is counts.weight else np.bincount(cluster, counts.rows[cells])
+        share = ratio_of(weight, total[its_group], 0)
         # As in a jackknife: a large cluster pulls the figure towards itself, which would hide its residual.
         parts = ratio_of(residual**2, 1 - share, 0), rows * weight, share**2, (share**2) ** 2
         between, size, second, fourth = (
@@ -59,7 +58,20 @@ def clustered(
     return SquaredResiduals(between, within, freedom, np.maximum(ratio_of(size, total, 1), 1))
 
 
+def _split(clusters: Array, group: Array) -> tuple[Array, Array]:
+    """A code from 0 for each cluster's part in each group, with that group. Some codes may have no cell."""
+    its_group = np.zeros(clusters.max() + 1, np.intp)
+    its_group[clusters] = group
+    if len(apart := np.flatnonzero(its_group[clusters] != group)):  # few, as most people stay in one group
+        parts = len(its_group) + combined([clusters[apart], group[apart]])
+        clusters, its_group = clusters.copy(), np.append(its_group, np.zeros(parts.max() + 1 - len(its_group), np.intp))
+        clusters[apart], its_group[parts] = parts, group[apart]
+    return clusters, its_group
+
+
 def _total(amount: Array, among: Array, group: Array | None, groups: int) -> Array:
+    if not among.any():
+        return np.zeros(groups)
     amount = amount if among.all() else amount * among
     return amount.sum(keepdims=True) if group is None else np.bincount(group, amount, groups)
 

@@ -13,7 +13,7 @@ from auditor.analyses.groups.views import View
 from auditor.arrays import Array, ratio_of
 from auditor.counting.counts import Counts
 from auditor.metrics.estimates import as_estimate
-from auditor.metrics.rates import RATES, RateName, Rates, rates
+from auditor.metrics.rates import RATES, RateName, Rates, rates_by
 from auditor.metrics.thresholds import ThresholdRule
 from auditor.population.groups import Grouping, is_unknown
 from auditor.population.pooling import Pooled
@@ -39,10 +39,10 @@ class Shares:
     def of(cls, counts: Counts, grouping: Grouping, flagged: Array | None) -> "Shares":
         """Of the flagged rows; or without any decisions, of the positive ones."""
         name: RateName = "outcome" if flagged is None else "selection"
-        flagged = np.zeros(len(counts), bool) if flagged is None else flagged
-        among, counted = (part(counts.outcome, flagged) for part in RATES[name])
+        flags = np.zeros(len(counts), bool) if flagged is None else flagged
+        among, counted = (part(counts.outcome, flags) for part in RATES[name])
         rows, favoured = (grouping.sum(counts.table_rows * cells).round() for cells in (among, among & counted))
-        return cls(grouping.names, rows, favoured, rates(counts, name, flagged, grouping.codes, len(grouping.names)))
+        return cls(grouping.names, rows, favoured, rates_by(counts, name, flagged, grouping))
 
     @cached_property
     def bounds(self) -> intervals.Interval:

@@ -151,7 +151,9 @@ class _Evidence:
         behind = np.abs(apart) if len(self.sides) > 1 else apart * harmful_way(rates.metric, self.standard.favourable)
         suspect = ~self.assessed & (behind > self.tolerance + 1e-12)
         tables = np.transpose([rates.rates, rates.effective, rates.others, rates.effective.sum() - rates.effective])
-        suspect[suspect] = [fisher(a, n, b, m, one_sided=True) < self.standard.hint for a, n, b, m in tables[suspect].tolist()]
+        suspect[suspect] = [
+            fisher(a, n, b, m, one_sided=True) < self.standard.hint for a, n, b, m in tables[suspect].tolist()
+        ]
         return np.asarray(suspect)
 
     @cached_property

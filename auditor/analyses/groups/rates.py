@@ -1,7 +1,6 @@
 """Each group's counts and rates."""
 
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ from auditor.arrays import Array, ratio_of
 from auditor.counting.counts import Counts
 from auditor.counting.tally import KINDS, Tally
 from auditor.metrics.points import confusion
-from auditor.metrics.rates import METRICS, RATES, Rate, Rates, rates
+from auditor.metrics.rates import METRICS, RATES, Rates, rates_by
 from auditor.population.groups import Grouping
 from auditor.population.pooling import Pooled, Shown
 from auditor.population.population import UNKNOWN
@@ -21,7 +20,7 @@ from auditor.results.groups import Group
 
 def outcome_groups(counts: Counts, grouping: Pooled) -> list[Group]:
     """What can be said without a model."""
-    outcomes = rates(counts, "outcome", group=grouping.codes, groups=len(grouping.names))
+    outcomes = rates_by(counts, "outcome", None, grouping)
     sizes = grouping.sum(counts.table_rows * (counts.labelled | ~counts.labelled.any()))
     rows, positives, negatives = map(
         grouping.sum, (counts.table_rows * counts.positive, counts.positives, counts.negatives)
@@ -45,7 +44,7 @@ def outcome_groups(counts: Counts, grouping: Pooled) -> list[Group]:
 def group_rates(counts: Counts, groupings: Shown, flagged: Array, metric: Metric) -> GroupRates:
     grouping = groupings.decisions if metric == "selection" else groupings.outcomes
     shown, known = np.flatnonzero(~groupings.decisions.withheld), ~grouping.withheld
-    found = rates(counts, metric, flagged, grouping.codes, len(grouping.names))
+    found = rates_by(counts, metric, flagged, grouping)
     rows, weight = (groupings.decisions.sum(amount) for amount in (counts.rows, counts.weight))
     trials = grouping.sum(counts.weight * RATES[metric].among(counts.outcome, flagged))
     return GroupRates(
@@ -68,9 +67,9 @@ def rate_tables(counts: Counts, groupings: Shown, flagged: Array, is_named: bool
     if not is_named:
         return tables
     has_outcomes = ~by_outcome.withheld & (by_outcome.sum(counts.rows * counts.labelled) > 0)
-    over = {metric: grouping if metric == "selection" else by_outcome for metric in metrics}
-    weights = {m: _weights_by_kind(counts, over[m], flagged, has_outcomes)[~grouping.withheld] for m in metrics}
-    return {metric: replace(tables[metric], rates=found) for metric, found in _fairlearn_rates(weights).items()}
+    weights = [_weights_by_kind(counts, each, flagged, has_outcomes)[~grouping.withheld] for each in groupings]
+    found = _fairlearn_rates(metrics, *weights)
+    return {metric: replace(tables[metric], rates=found[:, at]) for at, metric in enumerate(metrics)}
 
 
 def parity_differences(tables: dict[Metric, GroupRates]) -> dict[str, float | None]:
@@ -128,23 +127,22 @@ def _weights_by_kind(counts: Counts, grouping: Grouping, flagged: Array, has_out
     return weights
 
 
-def _fairlearn_rates(weights: dict[Metric, Array]) -> dict[Metric, Array]:
-    """fairlearn gets each group as six weighted rows, and our own rates: its give 0 without a denominator."""
+def _fairlearn_rates(metrics: tuple[Metric, ...], by_decision: Array, by_outcome: Array) -> Array:
+    """A row a group. fairlearn gets each as six weighted rows, and our own rates: its give 0 without a denominator."""
     from fairlearn.metrics import MetricFrame
 
-    metrics, groups = list(weights), len(weights["selection"])
-    if not groups:
-        return {metric: np.zeros(0) for metric in metrics}
+    def all_rates(y_true: Array, y_pred: Array, by_decision: Array, by_outcome: Array) -> tuple[float, ...]:
+        """In one function, as fairlearn takes long to hand over each group's rows."""
+        return tuple(RATES[m].of(y_true, y_pred, by_decision if m == "selection" else by_outcome) for m in metrics)
+
+    if not (groups := len(by_decision)):
+        return np.zeros((0, len(metrics)))
     outcomes, flags = np.tile(KINDS, groups)
     frame = MetricFrame(
-        metrics={metric: partial(_rate, RATES[metric]) for metric in metrics},
+        metrics=all_rates,
         y_true=outcomes,
         y_pred=flags,
         sensitive_features=np.repeat(np.arange(groups), len(KINDS[0])),
-        sample_params={metric: {"weight": weights[metric].ravel()} for metric in metrics},
+        sample_params={"by_decision": by_decision.ravel(), "by_outcome": by_outcome.ravel()},
     )
-    return {metric: frame.by_group[metric].to_numpy(float) for metric in metrics}
-
-
-def _rate(rate: Rate, y_true: Array, y_pred: Array, weight: Array) -> float:
-    return rate.of(np.asarray(y_true), np.asarray(y_pred), np.asarray(weight))
+    return np.array(frame.by_group.tolist())

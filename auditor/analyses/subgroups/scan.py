@@ -43,14 +43,15 @@ def scan(columns: list[Splits], rows: Array, residual: Array, variance: Array, s
     bins = [splits.bins[rows].astype(np.uint16) for splits in columns]
     if not (total := variance.sum()):
         return []
+    both_parts = residual + 1j * variance  # one pass then sums both
 
     def strongest(chosen: tuple[int, ...], share: float) -> Rule:
         first, *second = (columns[at] for at in chosen)
         shape = (first.holds.shape[1], *(splits.holds.shape[1] for splits in second))
         cell = (bins[chosen[0]] * shape[-1] + bins[chosen[1]] if second else bins[chosen[0]]).astype(np.intp)
-        tables = (
-            first.holds @ np.bincount(cell, part, math.prod(shape)).reshape(shape) for part in (residual, variance)
-        )
+        sums = np.zeros(math.prod(shape), complex)
+        np.add.at(sums, cell, both_parts)
+        tables = (first.holds @ part.reshape(shape) for part in (sums.real, sums.imag))
         excess, noise = (table @ second[0].holds.T if second else table for table in tables)
         shares = share * (np.outer(first.priors, second[0].priors) if second else first.priors)
         shares = shares * np.where(excess > 0, _EXCESS_SHARE, 1 - _EXCESS_SHARE)
