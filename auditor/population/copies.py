@@ -71,14 +71,16 @@ class Matches:
 
 def find_matches(columns: list[Column], labels: Array) -> Matches:
     rows = len(labels)
-    _, first, pattern, size = np.unique(
-        fingerprints([c.codes for c in columns], rows), return_index=True, return_inverse=True, return_counts=True
+    _, pattern, size = np.unique(
+        fingerprints([c.codes for c in columns], rows), return_inverse=True, return_counts=True
     )
-    repeated = first[size > 1]
+    example = np.empty(len(size), np.intp)
+    example[pattern] = np.arange(rows)  # any of its rows serves, and finding the first takes a much slower sort
+    repeated = example[size > 1]
     by_chance = np.ones(len(size))
     by_chance[size > 1] = expected_rows([value_counts(c)[c.codes[repeated]] for c in columns], rows, len(repeated))
     suspect = (size > 1) & (by_chance < UNLIKELY_IN_EVERY_COLUMN)
-    crowded = size[suspect].sum() > MANY_COPIES * rows and _is_crowded(columns, first, first[suspect])
+    crowded = size[suspect].sum() > MANY_COPIES * rows and _is_crowded(columns, example, example[suspect])
     return Matches(size, np.bincount(pattern, labels == 1), by_chance, np.ones(len(size)), pattern, True, crowded)
 
 
@@ -138,7 +140,7 @@ def fingerprints(codes: list[Array], rows: int) -> Array:
     """A 64-bit hash of each row."""
     hashes = np.zeros(rows, np.uint64)
     for column in codes:
-        hashes += (column.astype(np.int64) + 2).astype(np.uint64)
+        hashes += np.add(column, 2, dtype=np.int64).view(np.uint64)
         hashes *= np.uint64(0x9E3779B97F4A7C15)
         hashes ^= hashes >> np.uint64(29)
     return hashes

@@ -92,6 +92,8 @@ class Dataset:
     flow: list[GroupFlow] = field(default_factory=list)
     expectations: list[CheckedRule] = field(default_factory=list)
     engine_matches: dict[Alike, Matches] = field(default_factory=dict)
+    # By a column's `id`: the column, which keeps that from being reused, and what `shared_columns` made of it.
+    joined: dict[int, tuple[Column, Column]] = field(default_factory=dict, init=False, repr=False)
     _sample_matches: dict[tuple[str, ...], Matches] = field(default_factory=dict, repr=False)
 
     def __len__(self) -> int:
@@ -154,7 +156,11 @@ class Dataset:
         return for_each(work, columns, len(self), self.spec.cores)
 
     def column(self, name: str) -> Column | None:
-        return next((column for column in self.columns if name_key(column.name) == name_key(name)), None)
+        return self._by_key.get(name_key(name))
+
+    @cached_property
+    def _by_key(self) -> dict[str, Column]:
+        return {name_key(column.name): column for column in reversed(self.columns)}
 
     def columns_left_out(self, *reasons: str) -> list[Column]:
         return [column for column in self.columns if self.left_out.get(column.name) in reasons]

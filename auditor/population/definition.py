@@ -121,9 +121,7 @@ class Definition:
 
         sums = _sums(rows, self._costs(rows, outcome))
         cost, squared_cost = (
-            np.select(
-                [outcome == 1, outcome == 0], [sums.get(f"{power}{name}", sums[f"{power}weight"]) for name in _COSTS]
-            )
+            _by_outcome(outcome, *(sums.get(f"{power}{name}", sums[f"{power}weight"]) for name in _COSTS))
             for power in ("", "squared_")
         )
         population = Population(
@@ -192,6 +190,12 @@ class Definition:
 _COSTS = ("miss_cost", "alarm_cost")
 
 
+def _by_outcome(outcome: Array, positive: Array, negative: Array) -> Array:
+    if positive is negative and (outcome != UNKNOWN).all():
+        return positive
+    return np.select([outcome == 1, outcome == 0], [positive, negative])
+
+
 def row_weights(rows: DataRows) -> Array:
     name = rows.schema.spec.weight
     return rows.amount(name, "--weight", "is no weight. Give a number") if name else np.ones(len(rows))
@@ -199,4 +203,7 @@ def row_weights(rows: DataRows) -> Array:
 
 def _sums(rows: DataRows, costs: dict[str, Array]) -> dict[str, Array]:
     own = amounts(rows.sizes, row_weights(rows), costs)
-    return {name: rows.table.merged.amounts[name][rows.at] for name in own} if rows.table.merged else own
+    if rows.table.merged:
+        own = {name: rows.table.merged.amounts[name][rows.at] for name in own}
+    # Without weights most are equal, and one array serves for them all.
+    return {name: rows.sizes if np.array_equal(amount, rows.sizes) else amount for name, amount in own.items()}

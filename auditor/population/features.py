@@ -66,6 +66,9 @@ def assign_roles(
     columns = [c if c.name in left_out or c.name == spec.target else roles.as_categories_if_coded(c) for c in columns]
     leaks = _leaks(columns, left_out, spec, labels, weights) if labels is not None else {}
     left_out |= {name: "leak" for name in leaks if name not in spec.keep}
+    if spec.supplied and spec.model is None:  # a fitted model may read another's output
+        unjudged = (c for c in columns if c.name not in (*left_out, *spec.keep, spec.target))
+        left_out |= {column.name: "rival" for column in unjudged if roles.is_model_output(column)}
     describing = (c for c in columns if c.name != spec.target and left_out.get(c.name) in _MAY_BE_PROTECTED)
     protected = {column.name: held for column in describing if (held := protected_kind(column))}
     # Age is a cause of most outcomes, and the law often allows for that.
@@ -123,6 +126,9 @@ def _leaks(
         c for c in columns if c.name != spec.target and left_out.get(c.name) in (None, "identifier", "free_text")
     ]
     found = for_each(
-        lambda c: find_leak(c, labels, weights, len(suspects), c.name not in left_out), suspects, len(labels), spec.cores
+        lambda c: find_leak(c, labels, weights, len(suspects), c.name not in left_out),
+        suspects,
+        len(labels),
+        spec.cores,
     )
     return {c.name: leak for c, leak in zip(suspects, found, strict=True) if leak and c.name != spec.id}

@@ -44,7 +44,10 @@ def _as_text(column: Column) -> tuple[list[str], Array]:
 def shared_columns(data: Dataset, columns: list[Column]) -> list[Column]:
     """Those that --train has too, with its rows first."""
     assert data.train
-    return [joined(earlier, column) for column in columns if (earlier := data.train.column(column.name))]
+    for column in columns:
+        if id(column) not in data.joined and (earlier := data.train.column(column.name)):
+            data.joined[id(column)] = column, joined(earlier, column)
+    return [data.joined[id(column)][1] for column in columns if id(column) in data.joined]
 
 
 def against_training(

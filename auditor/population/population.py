@@ -77,7 +77,9 @@ class Population:
 
     def take(self, chosen: Array) -> "Population":
         parts = {each.name: getattr(self, each.name) for each in fields(self)}
-        taken: dict[str, Any] = {name: part[chosen] for name, part in parts.items() if isinstance(part, np.ndarray)}
+        arrays = {id(part): part for part in parts.values() if isinstance(part, np.ndarray)}  # some fields share one
+        arrays = {key: part[chosen] for key, part in arrays.items()}
+        taken: dict[str, Any] = {name: arrays[id(part)] for name, part in parts.items() if id(part) in arrays}
         taken |= {kind: [grouping.take(chosen) for grouping in getattr(self, kind)] for kind in GROUPINGS}
         return replace(
             self,

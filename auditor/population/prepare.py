@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from auditor.arrays import Array
-from auditor.population import in_engine
+from auditor.population import engine_copies, in_engine
 from auditor.population.cohort import cohort_of, exclusions
 from auditor.population.data_rows import DataRows
 from auditor.population.dataset import CohortRows, Dataset, SourceSummary, people_in
@@ -67,9 +67,9 @@ def prepare(source: Source, spec: Spec, with_model: bool) -> tuple[Dataset, RowB
     if spec.expect:
         every_row = in_engine.row_blocks(engine, gathered, expected_columns(spec))
         data = replace(data, expectations=check_expectations(every_row, spec))
-    data = replace(data, engine_matches=in_engine.count_copies(engine, gathered, data))
+    data = replace(data, engine_matches=engine_copies.count_copies(engine, gathered, data))
     if own_model or spec.dividing_columns or gathered.screened:
-        gathered = in_engine.with_clusters(engine, gathered, data)
+        gathered = engine_copies.with_clusters(engine, gathered, data)
     data = _with_flow(data, gathered, gathered.rows.table.clusters)
 
     def row_by_row() -> Iterator[Population]:
@@ -176,7 +176,8 @@ def _sample(source: Source, gathered: Gathered, trains: bool) -> tuple[RawTable,
             table = in_engine.draw(engine, gathered, of_rows, seed)
         selection, chances = gathered.definition.select(table), np.minimum(chances, of_rows) if counted else of_rows
     drawn = draw_cases(selection.population, chances / of_rows, seed)
-    sample = selection.population.take(drawn)
+    is_everyone = np.array_equal(drawn, np.arange(len(selection.population)))
+    sample = selection.population if is_everyone else selection.population.take(drawn)
     if counted or np.ptp(chances):
         sample = sample.scaled(1 / sample.rows, chances.max() / chances[sample.outcome])
     if counted and of_rows.min() < 1:  # the cases of one row were drawn together

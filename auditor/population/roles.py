@@ -111,6 +111,12 @@ def _sample(column: Column) -> list[str]:
     return list(column.values[:: max(1, len(column.values) // 200)])
 
 
+def is_model_output(column: Column) -> bool:
+    """Named as a prediction, and holding decisions or probabilities. A credit score is neither."""
+    in_unit_range = column.kind == "number" and column.present and column.values[0] >= 0 and column.values[-1] <= 1
+    return names.names_a_prediction(column.name) and bool(len(column.values) == 2 or in_unit_range)
+
+
 def as_categories_if_coded(column: Column) -> Column:
     """A whole number named like ward_id stands for a category: 11 is not more than 10."""
     if column.is_integer and names.names_a_code(column.name) and 2 < len(column.values) <= 1_000:

@@ -67,7 +67,9 @@ class ColumnType:
             )
         if self.kind == "number" and self.decimal is None and pa.types.is_string(array.type):
             with suppress(pa.ArrowInvalid):  # some cell is not plain, so the block takes the long way
-                values = pc.if_else(pc.is_in(array, pa.array(["", "NA"])), None, array).cast(pa.float64())
+                may_have_gaps = (pc.min(pc.binary_length(array)).as_py() or 0) <= len("NA")
+                cells = pc.if_else(pc.is_in(array, pa.array(["", "NA"])), None, array) if may_have_gaps else array
+                values = cells.cast(pa.float64())
                 return np.asarray(values.to_numpy(zero_copy_only=False))
         return self.read(RawColumn.of("", frames.plain(pa.chunked_array([array])))).numbers
 

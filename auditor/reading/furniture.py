@@ -12,9 +12,9 @@ LEADING_COLUMNS = 5  # a heading or a total is told by these
 _TOTALS = frozenset(word + end for word in ("total", "totals", "grand total", "sum") for end in ("", ":"))
 
 
-def telling_words(column: str) -> str:
-    """A pattern for the cells of a leading column that these rules react to."""
-    return "|".join(map(re.escape, sorted({*_headings(column), *_TOTALS, column})))
+def telling_words(column: str) -> list[str]:
+    """The cells of a leading column that these rules react to."""
+    return sorted({*_headings(column), *_TOTALS, column})
 
 
 def _headings(column: str) -> frozenset[str]:

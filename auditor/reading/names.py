@@ -57,6 +57,7 @@ _PREDICTED = {
     "hat",
     "propensity",
 }
+_WHICH_MODEL = {"model", "y", "v", "old", "new", "champion", "challenger"}
 
 
 def tokens(name: str) -> list[str]:
@@ -103,12 +104,10 @@ def names_a_code(name: str) -> bool:
 
 def names_a_prediction(name: str) -> bool:
     parts = tokens(name)
-    return bool(_PREDICTED & set(parts)) or parts in (
-        ["score"],
-        ["model", "score"],
-        ["model", "output"],
-        ["y", "score"],
-    )
+    beside = set(parts) - {"score", "output"}
+    is_a_score = "score" in parts or {"model", "output"} <= set(parts)
+    is_numbered = not beside and any(map(str.isdigit, name))  # score_1 may be a test's
+    return bool(_PREDICTED & set(parts)) or (is_a_score and beside <= _WHICH_MODEL and not is_numbered)
 
 
 def names_a_score(name: str) -> bool:

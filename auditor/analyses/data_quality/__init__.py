@@ -76,8 +76,7 @@ CHECKS = [
 
 def answer(evidence: Evidence) -> Answer:
     untrained = [RawFinding("no-features", "inconclusive")] if evidence.wants_model and not evidence.model else []
-    checks = [check for check in CHECKS if not (check is model_output.CHECK and evidence.data.spec.supplied)]
-    return Answer({}, untrained + [finding for check in checks for finding in check.run(evidence)])
+    return Answer({}, untrained + [finding for check in CHECKS for finding in check.run(evidence)])
 
 
 ANALYSIS = Analysis(answer)

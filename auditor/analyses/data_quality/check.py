@@ -39,8 +39,11 @@ class Check:
     is_exact: Callable[[Dataset], bool] = unless_sampled  # whether its figures are of the whole table
     follows: tuple[str, ...] = ()  # see `RawFinding`
     lacks: Callable[[Dataset], Need | None] = lambda _: None  # with nothing to check, finding nothing is no pass
+    applies: Callable[[Dataset], bool] = always  # where it does not, the report does not list it
 
     def run(self, evidence: Evidence) -> list[RawFinding]:
+        if not self.applies(evidence.data):
+            return []
         if lacking := evidence.lacks(self.needs):
             return [RawFinding(self.code, "skipped", Skipped(lacking))]
         sampled = not self.is_exact(evidence.data)

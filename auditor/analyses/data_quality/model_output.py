@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from auditor.analyses.data_quality.check import Check, Problem, without_features
 from auditor.analyses.evidence import Evidence
 from auditor.population.dataset import Dataset
+from auditor.population.roles import is_model_output
 from auditor.reading import names
 from auditor.reading.column import Column
 from auditor.results.facts.data import ModelOutput
@@ -17,15 +18,12 @@ def find(evidence: Evidence) -> Iterator[Problem]:
         decides = len(column.values) == 2
         if column.name in data.spec.keep or not (decides or column.kind == "number"):
             continue
-        in_unit_range = column.kind == "number" and column.values[0] >= 0 and column.values[-1] <= 1
         predicts = names.names_a_prediction(column.name)
         if (predicts or (names.names_a_score(column.name) and column.kind == "number")) and _follows_the_outcome(
             column, data
         ):
             yield Problem(
-                "review" if predicts and (decides or in_unit_range) else "note",
-                [column.name],
-                ModelOutput(column.name, decides),
+                "review" if is_model_output(column) else "note", [column.name], ModelOutput(column.name, decides)
             )
 
 
@@ -34,4 +32,4 @@ def _follows_the_outcome(column: Column, data: Dataset) -> bool:
     return bool(positives.any() and negatives.any() and abs(roc_auc(positives, negatives).value - 0.5) > 0.05)
 
 
-CHECK = Check("model-output", find, ("outcomes",), lacks=without_features)
+CHECK = Check("model-output", find, ("outcomes",), lacks=without_features, applies=lambda data: not data.spec.supplied)

@@ -4,6 +4,7 @@ Each set comes out as its first row, with its totals. A value that is at all unu
 one, so the rules see it just as they would in memory.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -136,8 +137,13 @@ def _outline(name: str, alias: str, kind: nw.dtypes.DType) -> nw.Expr:
     if not is_text(kind):
         return nw.when(_is_filled(alias, kind)).then(nw.lit(1, nw.Float64 if kind.is_float() else nw.Int32))
     text = nw.col(alias).cast(nw.String)
-    telling = f"(?i)^{_BLANK}({furniture.telling_words(name)})?{_BLANK}$"
-    return nw.when(text.is_null() | text.str.contains(telling)).then(text).otherwise(nw.lit("…"))
+    words, filled = furniture.telling_words(name), nw.lit("…")
+    telling = f"(?i)^{_BLANK}({'|'.join(map(re.escape, words))})?{_BLANK}$"
+    outline = nw.when(text.is_null() | text.str.contains(telling)).then(text).otherwise(filled)
+    if any(word[:1].isdigit() for word in words):
+        return outline
+    # The pattern takes longer than the rest of a merge, and what starts with a digit needs none.
+    return nw.when((text >= nw.lit("0")) & (text < nw.lit(":"))).then(filled).otherwise(outline)
 
 
 def _with_clusters(frame: Any, engine: Engine, clusters: Clusters) -> Any:
