@@ -140,7 +140,7 @@ def fingerprints(codes: list[Array], rows: int) -> Array:
     """A 64-bit hash of each row."""
     hashes = np.zeros(rows, np.uint64)
     for column in codes:
-        hashes += np.add(column, 2, dtype=np.int64).view(np.uint64)
+        hashes += (column.astype(np.int64) + 2).view(np.uint64)
         hashes *= np.uint64(0x9E3779B97F4A7C15)
         hashes ^= hashes >> np.uint64(29)
     return hashes

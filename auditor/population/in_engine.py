@@ -69,20 +69,21 @@ def gather(engine: Engine, look: DataRows, cuts: Cuts, trains: bool, own_model: 
     return gathered
 
 
-def row_blocks(engine: Engine, gathered: Gathered, also: Sequence[str] = ()) -> Iterator[DataRows]:
-    """The cohort, row by row, with the columns that define it and these others."""
+def row_blocks(engine: Engine, gathered: Gathered, also: Sequence[str] = (), share: float = 1) -> Iterator[DataRows]:
+    """The cohort, row by row, with the columns that define it and these others; or a share of it."""
     assert gathered.grain
     grain, definition = replace(gathered.grain, spelled=(*gathered.grain.spelled, *also)), gathered.definition
-    return (cohort_of(block, definition.schema, definition.totals_row) for block in blocks(engine, grain))
+    drawn = blocks(engine, grain, share, definition.schema.spec.seed)
+    return (cohort_of(block, definition.schema, definition.totals_row) for block in drawn)
 
 
 def draw_audited(engine: Engine, gathered: Gathered, chances: Array, seed: int) -> RawTable:
     """A sample of the audited rows alone, with its own chance for each class."""
     random, drawn = np.random.default_rng(seed), []
-    for rows in row_blocks(engine, gathered):
+    for rows in row_blocks(engine, gathered, share=chances.max()):  # so that few rows leave the engine
         block = gathered.definition.apply(rows).population
         audited = (block.outcome != UNKNOWN) | (gathered.definition.target is None)
-        drawn.append(block.positions[audited & (random.random(len(block)) < chances[block.outcome])])
+        drawn.append(block.positions[audited & (random.random(len(block)) < (chances / chances.max())[block.outcome])])
     return engine.whole_rows(engine.rows_at(np.concatenate(drawn)))
 
 

@@ -104,9 +104,10 @@ class Engine(ABC):
 
     def draw(self, share: float, seed: int, more: tuple[nw.Expr, float] | None = None) -> pa.Table:
         """Each row, with this chance. The rows for which `more` holds have the chance that it gives."""
-        return self.collect(self._drawn(self.frame(self.columns), share, seed, more)).sort_by(POSITION)
+        return self.collect(self.drawn(self.frame(self.columns), share, seed, more)).sort_by(POSITION)
 
-    def _drawn(self, frame: Any, share: float, seed: int, more: tuple[nw.Expr, float] | None = None) -> Any:
+    def drawn(self, frame: Any, share: float, seed: int, more: tuple[nw.Expr, float] | None = None) -> Any:
+        """The same of any frame, still in the engine."""
         limit = nw.when(more[0]).then(_limit(more[1])).otherwise(_limit(share)) if more else _limit(share)
         frame = self.computed(self.hashed(frame, "hashed", [POSITION], seed), "draw", f"hashed & {DRAWS - 1}")
         return frame.filter(nw.col("draw") < limit).drop("hashed", "draw")

@@ -92,10 +92,11 @@ def merged(engine: Engine, grain: Grain) -> tuple[RawTable, dict[str, pa.Chunked
     return replace(table, merged=Merged(rows, fetched["last_row"].to_numpy(), sums, ranges)), spelled
 
 
-def blocks(engine: Engine, grain: Grain) -> Iterator[RawTable]:
-    """The same columns, row by row."""
+def blocks(engine: Engine, grain: Grain, share: float = 1, seed: int = 0) -> Iterator[RawTable]:
+    """The same columns, row by row. Each row has the chance `share` to be among them."""
     frame, shown = _rows(engine, replace(grain, scales={}), [scale.column for scale in grain.scales.values()])
     selected = frame.select(POSITION, *shown.values(), *(["cluster"] if grain.clusters else []))
+    selected = engine.drawn(selected, share, seed) if share < 1 else selected
     return (_raw(engine, fetched, shown) for fetched in engine.stream(selected))
 
 

@@ -26,9 +26,8 @@ class OnText(OnDuckDB):
     _guarded: bool = field(default=False, init=False)
 
     def every_row(self) -> RawTable:
-        arrays = pa.Table.from_batches(self._blocks(self.columns)).drop_columns(POSITION).columns
         self._kept = []
-        return replace(self.blank, columns=encoded_columns(self.columns, arrays))
+        return replace(self.blank, columns=encoded_columns(self.columns, self.text.read().columns))
 
     def draw(self, share: float, seed: int, more: tuple[nw.Expr, float] | None = None) -> pa.Table:
         if more:
@@ -40,7 +39,7 @@ class OnText(OnDuckDB):
             if stop > reached:
                 start, reached = reached, stop + _DRAWN_AT_ONCE
                 positions = nw.from_native(self.connection.sql(f"FROM range({start}, {reached}) AS t({POSITION})"))
-                drawn = np.append(drawn, np.sort(self.collect(self._drawn(positions, share, seed))[POSITION]))
+                drawn = np.append(drawn, np.sort(self.collect(self.drawn(positions, share, seed))[POSITION]))
             return drawn
 
         return self._taken(drawn_before)
