@@ -16,7 +16,6 @@ from auditor.population.pooling import Pooled, Shown, shown
 from auditor.population.population import AUDITED, GROUPINGS, UNKNOWN, ModelOutput, Population
 
 _Figure = TypeVar("_Figure")
-_Grouping = TypeVar("_Grouping", bound=Grouping)
 
 
 @dataclass(frozen=True)
@@ -154,7 +153,26 @@ class Counts:
 
     @cached_property
     def shown_groups(self) -> list[Shown]:
-        return [_narrowed(shown(grouping, self.people, self.labelled)) for grouping in self.groups]
+        return [self.as_shown(grouping) for grouping in self.groups]
+
+    def as_shown(self, grouping: Grouping) -> Shown:
+        """Where nobody repeats, each group's rows with and without an outcome are all that pooling goes by."""
+        if self.people.person is not None:
+            return recoded(
+                shown(grouping, self.people, self.labelled), lambda codes: _narrow(codes, len(grouping.names))
+            )
+        slot = 2 * grouping.codes.astype(np.intp) + self.labelled
+        used = np.flatnonzero(np.bincount(slot))
+        (group, is_labelled), people = np.divmod(used, 2), People(np.bincount(slot, self.rows)[used])
+
+        def for_each_cell(codes: Array) -> Array:
+            if np.array_equal(codes, group):
+                return grouping.codes
+            place = np.zeros(len(grouping.names), np.intp)
+            place[group] = codes
+            return np.asarray(_narrow(place, len(place))[grouping.codes])
+
+        return recoded(shown(replace(grouping, codes=group), people, is_labelled == 1), for_each_cell)
 
     @property
     def outcome_groups(self) -> list[Pooled]:
@@ -190,14 +208,16 @@ def _distinct(level: Array) -> tuple[Array, Array]:
     return level[steps > 0], np.cumsum(steps > 0) - 1
 
 
-def _narrow(grouping: _Grouping) -> _Grouping:
-    """With codes in a type that has just enough room, as twelve columns of them would outweigh all else."""
-    return replace(grouping, codes=grouping.codes.astype(np.min_scalar_type(-2 - len(grouping.names)), copy=False))
+def _narrow(codes: Array, groups: int) -> Array:
+    """In a type that has just enough room, as twelve columns of codes would outweigh all else."""
+    return codes.astype(np.min_scalar_type(-2 - groups), copy=False)
 
 
-def _narrowed(groups: Shown) -> Shown:
-    decisions = _narrow(groups.decisions)
-    return Shown(decisions, decisions if groups.outcomes is groups.decisions else _narrow(groups.outcomes))
+def recoded(groups: Shown, change: Callable[[Array], Array]) -> Shown:
+    """The same groups, for other cells."""
+    decisions, outcomes = groups
+    changed = replace(decisions, codes=change(decisions.codes))
+    return Shown(changed, changed if outcomes is decisions else replace(outcomes, codes=change(outcomes.codes)))
 
 
 def count(population: Population, folds: Array | None = None, merge: bool = True) -> Counts:
@@ -221,7 +241,9 @@ def count(population: Population, folds: Array | None = None, merge: bool = True
         first[cell] = np.arange(len(cell))
         per_cell = each_amount(per_cell, lambda amount: np.bincount(cell, amount))
     for kind in GROUPINGS:
-        per_cell[kind] = [Grouping(g.columns, g.names, _narrow(g).codes[first]) for g in getattr(population, kind)]
+        per_cell[kind] = [
+            Grouping(g.columns, g.names, _narrow(g.codes, len(g.names))[first]) for g in getattr(population, kind)
+        ]
     return Counts(
         scores=scores,
         tops=tops,

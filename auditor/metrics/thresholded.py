@@ -79,6 +79,7 @@ class ThresholdedScores:
             curve = self.tuning.curve(self.tuning.fold != fold if is_chosen else None)
             for thresholds, rule in zip(found, rules, strict=True):
                 thresholds[fold] = rule.threshold(curve)
+            del curve  # before the next is made
         return found
 
     @cached_property

@@ -1,16 +1,15 @@
 """The ways of dividing the rows that are judged: a column, two columns crossed, its tails, or its latest period."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
 
 from auditor.arrays import Array, combined
-from auditor.counting.counts import Counts
+from auditor.counting.counts import Counts, recoded
 from auditor.counting.merging import Merger
 from auditor.population.groups import Grouping
-from auditor.population.pooling import Pooled, Shown, crossed, crossed_in_full, shown
+from auditor.population.pooling import Pooled, Shown, crossed, crossed_in_full
 from auditor.results.basics import SMALLEST_SHOWN
 from auditor.results.groups import POOL, Part
 
@@ -40,7 +39,7 @@ class View:
         """The same groups on as few cells as give the same rates."""
         decisions, outcomes = self.groups
         counts, cells = merger.by([decisions] if outcomes is decisions else [decisions, outcomes])
-        return replace(self, counts=counts, groups=_recoded(self.groups, lambda codes: codes[cells]))
+        return replace(self, counts=counts, groups=recoded(self.groups, lambda codes: codes[cells]))
 
     def with_each_score(self) -> "View":
         """An intersection on the cells that it was merged from."""
@@ -51,19 +50,13 @@ class View:
         )
         place = np.zeros(merged.max() + 1, np.intp)
         place[merged] = np.arange(len(merged))
-        return replace(self, counts=self.source, groups=_recoded(self.groups, lambda codes: codes[place][whole]))
+        return replace(self, counts=self.source, groups=recoded(self.groups, lambda codes: codes[place][whole]))
 
     def places(self) -> Array:
         """For an intersection: each cell's group in the first column, and in the second."""
         place = np.zeros((2, len(self.groups.decisions.names)), np.intp)
         place[:, self.groups.decisions.codes] = [parent.decisions.codes for parent in self.counts.shown_groups]
         return place
-
-
-def _recoded(groups: Shown, change: Callable[[Array], Array]) -> Shown:
-    decisions, outcomes = groups
-    changed = replace(decisions, codes=change(decisions.codes))
-    return Shown(changed, changed if outcomes is decisions else replace(outcomes, codes=change(outcomes.codes)))
 
 
 def _pair_codes(first: Grouping, second: Grouping) -> Array:
@@ -97,7 +90,7 @@ def parts_of(counts: Counts | None, by_period: bool) -> list[View]:
         return []
     whole = {groups.decisions.columns: groups.decisions for groups in counts.shown_groups}
     views = [
-        View(counts, shown(tails, counts.people, counts.labelled), "tails")
+        View(counts, counts.as_shown(tails), "tails")
         for tails in counts.tails
         if not _few_in(counts, combined([tails.codes, whole[tails.columns].codes])).any()
     ]
@@ -110,7 +103,7 @@ def parts_of(counts: Counts | None, by_period: bool) -> list[View]:
         hidden = _few_in(counts, np.where(is_latest, -1, grouping.codes), len(grouping.names))
         names = [POOL if is_hidden else name for name, is_hidden in zip(grouping.names, hidden, strict=True)]
         groups = Grouping(grouping.columns, names, grouping.codes[is_latest])
-        views.append(View(latest, shown(groups, latest.people, latest.labelled), "latest"))
+        views.append(View(latest, latest.as_shown(groups), "latest"))
     return views
 
 

@@ -78,7 +78,7 @@ def _standing(difference: Estimate, better: int, level: float, fewest: int) -> S
 def _by_group(counts: Counts, ours: Array, theirs: Array) -> Iterator[Catches]:
     for grouping in counts.outcome_groups:
         for at in comparable_rates(counts, grouping, "recall", counts.positive):
-            own = counts.where(rows := np.flatnonzero(grouping.codes == at))
+            own = counts.ungrouped().where(rows := np.flatnonzero(grouping.codes == at))
             yield Catches(
                 attribute=grouping.attribute,
                 group=grouping.names[at],

@@ -1,7 +1,5 @@
 """Segments in which the scores say nothing."""
 
-import numpy as np
-
 from auditor.analyses import budget
 from auditor.analyses.evidence import Evidence
 from auditor.counting.counts import Counts
@@ -20,12 +18,12 @@ def skill_findings(evidence: Evidence, counts: Counts, division: Pooled, segment
     weak = [each for each in segments if each.roc_auc and each.roc_auc.value < LEAST_ROC_AUC and each.name != POOL]
     if not (weak and evidence.has_skilled_scores):
         return []
-    expected, found = Expected.by_score(counts), []
+    expected, found = counts.once(Expected.by_score), []
     chance = expected.rate if expected.as_outcome_rate(1) else 1 - expected.rate
     for segment in weak:
         inside = division.codes == division.names.index(segment.name)
         should = ranking.roc_auc(*(counts.by_level(counts.labelled_weight * inside * p) for p in (chance, 1 - chance)))
-        own = counts.where(np.flatnonzero(inside)).compacted()
+        own = counts.ungrouped().where(inside).compacted()
         highest = estimates.roc_auc(own, 1 - 2 * budget.SEGMENTS / len(segments)).high
         if should.value > LEAST_ROC_AUC and highest < (should.value + LEAST_ROC_AUC) / 2:
             found += [segment] * (not estimates.has_skill(own))

@@ -50,10 +50,10 @@ def _search(evidence: Evidence) -> Search | None:
     columns = [c for c in data.columns if c.name in features | groups and c.kind != "date"]
     columns = [column for column in columns if column.name not in data.private_columns]
     judged = np.flatnonzero(model.sample_flags != UNKNOWN)
-    if all(column.name in groups for column in columns) or len(np.unique(data.labels[judged])) < 2:
+    if all(column.name in groups for column in columns) or not np.diff(data.labels[judged]).any():
         return None
 
-    rows = model.sample.take(judged)
+    rows = model.sample if len(judged) == len(data) else model.sample.take(judged)
     for column in (c.take(judged) for c in data.columns if c.name in groups - {*data.spec.groups}):
         rule = GroupRule.learn(column, Bands.learn(column, None))
         rows = replace(rows, groups=[*rows.groups, rule.apply(column)], tails=rows.tails + rule.tails(column))

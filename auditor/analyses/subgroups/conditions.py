@@ -39,7 +39,7 @@ def splits_of(column: Column, people: People) -> Splits | None:
     bins, is_missing = np.append(of_value, size - 1).astype(np.uint8)[column.codes], np.arange(size) == size - 1
     found += [(Condition(column=column.name, relation="missing"), is_missing)]
     found += [(Condition(column=column.name, relation="present"), ~is_missing)]
-    rows, heads = np.bincount(bins, minlength=size), people.by(bins.astype(np.intp), size)
+    rows, heads = np.bincount(wide := bins.astype(np.intp), minlength=size), people.by(wide, size)
     kept: dict[bytes, tuple[Condition, Array]] = {}
     for condition, holds in found:
         sides = holds & (rows > 0), ~holds & (rows > 0)

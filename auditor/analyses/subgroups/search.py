@@ -50,21 +50,24 @@ class Search:
             yield self._described("mispredicted", rule)
 
     def _most_mispredicted(self, expected: Expected, earlier: list[Array]) -> Rule | None:
-        counts, rows = self.counts, self.scanned
-        rows_each = np.append(total_by_code(counts.cluster_codes, 0, counts.rows), 1)[counts.cluster_codes]
-        variance = expected.variance * (1 + expected.correlation * (rows_each - 1))
+        counts, rows, variance, rate = self.counts, self.scanned, expected.variance, expected.rate
+        if expected.correlation:
+            rows_each = np.append(total_by_code(counts.cluster_codes, 0, counts.rows), 1)[counts.cluster_codes]
+            variance = variance * (1 + expected.correlation * (rows_each - 1))
         residual = counts.weight * expected.residual
         # In units of one event, which is what the scan's exponent is about.
-        unit = variance.sum() / max((counts.weight * expected.rate * (1 - expected.rate)).sum(), 1e-300) or 1
+        unit = variance.sum() / max((counts.weight * rate * (1 - rate)).sum(), 1e-300) or 1
         rules = scan(self.columns, rows, residual[rows] / unit, variance[rows] / unit**2)
+        least_excess = _LEAST_EXCESS * (counts.weight * expected.is_rare).sum()
         for rule in (rule for rule in rules[:_MOST_TESTED] if rule.strength > _HOPELESS):
             members = rule.members
             if any((members & other).sum() > _MOST_OVERLAP * min(members.sum(), other.sum()) for other in earlier):
                 continue
-            now, at_first = (each.departures(members, 2) for each in (expected, self.expected))
-            excess = abs(residual[members].sum()) / counts.weight[expected.is_rare].sum()
-            matters = now.matters[1] and at_first.matters[1] and excess >= _LEAST_EXCESS
-            if matters and now.by_chance[1] / 2 < budget.SUBGROUPS * rule.share and self._may_show(members):
+            if abs((residual * members).sum()) < least_excess:
+                continue
+            now = expected.departures(members, 2)
+            is_clear = now.matters[1] and now.by_chance[1] / 2 < budget.SUBGROUPS * rule.share
+            if is_clear and self.expected.departures(members, 2).matters[1] and self._may_show(members):
                 return self._simplified(rule, expected)
         return None
 
