@@ -55,7 +55,10 @@ class View:
     def places(self) -> Array:
         """For an intersection: each cell's group in the first column, and in the second."""
         place = np.zeros((2, len(self.groups.decisions.names)), np.intp)
-        place[:, self.groups.decisions.codes] = [parent.decisions.codes for parent in self.counts.shown_groups]
+        order = np.argsort(self.counts.rows, kind="stable")  # a few rows that have joined a cell must not move it
+        place[:, self.groups.decisions.codes[order]] = [
+            each.decisions.codes[order] for each in self.counts.shown_groups
+        ]
         return place
 
 
