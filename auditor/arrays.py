@@ -26,5 +26,10 @@ def combined(codes: list[Array]) -> Array:
     return np.asarray((np.cumsum(np.bincount(key, minlength=size) > 0) - 1)[key])
 
 
+def shared(array: Array, other: Array) -> Array:
+    """The other in place of an equal array, so that a large table does not hold both. Neither may be changed."""
+    return other if array.dtype == other.dtype and np.array_equal(array, other) else array
+
+
 def ratio_of(top: Array, bottom: Array, otherwise: float = np.nan) -> Array:
     return np.asarray(np.divide(top, bottom, out=np.full(np.shape(top), otherwise, float), where=bottom > 0))

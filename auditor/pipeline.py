@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
-import pyarrow as pa
-
 from auditor.analyses import analyse
 from auditor.analyses.evidence import Evidence
 from auditor.analyses.profile import describe_data
@@ -17,6 +15,7 @@ from auditor.models.model import Model
 from auditor.models.saved_scores import scores_csv
 from auditor.models.supplied import supplied_model
 from auditor.models.trained import Plan
+from auditor.reading.raw import release_memory
 from auditor.report.wording import put_into_words, spell
 from auditor.results import Result
 from auditor.runtime import importing_meanwhile
@@ -63,7 +62,7 @@ def run(
     with importing_meanwhile(_libraries(spec, with_model)):  # fairlearn takes a second to load
         inputs = read_inputs(data, spec, with_model, score_array)
     dataset = inputs.data
-    pa.default_memory_pool().release_unused()  # the text of a large file, which Arrow would hold on to
+    release_memory()
     model = _model(inputs, progress) if with_model else None
     progress("Judging", 0.75)
     sections, findings, alternative = analyse(Evidence(dataset, model, with_model))

@@ -81,7 +81,8 @@ def find_matches(columns: list[Column], labels: Array) -> Matches:
     by_chance[size > 1] = expected_rows([value_counts(c)[c.codes[repeated]] for c in columns], rows, len(repeated))
     suspect = (size > 1) & (by_chance < UNLIKELY_IN_EVERY_COLUMN)
     crowded = size[suspect].sum() > MANY_COPIES * rows and _is_crowded(columns, example, example[suspect])
-    return Matches(size, np.bincount(pattern, labels == 1), by_chance, np.ones(len(size)), pattern, True, crowded)
+    positives = np.bincount(pattern[labels == 1], minlength=len(size)).astype(np.int32)
+    return Matches(size.astype(np.int32), positives, by_chance, np.broadcast_to(1.0, len(size)), pattern, True, crowded)
 
 
 def _is_crowded(columns: list[Column], distinct: Array, repeated: Array) -> bool:

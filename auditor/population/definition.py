@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from auditor import words
-from auditor.arrays import Array
+from auditor.arrays import Array, shared
 from auditor.errors import InputError
 from auditor.population.calendar import Calendar
 from auditor.population.cohort import cohort_of
@@ -205,5 +205,4 @@ def _sums(rows: DataRows, costs: dict[str, Array]) -> dict[str, Array]:
     own = amounts(rows.sizes, row_weights(rows), costs)
     if rows.table.merged:
         own = {name: rows.table.merged.amounts[name][rows.at] for name in own}
-    # Without weights most are equal, and one array serves for them all.
-    return {name: rows.sizes if np.array_equal(amount, rows.sizes) else amount for name, amount in own.items()}
+    return {name: shared(amount, rows.sizes) for name, amount in own.items()}

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from auditor import words
-from auditor.arrays import Array
+from auditor.arrays import Array, shared
 from auditor.errors import InputError
 from auditor.population import roles
 from auditor.population.cut_points import round_cuts, roundest, stand_ins
@@ -85,7 +85,8 @@ class GroupRule:
         if unseen := set(labels) - place.keys():  # a part of the rows may favour another spelling
             by_key = {text_key(name): at for name, at in place.items()}
             place |= {label: by_key[text_key(label)] for label in unseen}
-        return Grouping((column.name,), self.names, np.array([place[label] for label in labels], np.int32)[codes])
+        codes = np.array([place[label] for label in labels], np.int32)[codes]
+        return Grouping((column.name,), self.names, shared(codes, column.codes))
 
     def tails(self, column: Column) -> list[Grouping]:
         """One grouping, if the column has tails that its bands hide. What is in no band is missing here."""
@@ -106,7 +107,7 @@ def _labelled(column: Column, bands: Bands | None) -> tuple[list[str], Array]:
     else:
         labels = [column.spell(code) for code in range(len(column.values))]
         of_value = np.arange(len(labels))
-    codes = np.append(of_value, -1)[column.codes]
+    codes = np.append(of_value, -1).astype(np.int32)[column.codes]
     if column.stray:  # "90+" among ages is a group, not a gap in the data
         codes = np.where(column.stray.codes >= 0, len(labels) + column.stray.codes, codes)
         labels += list(column.stray.values)

@@ -40,6 +40,9 @@ class People:
         return np.asarray(rows - total_by_code(codes[at], size, self.rows[at]) + total_by_code(codes[at[first]], size))
 
     def count(self, chosen: Array) -> float:
+        rows = float(self.rows[np.flatnonzero(chosen)].sum())
+        if self.person is None or rows >= self.surely_enough:
+            return rows
         return float(self.by(chosen.astype(np.int8) - 1, 1)[0])
 
     def are_enough(self, chosen: Array) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from auditor.arrays import Array
+from auditor.arrays import Array, shared
 from auditor.population.groups import Grouping
 from auditor.population.people import People
 from auditor.population.suppression import hidden_cells
@@ -119,4 +119,5 @@ def _with_pool(grouping: Grouping, people: People, named: Array) -> Pooled:
     renumbered = np.where(named, np.cumsum(named) - 1, len(names))
     if in_pool or not names:
         names, withheld = [*names, POOL], [*withheld, in_pool < SMALLEST_SHOWN]
-    return Pooled(grouping.columns, names, np.minimum(renumbered, len(names) - 1)[grouping.codes], np.array(withheld))
+    codes = np.minimum(renumbered, len(names) - 1).astype(np.int32)[grouping.codes]
+    return Pooled(grouping.columns, names, shared(codes, grouping.codes), np.array(withheld))

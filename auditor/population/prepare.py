@@ -24,7 +24,7 @@ from auditor.population.roles import as_categories_if_coded
 from auditor.population.sampling import draw_cases, sampling_chances
 from auditor.population.screening import grouped_by, unnamed_columns
 from auditor.reading import furniture, limits, names
-from auditor.reading.raw import RawTable
+from auditor.reading.raw import RawTable, release_memory
 from auditor.reading.schema import Schema
 from auditor.reading.source import Source
 from auditor.spec import Spec
@@ -36,6 +36,7 @@ _FEWEST_AUDITED = 0.25  # of a large table's rows. Under that, its first sample 
 
 
 def prepare(source: Source, spec: Spec, with_model: bool) -> tuple[Dataset, RowByRow]:
+    release_memory()
     spec, engine = spelled_as_in(spec, source.table.columns), source.engine
     own_model, trains = with_model and spec.supplied, with_model and not spec.supplied
     look = cohort_of(source.table, Schema(source.table, spec), furniture.totals_row(source.table))

@@ -21,7 +21,7 @@ from auditor.errors import InputError
 from auditor.reading import limits
 from auditor.reading.header import ROWS_SEARCHED, Header, find_header
 from auditor.reading.headerless import names_and_start
-from auditor.reading.raw import RawTable, encoded_columns
+from auditor.reading.raw import RawTable, encoded_columns, release_memory
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "pipes"}
 HEAD_BYTES = 4 * 2**20
@@ -121,6 +121,7 @@ class TextRows:
             table = pyarrow.csv.read_csv(self.open(), **self._options(self.layout.names))
         if _breaks_lines(chunk for column in table.columns for chunk in column.chunks):
             refuse_malformed(self.open(), self.layout)
+        release_memory()
         return table
 
     def batches(self, names: list[str], guarded: bool) -> Iterator[pa.RecordBatch]:

@@ -28,9 +28,9 @@ class RawColumn:
 
     @classmethod
     def of(cls, name: str, array: pa.Array | pa.ChunkedArray) -> "RawColumn":
-        if isinstance(array, pa.ChunkedArray):
-            array = array.combine_chunks()
         encoded = array.dictionary_encode()
+        if isinstance(encoded, pa.ChunkedArray):  # its chunks share one dictionary, so only their codes are copied
+            encoded = encoded.combine_chunks()
         codes, values = encoded.indices.fill_null(-1).to_numpy(), encoded.dictionary
         if pa.types.is_floating(values.type):
             empty = pc.is_nan(values)
@@ -118,6 +118,12 @@ def encoded_columns(names: list[str], arrays: list[Any]) -> list[RawColumn]:
 
     with ThreadPoolExecutor(min(pa.cpu_count(), 4)) as pool:  # more threads would mostly add memory
         return list(pool.map(encode, range(len(names))))
+
+
+def release_memory() -> None:
+    """Arrow's allocator and the system's both hold on to what a large table's text and its copies took."""
+    for pool in (pa.default_memory_pool(), pa.system_memory_pool()):
+        pool.release_unused()
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from typing import Literal, TypeVar
 import numpy as np
 
 from auditor import words
+from auditor.arrays import Array
 from auditor.errors import InputError
 from auditor.reading import dates, names, numbers
 from auditor.reading.categories import MOST_MERGED, text_key
@@ -29,9 +30,18 @@ class Schema:
     table: RawTable
     spec: Spec
     types: dict[tuple[str, Demand | None], ColumnType] = field(default_factory=dict)
+    # A column that an option names is asked for by several rules in turn.
+    _last_read: dict[tuple[str, Demand | None], tuple[Array, Column]] = field(default_factory=dict, init=False)
 
     def read(self, raw: RawColumn, must_be: Demand | None = None) -> Column:
         """With `must_be`, all that is not of that kind is stray text, however much of it there is."""
+        codes, column = self._last_read.get((raw.name, must_be), (None, None))
+        if column is None or codes is not raw.codes or column.cases is not raw.cases:
+            column = self._typed(raw, must_be)
+            self._last_read[raw.name, must_be] = raw.codes, column
+        return column
+
+    def _typed(self, raw: RawColumn, must_be: Demand | None) -> Column:
         if must_be in ("number", "time"):
             raw = self.without_missing(raw).coded
         if known := self.types.get((raw.name, must_be)):
@@ -138,7 +148,7 @@ def _agreed(evidence: Iterable[Convention | None]) -> Convention | None:
     return found.pop() if len(found) == 1 else None
 
 
-def _are_codes(raw: RawColumn, values: np.ndarray) -> bool:
+def _are_codes(raw: RawColumn, values: Array) -> bool:
     if np.isnan(values).all() or numbers.are_codes(raw.values, values):
         return True
     return names.names_a_diagnosis(raw.name) and len(np.unique(values)) < len(values)  # 250.1 and 250.10 are two

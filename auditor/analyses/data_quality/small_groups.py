@@ -22,10 +22,11 @@ def find(evidence: Evidence) -> Iterator[Problem]:
     # A model's tables name a group by its rows with a decision, whether or not they have an outcome.
     shown = population.rows * ((population.outcome != UNKNOWN) | (data.target is None) | (evidence.model is not None))
     people = population.people(shown)
+    classes = [shown * (population.outcome == label) for label in (0, 1)]
     for grouping in (pooled(grouping, people) for grouping in population.groups):
         fewest = rows = grouping.sum(shown)
         if data.target:
-            fewest = np.minimum(*(grouping.sum(shown * (population.outcome == label)) for label in (0, 1)))
+            fewest = np.minimum(*map(grouping.sum, classes))
         small = [name for name, count in zip(grouping.names, fewest, strict=True) if count < FEWEST and name != POOL]
         pool = ValueRows(POOL, int(rows[-1])) if POOL in grouping.names else None
         joined = ValueRows(*grouping.join) if grouping.join else None

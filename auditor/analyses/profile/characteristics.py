@@ -118,7 +118,7 @@ def _category(data: Dataset, column: Column, strata: _Strata) -> _Compared | Non
     if (size := len(column.values) + 1) > _MOST_CATEGORIES + 1:
         return None
     codes = np.where(column.missing, size - 1, column.codes) if column.present < len(data) else column.codes
-    people = data.people.by(codes, size)
+    people = value_counts(column) if data.people.person is None else data.people.by(codes, size)
     named = [at for at in np.argsort(-value_counts(column), kind="stable") if people[at] >= SMALLEST_SHOWN]
     rare = (people > 0) & (people < SMALLEST_SHOWN)
     if rare.any() and not data.people.are_enough(rare[codes]):
