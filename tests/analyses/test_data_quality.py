@@ -190,3 +190,11 @@ def test_a_group_without_scores_is_named():
 def test_a_code_for_no_score_needs_review():
     table = clean().assign(s=lambda t: t.income.mask(t.index < 100, 9_999))
     assert raised(auditor.audit(table, "y", score="s", lower_is_positive=True), "hidden-missing")[0].status == "review"
+
+
+def test_another_models_output_is_no_feature_of_the_audited_one():
+    random, table = np.random.default_rng(0), loans(1_000)
+    table = table.assign(**{name: random.random(1_000) for name in ("p", "score_v2", "old_pred", "pain_score")})
+    result = auditor.check(table, "y", score="p", keep="old_pred")
+    assert result.data.left_out == {"p": "score", "score_v2": "rival"}
+    assert "model-output" not in {finding.code for finding in result.findings}

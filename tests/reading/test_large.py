@@ -12,7 +12,10 @@ from sklearn.metrics import average_precision_score
 from statsmodels.stats.proportion import proportion_confint
 
 import auditor
-from auditor.reading import limits
+from auditor.reading import delimited, limits
+from auditor.reading.engines import on_text
+from auditor.reading.large_files import open_large
+from auditor.spec import Spec
 from tests.tables import confusion, loans, quick, raised, scored
 
 
@@ -270,3 +273,19 @@ def test_a_broken_row_far_down_is_refused(line, message, lowered):
     Path("a.csv").write_text(scored(20_000).to_csv(index=False) + line + "\n")
     with pytest.raises(auditor.InputError, match=message):
         auditor.audit("a.csv", "y", score="p")
+
+
+@pytest.mark.parametrize("most_bytes", [1, limits.MOST_TEXT_BYTES])
+def test_text_and_parquet_give_one_sample_whether_or_not_the_cells_are_kept(monkeypatch, most_bytes):
+    monkeypatch.setattr(limits, "MOST_ROWS", 1_000)
+    monkeypatch.setattr(limits, "MOST_TEXT_BYTES", most_bytes)
+    monkeypatch.setattr(delimited, "HEAD_BYTES", 2**14)
+    monkeypatch.setattr(on_text, "_DRAWN_AT_ONCE", 3_000)
+    rows = pd.DataFrame({"at": np.arange(20_000), "y": np.arange(20_000) % 2})
+    rows.to_csv("a.csv", index=False)
+    rows.to_parquet("a.parquet")
+    text, parquet = (open_large(Path(name), Spec()) for name in ("a.csv", "a.parquet"))
+    expected = parquet.draw(0.1, 3)["c0"].to_pylist()
+    for drawn in (text.draw(0.1, 3), text.draw(0.1, 3), text.rows_at(np.array(expected))):
+        assert list(map(int, drawn["c0"].to_pylist())) == expected
+    assert text.rows == 20_000

@@ -8,10 +8,12 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 import auditor
 from auditor.reading import limits
+from auditor.reading.numbers import PLAIN, plain_numbers
 from auditor.reading.schema import Schema
 from auditor.reading.source import open_source
 from auditor.spec import Spec
@@ -276,3 +278,9 @@ def test_a_comment_above_json_lines_is_named():
     Path("a.jsonl").write_text('# exported today\n{"y": 1, "x": 2}\n{"y": 0, "x": 3}\n')
     with pytest.raises(auditor.InputError, match="Line 1 is not valid JSON"):
         auditor.check("a.jsonl", "y")
+
+
+@pytest.mark.parametrize("text", ["1", "-.5", "1.", "2e-3", "+1", "inf", "nan", "1_0", "0x10", "1,5", "1e", "-", "１"])
+def test_a_cast_takes_for_plain_just_what_the_pattern_does(text):
+    found = plain_numbers(pa.array(["1.5"] * 30 + [text]))
+    assert (None if found is None else found[-1]) == (float(text) if re.match(PLAIN, text, re.ASCII) else None)
