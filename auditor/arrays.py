@@ -10,7 +10,7 @@ Array: TypeAlias = NDArray[Any]
 
 def total_by_code(codes: Array, size: int, amounts: Array | None = None) -> Array:
     """The sum of the amounts, or the number of rows, for each code from 0. Rows with the code -1 count nowhere."""
-    return np.bincount(codes + 1, amounts, size + 1)[1:]
+    return np.bincount(np.add(codes, 1, dtype=np.intp), amounts, size + 1)[1:]
 
 
 def combined(codes: list[Array]) -> Array:
@@ -24,6 +24,11 @@ def combined(codes: list[Array]) -> Array:
     if size > 4 * len(key):
         return np.asarray(np.unique(key, return_inverse=True)[1])
     return np.asarray((np.cumsum(np.bincount(key, minlength=size) > 0) - 1)[key])
+
+
+def shared(array: Array, other: Array) -> Array:
+    """The other in place of an equal array, so that a large table does not hold both. Neither may be changed."""
+    return other if array.dtype == other.dtype and np.array_equal(array, other) else array
 
 
 def ratio_of(top: Array, bottom: Array, otherwise: float = np.nan) -> Array:

@@ -1,5 +1,6 @@
 """The whole population, and the rows with all their columns that checks and training look at."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -7,6 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from auditor.arrays import Array
+from auditor.population.by_column import Found, Item, for_each
 from auditor.population.calendar import Calendar
 from auditor.population.copies import MANY_COPIES, Matches, find_matches, join_sets
 from auditor.population.people import People
@@ -90,6 +92,8 @@ class Dataset:
     flow: list[GroupFlow] = field(default_factory=list)
     expectations: list[CheckedRule] = field(default_factory=list)
     engine_matches: dict[Alike, Matches] = field(default_factory=dict)
+    # By a column's `id`: the column, which keeps that from being reused, and what `shared_columns` made of it.
+    joined: dict[int, tuple[Column, Column]] = field(default_factory=dict, init=False, repr=False)
     _sample_matches: dict[tuple[str, ...], Matches] = field(default_factory=dict, repr=False)
 
     def __len__(self) -> int:
@@ -148,8 +152,15 @@ class Dataset:
         sizes = np.bincount(self.clusters[self.clusters >= 0]) if self.clusters is not None else np.zeros(0)
         return 1 + float((sizes * (sizes - 1)).sum()) / len(self)
 
+    def for_each(self, work: Callable[[Item], Found], columns: Iterable[Item]) -> list[Found]:
+        return for_each(work, columns, len(self), self.spec.cores)
+
     def column(self, name: str) -> Column | None:
-        return next((column for column in self.columns if name_key(column.name) == name_key(name)), None)
+        return self._by_key.get(name_key(name))
+
+    @cached_property
+    def _by_key(self) -> dict[str, Column]:
+        return {name_key(column.name): column for column in reversed(self.columns)}
 
     def columns_left_out(self, *reasons: str) -> list[Column]:
         return [column for column in self.columns if self.left_out.get(column.name) in reasons]

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from auditor.arrays import Array
-from auditor.population import in_engine
+from auditor.population import engine_copies, in_engine
 from auditor.population.cohort import cohort_of, exclusions
 from auditor.population.data_rows import DataRows
 from auditor.population.dataset import CohortRows, Dataset, SourceSummary, people_in
@@ -24,7 +24,7 @@ from auditor.population.roles import as_categories_if_coded
 from auditor.population.sampling import draw_cases, sampling_chances
 from auditor.population.screening import grouped_by, unnamed_columns
 from auditor.reading import furniture, limits, names
-from auditor.reading.raw import RawTable
+from auditor.reading.raw import RawTable, release_memory
 from auditor.reading.schema import Schema
 from auditor.reading.source import Source
 from auditor.spec import Spec
@@ -36,6 +36,7 @@ _FEWEST_AUDITED = 0.25  # of a large table's rows. Under that, its first sample 
 
 
 def prepare(source: Source, spec: Spec, with_model: bool) -> tuple[Dataset, RowByRow]:
+    release_memory()
     spec, engine = spelled_as_in(spec, source.table.columns), source.engine
     own_model, trains = with_model and spec.supplied, with_model and not spec.supplied
     look = cohort_of(source.table, Schema(source.table, spec), furniture.totals_row(source.table))
@@ -67,9 +68,9 @@ def prepare(source: Source, spec: Spec, with_model: bool) -> tuple[Dataset, RowB
     if spec.expect:
         every_row = in_engine.row_blocks(engine, gathered, expected_columns(spec))
         data = replace(data, expectations=check_expectations(every_row, spec))
-    data = replace(data, engine_matches=in_engine.count_copies(engine, gathered, data))
+    data = replace(data, engine_matches=engine_copies.count_copies(engine, gathered, data))
     if own_model or spec.dividing_columns or gathered.screened:
-        gathered = in_engine.with_clusters(engine, gathered, data)
+        gathered = engine_copies.with_clusters(engine, gathered, data)
     data = _with_flow(data, gathered, gathered.rows.table.clusters)
 
     def row_by_row() -> Iterator[Population]:
@@ -176,7 +177,8 @@ def _sample(source: Source, gathered: Gathered, trains: bool) -> tuple[RawTable,
             table = in_engine.draw(engine, gathered, of_rows, seed)
         selection, chances = gathered.definition.select(table), np.minimum(chances, of_rows) if counted else of_rows
     drawn = draw_cases(selection.population, chances / of_rows, seed)
-    sample = selection.population.take(drawn)
+    is_everyone = np.array_equal(drawn, np.arange(len(selection.population)))
+    sample = selection.population if is_everyone else selection.population.take(drawn)
     if counted or np.ptp(chances):
         sample = sample.scaled(1 / sample.rows, chances.max() / chances[sample.outcome])
     if counted and of_rows.min() < 1:  # the cases of one row were drawn together

@@ -28,14 +28,14 @@ class RawColumn:
 
     @classmethod
     def of(cls, name: str, array: pa.Array | pa.ChunkedArray) -> "RawColumn":
-        if isinstance(array, pa.ChunkedArray):
-            array = array.combine_chunks()
         encoded = array.dictionary_encode()
+        if isinstance(encoded, pa.ChunkedArray):  # its chunks share one dictionary, so only their codes are copied
+            encoded = encoded.combine_chunks()
         codes, values = encoded.indices.fill_null(-1).to_numpy(), encoded.dictionary
         if pa.types.is_floating(values.type):
             empty = pc.is_nan(values)
         else:
-            values = pc.utf8_trim(pc.utf8_trim_whitespace(values.cast(pa.string())), "\0\u200b\ufeff")
+            values = _trimmed(values.cast(pa.string()))
             empty = pc.equal(values, "")
             limits.check_cells(name, values)
         written = None if pa.types.is_floating(values.type) or values.equals(encoded.dictionary) else encoded.dictionary
@@ -85,6 +85,13 @@ class RawColumn:
         return np.append(per_value, np.array([empty], dtype=per_value.dtype))[self.codes]
 
 
+def _trimmed(texts: pa.Array) -> pa.Array:
+    characters = np.frombuffer(texts.buffers()[2] or b"", np.int8)  # signed, so all that is not ASCII is negative
+    if characters.min(initial=127) > ord(" "):
+        return texts
+    return pc.utf8_trim(pc.utf8_trim_whitespace(texts), "\0\u200b\ufeff")
+
+
 def as_texts(values: list[object]) -> pa.Array:
     if not set(map(type, values)) <= {str, type(None)}:
         values = [None if value is None else as_text(value) for value in values]
@@ -111,6 +118,12 @@ def encoded_columns(names: list[str], arrays: list[Any]) -> list[RawColumn]:
 
     with ThreadPoolExecutor(min(pa.cpu_count(), 4)) as pool:  # more threads would mostly add memory
         return list(pool.map(encode, range(len(names))))
+
+
+def release_memory() -> None:
+    """Arrow's allocator and the system's both hold on to what a large table's text and its copies took."""
+    for pool in (pa.default_memory_pool(), pa.system_memory_pool()):
+        pool.release_unused()
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ Each set comes out as its first row, with its totals. A value that is at all unu
 one, so the rules see it just as they would in memory.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -78,7 +79,7 @@ def merged(engine: Engine, grain: Grain) -> tuple[RawTable, dict[str, pa.Chunked
     totals |= {f"{name}_sum": f"sum({name}_each)" for name in summed}
     totals |= {alias: f"min_by({alias}, {POSITION})" for alias in firsts}
     if grain.bins:
-        frame, keys = grain.bins.added(frame, nw.col("score")), keys + grain.bins.keys
+        frame, keys = grain.bins.added(engine, frame, "score"), keys + grain.bins.keys
         totals |= {"lowest": "min(score)", "highest": "max(score)"}
     fetched = (
         engine.collect(engine.grouped(frame, keys, totals)).rename_columns({"first_row": POSITION}).sort_by(POSITION)
@@ -91,10 +92,11 @@ def merged(engine: Engine, grain: Grain) -> tuple[RawTable, dict[str, pa.Chunked
     return replace(table, merged=Merged(rows, fetched["last_row"].to_numpy(), sums, ranges)), spelled
 
 
-def blocks(engine: Engine, grain: Grain) -> Iterator[RawTable]:
-    """The same columns, row by row."""
+def blocks(engine: Engine, grain: Grain, share: float = 1, seed: int = 0) -> Iterator[RawTable]:
+    """The same columns, row by row. Each row has the chance `share` to be among them."""
     frame, shown = _rows(engine, replace(grain, scales={}), [scale.column for scale in grain.scales.values()])
     selected = frame.select(POSITION, *shown.values(), *(["cluster"] if grain.clusters else []))
+    selected = engine.drawn(selected, share, seed) if share < 1 else selected
     return (_raw(engine, fetched, shown) for fetched in engine.stream(selected))
 
 
@@ -136,8 +138,13 @@ def _outline(name: str, alias: str, kind: nw.dtypes.DType) -> nw.Expr:
     if not is_text(kind):
         return nw.when(_is_filled(alias, kind)).then(nw.lit(1, nw.Float64 if kind.is_float() else nw.Int32))
     text = nw.col(alias).cast(nw.String)
-    telling = f"(?i)^{_BLANK}({furniture.telling_words(name)})?{_BLANK}$"
-    return nw.when(text.is_null() | text.str.contains(telling)).then(text).otherwise(nw.lit("…"))
+    words, filled = furniture.telling_words(name), nw.lit("…")
+    telling = f"(?i)^{_BLANK}({'|'.join(map(re.escape, words))})?{_BLANK}$"
+    outline = nw.when(text.is_null() | text.str.contains(telling)).then(text).otherwise(filled)
+    if any(word[:1].isdigit() for word in words):
+        return outline
+    # The pattern takes longer than the rest of a merge, and what starts with a digit needs none.
+    return nw.when((text >= nw.lit("0")) & (text < nw.lit(":"))).then(filled).otherwise(outline)
 
 
 def _with_clusters(frame: Any, engine: Engine, clusters: Clusters) -> Any:
