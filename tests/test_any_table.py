@@ -40,7 +40,7 @@ KINDS = {
 }
 # The kinds of column that each option must accept. The column "role" has one of them, or now and then any kind.
 SUITS = {
-    "score": ["normal", "shares", "counts", "many", "constant", "tiny"],
+    "score": ["normal", "shares", "counts", "many", "constant", "tiny", "huge"],
     "versus": ["normal", "shares", "counts", "flags", "tiny"],
     "prediction": ["flags"],
     "time": ["dates", "normal", "many"],
@@ -140,7 +140,6 @@ def test_most_tables_reach_a_report_and_the_others_have_a_cause():
     assert np.mean(reached) > 2 / 3
 
 
-@pytest.mark.xfail(strict=True, raises=ValueError, reason="the sum of a band's scores overflows")
 def test_scores_near_the_largest_number():
     table = pd.DataFrame({"s": np.linspace(1, 1.7, 300) * 1e308, "y": [0, 0, 1] * 100})
     bands = auditor.audit(table, "y", score="s").ranking.performance.bands

@@ -1,4 +1,4 @@
-"""The chance that each family of tests may give a sound, fair model a review. docs/method.md has the measured total.
+"""The chance that each family of tests may give a sound, fair model a review. docs/accuracy.md has the measured total.
 
 Each is shared among the family's comparisons by Bonferroni's rule, and a test also needs an effect that matters. So
 no family spends all of its share.

@@ -12,6 +12,8 @@ from auditor.population.suppression import hidden_cells
 from auditor.results.basics import SMALLEST_SHOWN
 from auditor.results.groups import POOL
 
+_MOST_CELLS = 100_000
+
 
 class Join(NamedTuple):
     """Rows that are too few even for a pool, and count in the largest group."""
@@ -70,6 +72,19 @@ def crossed_in_full(first: Shown, second: Shown, people: People, labelled: Array
     cells, _, _ = _cells(first.decisions, second.decisions)
     full = shown(cells, people, labelled)
     return full if names_more(full, safe) else None
+
+
+def differ_in_few(first: Grouping, second: Grouping, people: People) -> bool:
+    """As sex and gender may. One table less the other would then tell of those few, and the second adds nothing."""
+    if len(first.names) * len(second.names) > _MOST_CELLS:
+        return False
+    shape = len(first.names), len(second.names)
+    pairs = first.codes.astype(np.intp) * shape[1] + second.codes
+    cells = np.bincount(pairs, people.rows, shape[0] * shape[1]).reshape(shape)
+    if cells.sum() - cells.max(axis=1).sum() >= people.surely_enough:
+        return False
+    alike = (cells.argmax(axis=1)[first.codes] == second.codes) & (cells.argmax(axis=0)[second.codes] == first.codes)
+    return 0 < people.count(~alike) < SMALLEST_SHOWN
 
 
 def names_more(full: Shown, safe: Shown | None) -> bool:

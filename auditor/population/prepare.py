@@ -18,7 +18,13 @@ from auditor.population.in_engine import Gathered
 from auditor.population.named_columns import spelled_as_in
 from auditor.population.per_id import one_row_each
 from auditor.population.population import UNKNOWN, Population
-from auditor.population.requirements import require_auditable, require_no_margins, require_references, require_split
+from auditor.population.requirements import (
+    require_auditable,
+    require_distinct_groups,
+    require_no_margins,
+    require_references,
+    require_split,
+)
 from auditor.population.rivals import read_rival
 from auditor.population.roles import as_categories_if_coded
 from auditor.population.sampling import draw_cases, sampling_chances
@@ -85,6 +91,7 @@ def prepare(source: Source, spec: Spec, with_model: bool) -> tuple[Dataset, RowB
 
 def _finished(data: Dataset, source: Source, gathered: Gathered, trains: bool) -> Dataset:
     spec = data.spec.model_copy(update={"reference": require_references(data)})
+    require_distinct_groups(data.population)
     screened, cohort = _screened(data, source, gathered, trains), _with_unlabelled(data, source, gathered)
     return replace(data, spec=spec, screened=screened, with_unlabelled=cohort)
 

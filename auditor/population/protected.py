@@ -1,5 +1,7 @@
 """Columns that hold what the law protects, going by their names and values together."""
 
+import unicodedata
+
 from auditor.reading import names
 from auditor.reading.categories import text_key
 from auditor.reading.column import FEW_VALUES, Column
@@ -19,6 +21,19 @@ _NAMES: dict[Protected, str] = {
         "birthplace|foreign|foreign born|foreign worker|immigrant|immigration|migrant"
     ),
     "language": "language|lang|mother tongue|english proficiency|limited english|limited english proficiency",
+}
+# Spanish, Portuguese, French, Italian, German and Dutch, without accents.
+_OTHER_NAMES: dict[Protected, str] = {
+    "sex": "sexo|genero|sexe|sesso|geschlecht|geslacht",
+    "race": "raza|raca|raca cor|razza",
+    "ethnicity": "etnia|ethnie|ethnizitat|etniciteit",
+    "age": "edad|idade|alter|leeftijd",
+    "disability": "discapacidad|deficiencia|disabilita|behinderung|schwerbehinderung",
+    "religion": "religiao|religione|konfession|religie",
+    "national origin": (
+        "nacionalidad|nacionalidade|nationalite|nazionalita|nationalitat|staatsangehorigkeit|nationaliteit"
+    ),
+    "language": "idioma|lengua|langue|lingua|sprache|muttersprache|taal",
 }
 _ONLY_AT_BIRTH: dict[str, Protected] = {
     "country": "national origin",
@@ -47,7 +62,9 @@ _ONE_HOT = {
 }  # fmt: skip
 # Values that say what they are, whatever the column is called.
 _TELLING: dict[Protected, set[str]] = {
-    "sex": {"male", "female", "man", "woman", "men", "women"},
+    "sex": {"male", "female", "man", "woman", "men", "women"}
+    | {"hombre", "mujer", "masculino", "femenino", "feminino", "homem", "mulher", "homme", "femme", "uomo", "donna"}
+    | {"maschio", "femmina", "männlich", "weiblich", "mann", "frau", "vrouw"},
     "race": {"caucasian", "african-american", "african american", "africanamerican", "black or african american"}
     | {"hispanic", "hispanic or latino", "asian"},
 }
@@ -79,7 +96,7 @@ def protected_kind(column: Column) -> Protected | None:
 
 
 def _named_kind(name: str, values: int) -> Protected | None:
-    words = names.tokens(name)
+    words = names.tokens(unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode())
     if "birth" in words:
         words = [word for word in words if word != "birth"]
         if kind := next((_ONLY_AT_BIRTH[word] for word in words if word in _ONLY_AT_BIRTH), None):
@@ -88,7 +105,7 @@ def _named_kind(name: str, values: int) -> Protected | None:
     spellings = [" ".join(words), " ".join(core)]
     if values == 2:
         spellings.append(" ".join(core[:1] + [word for word in core[1:] if word not in _ONE_HOT]))
-    return next((kind for kind, known in _NAMES.items() if set(spellings) & set(known.split("|"))), None)
+    return next((kind for kind in _NAMES if {*spellings} & {*f"{_NAMES[kind]}|{_OTHER_NAMES[kind]}".split("|")}), None)
 
 
 def _values_fit(kind: Protected, column: Column) -> bool:

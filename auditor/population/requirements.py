@@ -1,5 +1,7 @@
 """Populations that cannot be audited."""
 
+from itertools import combinations
+
 import numpy as np
 
 from auditor import words
@@ -9,7 +11,7 @@ from auditor.population.dataset import Dataset
 from auditor.population.definition import Definition, Selection
 from auditor.population.groups import is_unknown
 from auditor.population.periods import HELD_OUT
-from auditor.population.pooling import pooled
+from auditor.population.pooling import differ_in_few, pooled
 from auditor.population.population import Population
 from auditor.population.target import label_key
 from auditor.reading import furniture, limits
@@ -80,4 +82,17 @@ def require_split(population: Population, spec: Spec) -> None:
             raise InputError(
                 f"The rows {side} --test-from {spec.test_from} {lack}. "
                 f"Choose {'a later' if side == 'before' else 'an earlier'} point in {words.quoted(str(spec.time))}."
+            )
+
+
+def require_distinct_groups(rows: Population) -> None:
+    if len(rows.groups) < 2 or rows.rows.sum() < 10 * SMALLEST_SHOWN:  # in a tiny table, any two differ in few
+        return
+    people = rows.people()
+    divided = [each for grouping in rows.groups if len((each := pooled(grouping, people)).names) > 1]
+    for first, second in combinations(divided, 2):
+        if differ_in_few(first, second, people):
+            raise InputError(
+                f"{words.names([first.attribute, second.attribute])} make the same groups but for a few people, whose "
+                "outcomes would follow from the two tables by subtraction. Name only one of them with --group."
             )

@@ -9,15 +9,13 @@ from auditor.arrays import combined
 from auditor.population.data_rows import DataRows
 from auditor.population.dataset import Dataset
 from auditor.population.groups import Bands, Grouping, GroupRule
-from auditor.population.people import People
+from auditor.population.pooling import differ_in_few
 from auditor.population.population import Population
 from auditor.population.protected import could_be_protected, is_named_as_protected, protected_kind
 from auditor.reading.column import Column
 from auditor.reading.schema import Schema
-from auditor.results.basics import SMALLEST_SHOWN
 
 _MOST_COLUMNS = 20
-_MOST_CELLS = 100_000
 
 
 def unnamed_columns(data: Dataset) -> list[str]:
@@ -51,17 +49,7 @@ def grouped_by(columns: list[Column], rows: Population, fixed: Mapping[str, Band
     tails: list[Grouping] = []
     for rule, column in rules:
         grouping = rule.apply(column)
-        if not any(_differ_in_few(grouping, other, people) for other in rows.groups + groups):
+        if not any(differ_in_few(grouping, other, people) for other in rows.groups + groups):
             groups.append(grouping)
             tails += rule.tails(column)
     return replace(rows, groups=groups, tails=tails)
-
-
-def _differ_in_few(first: Grouping, second: Grouping, people: People) -> bool:
-    """As sex and gender may. One table less the other would then tell of those few, and the second adds nothing."""
-    if len(first.names) * len(second.names) > _MOST_CELLS:
-        return False
-    cells = np.zeros((len(first.names), len(second.names)))
-    np.add.at(cells, (first.codes, second.codes), people.rows)
-    alike = (cells.argmax(axis=1)[first.codes] == second.codes) & (cells.argmax(axis=0)[second.codes] == first.codes)
-    return 0 < people.count(~alike) < SMALLEST_SHOWN

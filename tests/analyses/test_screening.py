@@ -9,7 +9,7 @@ from auditor.population import in_engine
 from auditor.reading import limits
 from auditor.report import page_one, screening
 from benchmarks import hidden_gaps
-from tests.tables import loans, quick, raised, scored
+from tests.tables import from_confusions, loans, quick, raised, scored
 
 AGES, TWO = range(18, 90), ["a", "b"]
 
@@ -151,3 +151,14 @@ def test_a_column_that_differs_from_another_in_a_few_people_is_not_shown(unnamed
     table = unnamed.assign(sex=np.resize(["F", "M"], len(unnamed)))
     table["gender"] = table.sex.mask(table.index < 6, "M")
     assert [each.attribute for each in audit(table, groups="sex").screened_columns] == ["race"]
+
+
+@pytest.mark.parametrize(
+    ("name", "values"), [("Género", "HM"), ("q7", ["Mujer", "Hombre"]), ("Nationalité", ["FR", "MA"])]
+)
+def test_a_protected_column_in_another_language(name, values):
+    table = from_confusions(a=(400, 100, 100, 900), b=(200, 300, 100, 900))
+    table[name] = table.pop("g").map(dict(zip("ab", values, strict=True)))
+    assert [(f.code, f.columns) for f in auditor.audit(table, "y", prediction="flag").open_findings] == [
+        ("unnamed-group", [name])
+    ]

@@ -224,3 +224,12 @@ def test_copies_in_a_file_that_pandas_rewrote_and_people_who_cannot_be_compared(
     assert (
         raised(auditor.check(test, "y", id="patient", train=loans(600, 2)), "train-overlap")[0].status == "inconclusive"
     )
+
+
+def test_a_model_that_memorises_its_rows_has_not_drifted():
+    from sklearn.ensemble import RandomForestClassifier
+
+    train, test = (loans(2_000, seed)[["income", "debt", "years", "y"]] for seed in (0, 1))
+    forest = RandomForestClassifier(30, random_state=0).fit(train.drop(columns="y"), train.y)
+    result = auditor.audit(test, "y", model=forest, train=train)
+    assert (result.training_data.score_psi > 0.25, raised(result, "score-drift")[0].status) == (True, "note")

@@ -157,3 +157,11 @@ def test_a_large_group_of_few_units_never_vanishes_into_a_pass(key, groups, code
     table["y"] = 1 * (np.random.default_rng(0).random(3_000) < np.where(unit < 8, 0.14, 0.6))
     result = auditor.check(table, "y", groups="area", favourable="positive")
     assert (len(result.fairness[0].groups), [f.code for f in result.open_findings]) == (groups, [code])
+
+
+def test_two_group_columns_that_differ_in_one_person_are_refused():
+    table = scored().assign(same=lambda t: t.g.str.upper())
+    assert len(auditor.audit(table, "y", score="p", groups=["g", "same"]).named_columns) == 2
+    table.loc[table.index[table.g == "a"][0], "same"] = "B"
+    with pytest.raises(auditor.InputError, match="same groups but for a few people"):
+        auditor.audit(table, "y", score="p", groups=["g", "same"])

@@ -81,13 +81,13 @@ def _bands(counts: Counts, sign: int) -> list[ScoreBand]:
         for part in (
             counts.rows * counts.positive,
             counts.labelled_weight,
-            counts.labelled_weight * counts.typical_score,
+            counts.labelled_weight / weight.sum() * counts.typical_score,  # shares, so that no sum overflows
             counts.positives,
         )
     )
     return [
         ScoreBand(
-            mean_score=sign * scores[at] / total[at],
+            mean_score=sign * scores[at] / (total[at] / weight.sum()),
             rows=round(outcomes.rows[at]),
             positives=round(positives[at]),
             outcome_rate=rate,

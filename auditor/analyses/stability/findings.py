@@ -15,14 +15,15 @@ _MEMORISED = 0.95  # a ROC AUC on the training rows, from which a drop says noth
 def drift_findings(sections: Sections, spec: Spec) -> Iterator[RawFinding]:
     output = list(filter(None, [spec.score or spec.prediction]))
     status: Status
+    training = sections.get("training_data")
+    is_memorised = bool(training and training.train.roc_auc and training.train.roc_auc.value > _MEMORISED)
     if drift := _score_drift(sections, not spec.has_scores):
-        status = "pass" if not drift.has_shifted else "review" if drift.psi >= HIGH_PSI else "note"
+        is_explained = is_memorised and drift.is_in_sample and not drift.moved
+        status = "pass" if not drift.has_shifted else "review" if drift.psi >= HIGH_PSI and not is_explained else "note"
         timeline = [str(spec.time)] * bool(drift.period)
         yield RawFinding("score-drift", status, drift, [*output, *timeline, *drift.moved])
-    if (training := sections.get("training_data")) and training.roc_auc_drop and training.train.roc_auc:
-        status = (
-            "pass" if not training.has_dropped else "note" if training.train.roc_auc.value > _MEMORISED else "review"
-        )
+    if training and training.roc_auc_drop and training.train.roc_auc:
+        status = "pass" if not training.has_dropped else "note" if is_memorised else "review"
         yield RawFinding("training-drop", status, training, output)
     if risk := _risk_drift(sections):
         yield RawFinding("calibration-drift", "review" if risk.lasts else "note", risk, output)
