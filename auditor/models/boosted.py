@@ -1,6 +1,7 @@
 """XGBoost through its own interface, so that a fold's strategies can share one set of bins."""
 
-from dataclasses import dataclass
+import threading
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ import xgboost
 
 from auditor.arrays import Array
 from auditor.models.encode import MOST_CATEGORIES, FeatureLayout
-from auditor.models.trained import Trained
+from auditor.models.trained import Scorer, Trained
 
 _BINS = 64
 _ROWS_OF_A_CLASS = 6_000
@@ -20,14 +21,16 @@ class Booster:
     rounds: int
     layout: FeatureLayout
     bins: Any = None
+    last: threading.local = field(default_factory=threading.local)  # what each thread binned last
 
     @classmethod
-    def binned_on(cls, estimator: Any, matrix: Array, labels: Array, layout: FeatureLayout) -> "Booster":
+    def binned_on(
+        cls, stated: dict[str, Any], rounds: int, matrix: Array, labels: Array, layout: FeatureLayout
+    ) -> "Booster":
         """Both classes count the same in the bins. Plain quantiles would put all of a rare class's tail in one."""
-        stated = {key: value for key, value in estimator.get_xgb_params().items() if value is not None}
         # Splitting on one category at a time is the same as one-hot encoding, without the width.
         parameters = {"max_bin": _BINS, "max_cat_to_onehot": 2 * MOST_CATEGORIES} | stated | {"n_jobs": 1}
-        booster = cls(parameters, estimator.get_num_boosting_rounds(), layout)
+        booster = cls(parameters, rounds, layout)
         random = np.random.default_rng(0)
         classes = [random.permutation(np.flatnonzero(labels == label))[:_ROWS_OF_A_CLASS] for label in (0, 1)]
         weights = np.concatenate([np.full(len(rows), _ROWS_OF_A_CLASS / len(rows)) for rows in classes])
@@ -37,14 +40,18 @@ class Booster:
         )
         rows = np.vstack([matrix[np.concatenate(classes)], every_category, _between_classes(matrix, labels, layout)])
         weights = np.concatenate([weights, np.ones(len(every_category)), [3 * weights.sum() / _BINS]])
-        return cls(parameters, booster.rounds, layout, booster._matrix(rows.astype(np.float32), None, weights, 1))
+        return cls(parameters, rounds, layout, booster._matrix(rows.astype(np.float32), None, weights, 1))
 
     def fit(self, matrix: Array, labels: Array, weights: Array | None, threads: int) -> Trained:
-        binned = self._matrix(matrix, labels, weights, threads)
+        if weights is not None and getattr(self.last, "matrix", None) is matrix:  # many strategies only reweigh
+            self.last.binned.set_weight(weights)
+        else:
+            self.last.matrix, self.last.binned = matrix, self._matrix(matrix, labels, weights, threads)
+        binned = self.last.binned
         model = xgboost.Booster(self.parameters | {"n_jobs": threads}, [binned])
         for at in range(self.rounds):  # what xgboost.train does, without its callbacks and its final copy
             model.update(binned, at)
-        return Trained(model, lambda rows: np.asarray(model.inplace_predict(rows), float))
+        return Trained(model, scorer_of(model))
 
     def _matrix(self, rows: Array, labels: Array | None, weights: Array | None, threads: int) -> Any:
         types = ["c" if slot.categories else "q" for slot in self.layout.slots]
@@ -58,6 +65,21 @@ class Booster:
             ref=self.bins,
             nthread=threads,
         )
+
+
+def scorer_of(model: xgboost.Booster) -> Scorer:
+    def score(rows: Array) -> Array:
+        scores = np.asarray(model.inplace_predict(rows), float)
+        # A forest's sum of rates can round to just outside 0 and 1.
+        return np.where(np.abs(scores - 0.5) < 0.501, scores.clip(0, 1), scores)
+
+    return score
+
+
+def gains(model: xgboost.Booster) -> Array:
+    """For each column, what its splits did for the fit."""
+    found = model.get_score(importance_type="total_gain")
+    return np.array([found.get(f"f{at}", 0) for at in range(model.num_features())])
 
 
 def _between_classes(matrix: Array, labels: Array, layout: FeatureLayout) -> Array:

@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -14,12 +15,22 @@ from auditor.models.fold_model import Fold
 from auditor.models.folds import Folds
 from auditor.models.importance import permutation_importance
 from auditor.models.learners import Learner
-from auditor.models.strategies import PLAIN, NotApplicable, Strategy
+from auditor.models.strategies import PLAIN, Strategy
+from auditor.models.trained import NotApplicable
 from auditor.population.dataset import Dataset
 from auditor.results.basics import Unworded
 
 COMPARISON_ROWS = 16_000
+COMPARISON_COLUMNS = 200
+_WIDE = 500  # features
 _ABOUT_THE_CODE = (DeprecationWarning, PendingDeprecationWarning, FutureWarning, ImportWarning, ResourceWarning)
+
+
+class Sample(NamedTuple):
+    """What each strategy gets of a fold's training set."""
+
+    rows: int
+    columns: int | None  # None for all
 
 
 @dataclass
@@ -43,34 +54,38 @@ class Trainer:
     tunes: bool = True  # otherwise only the rows that judge are scored
     warned: set[str] = field(default_factory=set)
 
-    def sample_rows(self, strategies: list[Strategy]) -> int | None:
-        """The training rows that all strategies get, where neighbour searches on the whole would take too long."""
+    def sample_for(self, strategies: list[Strategy]) -> Sample | None:
+        """None where it does not take too long to compare them on the whole."""
         if len(strategies) < 2 or not any(strategy.searches_neighbours for strategy in strategies):
             return None
         width = sum(1 if c.is_ordered or len(c.values) > MOST_CATEGORIES else len(c.values) for c in self.data.features)
         rows = int(round(max(4_000, COMPARISON_ROWS * min(1, (200 / width) ** 0.5)), -2))
-        return rows if max(len(train) for train, _ in self.folds.splits()) > 1.05 * rows else None
+        most = max(len(train) for train, _ in self.folds.splits())
+        if len(self.data.features) > _WIDE and self.learner.runs_on_xgboost:
+            return Sample(min(rows, most), COMPARISON_COLUMNS)
+        return Sample(rows, None) if most > 1.05 * rows else None
 
     def run(self, on_whole: list[Strategy], on_sample: list[Strategy]) -> list[Run]:
         asked = [(strategy, False) for strategy in on_whole] + [(strategy, True) for strategy in on_sample]
         runs = [Run(strategy, sampled, np.full(len(self.data), np.nan)) for strategy, sampled in asked]
-        sample_rows, cores = self.sample_rows(on_sample), self.data.spec.cores
+        sample, cores = self.sample_for(on_sample), self.data.spec.cores
         splits = [split for split in self.folds.splits() if self.tunes or self.folds.judged[split[1][0]]]
-        threads = max(1, cores // (len(runs) * len(splits)))
-        self.learner.build(0)  # loads its library, so that the thread limits below reach it
+        self.learner.load()
         libraries = ThreadpoolController()
 
-        def prepare(at: int) -> Future[Fold]:
-            return pool.submit(Fold.prepare, self.data, self.learner, splits[at], self.error_costs, sample_rows)
+        def prepare(at: int) -> tuple[Fold, Fold]:
+            whole = Fold.prepare(self.data, self.learner, splits[at], self.error_costs)
+            narrow = whole.with_columns(sample.columns) if sample and sample.columns else whole
+            return whole, narrow.with_rows(sample.rows) if sample else whole
 
-        def fit(run: Run, prepared: Future[Fold], is_last: bool) -> Unworded | None:
-            fold = prepared.result()
+        def fit(run: Run, prepared: Future[tuple[Fold, Fold]], is_last: bool, threads: int) -> Unworded | None:
+            fold = prepared.result()[run.on_sample]
             try:
-                score = fold.fit(run.strategy, fold.sample if run.on_sample else fold.whole, threads).score
+                score = fold.fit(run.strategy, threads).score
             except NotApplicable as refusal:
                 return refusal.reason
             run.scores[fold.test_rows] = _rounded(
-                score(fold.whole.layout.blanked(fold.test_inputs, run.strategy.without)), len(self.data)
+                score(fold.train.layout.blanked(fold.test_inputs, run.strategy.without)), len(self.data)
             )
             if is_last and self.tunes and run.strategy is PLAIN and not run.on_sample:
                 run.importance = permutation_importance(fold, score)
@@ -81,10 +96,12 @@ class Trainer:
         with libraries.limit(limits=1), warnings.catch_warnings(record=True, action="always") as caught:
             try:
                 tasks: dict[Future[Unworded | None], Run] = {}
-                upcoming = prepare(len(splits) - 1)
+                upcoming = pool.submit(prepare, len(splits) - 1)
                 for at in reversed(range(len(splits))):  # largest first, when folds run forward
-                    current, upcoming = upcoming, prepare(at - 1) if at else upcoming
-                    tasks |= {pool.submit(fit, run, current, at == len(splits) - 1): run for run in runs}
+                    current, upcoming = upcoming, pool.submit(prepare, at - 1) if at else upcoming
+                    for run in runs:
+                        threads = _threads(len(tasks), len(runs) * len(splits), cores)
+                        tasks[pool.submit(fit, run, current, at == len(splits) - 1, threads)] = run
                 for done, task in enumerate(as_completed(tasks), start=1):
                     task.result()
                     self.on_progress(done / len(tasks))
@@ -94,6 +111,12 @@ class Trainer:
             run.refusal = run.refusal or task.result()
         self.warned |= {w.category.__name__ for w in caught if not issubclass(w.category, _ABOUT_THE_CODE)}
         return runs
+
+
+def _threads(task: int, tasks: int, cores: int) -> int:
+    """One each, but those of the last round share the cores that would be idle."""
+    left_over = tasks % cores
+    return cores // left_over if task >= tasks - left_over else 1
 
 
 def _rounded(scores: Array, rows: int) -> Array:

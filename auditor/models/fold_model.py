@@ -1,16 +1,17 @@
 """One fold: its encoded rows, and any strategy's model on them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from auditor.arrays import Array
-from auditor.models.encode import as_frame, encode
+from auditor.models.encode import FeatureLayout, as_frame, encode
 from auditor.models.learners import Fitter, Learner
 from auditor.models.neighbours import nearest
-from auditor.models.strategies import NotApplicable, ResampledSet, Strategy, TrainingSet
-from auditor.models.trained import Trained
+from auditor.models.strategies import PLAIN, ResampledSet, Strategy, TrainingSet
+from auditor.models.trained import NotApplicable, Trained
 from auditor.population.dataset import Dataset
 from auditor.results.facts.reasons import Refusal, TakesNoWeights
 
@@ -22,27 +23,40 @@ _RARE_SHARE = 0.1
 class Fold:
     data: Dataset
     learner: Learner
-    whole: TrainingSet
-    sample: TrainingSet
+    train: TrainingSet
     test_rows: Array
     test_inputs: Any
     fitter: Fitter
+    # Where two strategies come to the same set, as when there are no Tomek links, they share its model.
+    models: WeakKeyDictionary[ResampledSet, Trained] = field(default_factory=WeakKeyDictionary, init=False)
 
     @classmethod
-    def prepare(
-        cls, data: Dataset, learner: Learner, split: tuple[Array, Array], costs: Array, sample_rows: int | None
-    ) -> "Fold":
+    def prepare(cls, data: Dataset, learner: Learner, split: tuple[Array, Array], costs: Array) -> "Fold":
         train, test = split
         labels = data.labels[train]
         _, first_row, unit = np.unique(data.fold_clusters[train], return_index=True, return_inverse=True)
         weights = np.ones(len(train)) if data.weights is None else data.weights[train] / data.weights[train].mean()
         layout, matrix = encode(data.features, train, labels, weights, first_row[unit])
         whole = TrainingSet(train, matrix, labels, costs[train], layout, data.spec.seed, weights)
-        sample = _sampled(whole, sample_rows, bool(learner.weight_parameter)) if sample_rows else whole
         inputs = as_frame(data.features, test) if learner.encodes_for_itself else layout.apply(data.features, test)
-        return cls(data, learner, whole, sample, test, inputs, learner.fitter(whole))
+        return cls(data, learner, whole, test, inputs, learner.fitter(whole))
 
-    def fit(self, strategy: Strategy, train: TrainingSet, threads: int) -> Trained:
+    def with_rows(self, size: int) -> "Fold":
+        return replace(self, train=_sampled(self.train, size, bool(self.learner.weight_parameter)))
+
+    def with_columns(self, count: int) -> "Fold":
+        """Those from which the plain model gains most. Like all else here, they come from the training rows alone."""
+        from auditor.models.boosted import gains
+
+        kept = np.sort(np.argsort(-gains(self.fit(PLAIN, 1).estimator), kind="stable")[:count])
+        layout = FeatureLayout([self.train.layout.slots[at] for at in kept])
+        train = replace(self.train, matrix=self.train.matrix.take(kept, axis=1), layout=layout)
+        return replace(
+            self, train=train, test_inputs=self.test_inputs.take(kept, axis=1), fitter=self.learner.fitter(train)
+        )
+
+    def fit(self, strategy: Strategy, threads: int) -> Trained:
+        train = self.train
         if strategy.needs_weights and not self.learner.weight_parameter:
             raise NotApplicable(TakesNoWeights(self.learner.name))
         if strategy.without or strategy.reweighing is not None:
@@ -50,9 +64,13 @@ class Fold:
             train = replace(
                 train, matrix=train.layout.blanked(train.matrix, strategy.without), weights=train.weights * factors
             )
-        resampled = strategy.prepare(train)
+        if (resampled := strategy.prepare(train)) not in self.models:
+            self.models[resampled] = self._fit(train, resampled, threads)
+        return self.models[resampled]
+
+    def _fit(self, train: TrainingSet, resampled: ResampledSet, threads: int) -> Trained:
         kept, weights = resampled.kept, resampled.weights
-        if self.learner.reads_category_codes and len(kept) > len(train.labels):  # to XGBoost, a copy is a weight
+        if self.learner.runs_on_xgboost and len(kept) > len(train.labels):  # to XGBoost, a copy is a weight
             kept, copy_of = np.unique(kept, return_inverse=True)
             weights = np.bincount(copy_of, weights)
         synthetic = train.matrix[:0] if resampled.synthetic is None else resampled.synthetic

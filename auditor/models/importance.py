@@ -27,12 +27,12 @@ def leading(features: list[str], movement: Array) -> dict[str, float]:
 
 def permutation_importance(fold: "Fold", score: Scorer) -> dict[str, float]:
     features = [column.name for column in fold.data.features]
-    random = np.random.default_rng(fold.whole.seed)
+    random = np.random.default_rng(fold.train.seed)
     labels = fold.data.labels[fold.test_rows]
     rows = rows_to_shuffle(labels, len(features), random)
     inputs = fold.test_inputs.take(rows, axis=0)
     order = random.permutation(len(rows))
-    slots = np.array([slot.feature for slot in fold.whole.layout.slots])
+    slots = np.array([slot.feature for slot in fold.train.layout.slots])
 
     def shuffled(feature: str) -> Any:
         changed = inputs.copy()

@@ -5,7 +5,7 @@ import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from sklearn.utils.validation import has_fit_parameter
 from auditor import words
 from auditor.arrays import Array
 from auditor.errors import InputError
+from auditor.models import forest
 from auditor.models.encode import FeatureLayout
 from auditor.models.fitted.loading import is_fitted
 from auditor.models.strategies import TrainingSet
@@ -44,7 +45,7 @@ class Learner:
         ]
         return estimator.set_params(**dict.fromkeys(unseeded, seed) | self.settings)
 
-    @property
+    @cached_property
     def weight_parameter(self) -> str | None:
         return _weight_parameter(self.build(0))
 
@@ -57,26 +58,47 @@ class Learner:
         return self.own is not None and any(type(part).__name__ in _ENCODERS for part in self.own.get_params().values())
 
     @property
-    def reads_category_codes(self) -> bool:
-        return self.name == "xgboost" and self.own is None
+    def is_forest(self) -> bool:
+        return self.name == "forest" and self.own is None
+
+    @property
+    def runs_on_xgboost(self) -> bool:
+        return (self.name == "xgboost" and self.own is None) or (self.is_forest and forest.is_shallow(self.settings))
 
     def fitter(self, train: TrainingSet) -> Fitter:
         """What trains a model on any selection of these rows."""
         with self._refusing():
-            if self.reads_category_codes:
-                from auditor.models.boosted import Booster
-
-                fit: Fitter = Booster.binned_on(self.build(train.seed), train.matrix, train.labels, train.layout).fit
-            else:
-                fit = partial(self._fit_estimator, train.layout, train.seed)
+            fit = (
+                self._booster(train) if self.runs_on_xgboost else partial(self._fit_estimator, train.layout, train.seed)
+            )
         return self._refusing()(fit)
+
+    def _booster(self, train: TrainingSet) -> Fitter:
+        from auditor.models.boosted import Booster
+
+        if self.is_forest:
+            parameters, rounds = forest.as_one_round(self.settings, len(train.layout.slots)) | {"seed": train.seed}, 1
+        else:
+            estimator = self.build(train.seed)
+            parameters = {key: value for key, value in estimator.get_xgb_params().items() if value is not None}
+            rounds = estimator.get_num_boosting_rounds()
+        return Booster.binned_on(parameters, rounds, train.matrix, train.labels, train.layout).fit
+
+    def load(self) -> None:
+        """Loads its libraries, as a limit on threads reaches only those that are loaded."""
+        self.build(0)
+        if self.runs_on_xgboost:
+            importlib.import_module("xgboost")
 
     def _fit_estimator(
         self, layout: FeatureLayout, seed: int, inputs: Any, labels: Array, weights: Array | None, _: int
     ) -> Trained:
         model = self.build(seed)
         readable = (lambda given: given) if self.encodes_for_itself else layout.one_hot
-        model.fit(readable(inputs), labels, **({} if weights is None else {str(self.weight_parameter): weights}))
+        if self.is_forest:
+            model = forest.grow(model, self.settings, readable(inputs), labels, weights)
+        else:
+            model.fit(readable(inputs), labels, **({} if weights is None else {str(self.weight_parameter): weights}))
 
         @self._refusing()
         def score(given: Any) -> Array:

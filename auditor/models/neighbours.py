@@ -1,4 +1,4 @@
-"""Tomek links, without searching for the neighbours that cannot be part of one."""
+"""Nearest neighbours; and Tomek links, without searching for the neighbours that cannot be part of one."""
 
 import numpy as np
 
@@ -25,6 +25,14 @@ def nearest(queries: Array, points: Array, exclude: Array | None = None) -> Arra
     return found
 
 
+def several_nearest(queries: Array, points: Array, count: int) -> Array:
+    """For each query, which is one of the points, the indices of the closest others."""
+    from sklearn.neighbors import NearestNeighbors
+
+    search = NearestNeighbors(n_neighbors=count + 1, algorithm="brute").fit(points)
+    return np.asarray(search.kneighbors(queries, return_distance=False)[:, 1:])
+
+
 def tomek_links(points: Array, labels: Array, classes: list[int], seed: int, synthetic_rows: int = 0) -> Array:
     """Which rows of these classes are each other's nearest neighbour with a row of the other class.
 
@@ -37,22 +45,22 @@ def tomek_links(points: Array, labels: Array, classes: list[int], seed: int, syn
     for rows in (np.flatnonzero(block_of == block) for block in range(blocks)):
         block, of_class = points[rows], labels[rows] == searched_class
         searched = of_class & ~_sheltered(block, of_class, rows >= len(labels) - synthetic_rows)
-        neighbour = _neighbours(block, np.flatnonzero(searched))
+        neighbour = _neighbours(block, np.flatnonzero(searched), of_class)
         linked[rows] = (neighbour[neighbour] == np.arange(len(rows))) & (of_class[neighbour] != of_class)
     return linked & np.isin(labels, classes)
 
 
-def _neighbours(points: Array, searched: Array) -> Array:
+def _neighbours(points: Array, searched: Array, of_class: Array) -> Array:
     """A link has one end in each class: search from one, then only from the rows reached. The rest name themselves."""
     neighbour = np.arange(len(points))
     neighbour[searched] = nearest(points[searched], points, searched)
-    reached = np.setdiff1d(neighbour[searched], searched)
+    reached = np.setdiff1d(neighbour[searched], np.flatnonzero(of_class))
     neighbour[reached] = nearest(points[reached], points, reached)
     return neighbour
 
 
 def _sheltered(points: Array, of_class: Array, synthetic_rows: Array) -> Array:
-    """Synthetic rows that are nearer to a real row of their class than to any of the other, and so are in no link."""
+    """A synthetic row and the nearest real one of its class shelter each other from a link with any row further off."""
     sheltered = np.zeros(len(points), bool)
     real, made, others = points[of_class & ~synthetic_rows], points[synthetic_rows], points[~of_class]
     if not (len(real) and len(made) and len(others)):
@@ -63,7 +71,9 @@ def _sheltered(points: Array, of_class: Array, synthetic_rows: Array) -> Array:
 
     parent = nearest(made, real)
     to_parent = _ROUNDING + np.linalg.norm(made - real[parent], axis=1)
-    is_nearer = 2 * to_parent < to_others(real)[parent]  # the triangle inequality settles most without a search
+    clear = to_others(real)[parent]
+    sheltered[np.flatnonzero(of_class & ~synthetic_rows)[parent[to_parent < clear]]] = True
+    is_nearer = 2 * to_parent < clear  # the triangle inequality settles most without a search
     is_nearer[~is_nearer] = to_parent[~is_nearer] < to_others(made[~is_nearer])
     sheltered[synthetic_rows] = is_nearer
     return sheltered

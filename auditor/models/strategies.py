@@ -3,31 +3,18 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from imblearn.over_sampling import ADASYN, SMOTE, BorderlineSMOTE, RandomOverSampler
-from imblearn.under_sampling import RandomUnderSampler
-from sklearn.neighbors import NearestNeighbors
 
 from auditor import words
 from auditor.arrays import Array
 from auditor.errors import InputError
+from auditor.models.blends import Blender
 from auditor.models.encode import FeatureLayout
 from auditor.models.neighbours import nearest, tomek_links
+from auditor.models.trained import NotApplicable
 from auditor.population.population import rarer_class
-from auditor.results.basics import Unworded
-from auditor.results.facts.reasons import Refusal, TooFewRareRows
-
-NEIGHBOURS = 5
-
-
-class NotApplicable(Exception):
-    """A strategy cannot run on this data."""
-
-    def __init__(self, reason: Unworded) -> None:
-        super().__init__(reason)
-        self.reason = reason
+from auditor.results.facts.reasons import Refusal
 
 
 @dataclass(frozen=True)
@@ -45,9 +32,22 @@ class TrainingSet:
         return rarer_class(self.labels.mean())
 
     @cached_property
+    def as_it_is(self) -> "ResampledSet":
+        return ResampledSet(self.everyone, self.weights)
+
+    @cached_property
+    def points(self) -> Array:
+        """The rows as they are for distances."""
+        return self.layout.one_hot(self.matrix)
+
+    @cached_property
+    def blender(self) -> Blender:
+        return Blender.of(self.points, self.labels == self.rare, self.seed)
+
+    @cached_property
     def with_smote(self) -> "ResampledSet":
         """Two strategies start from it."""
-        return _synthesised(SMOTE(k_neighbors=_search()), self)
+        return _synthesised(self.blender.smote(), self)
 
     @cached_property
     def class_weights(self) -> Array:
@@ -68,7 +68,7 @@ class TrainingSet:
         return replace(self, **arrays, weights=weights)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ResampledSet:
     """What a learner is shown: some training rows, perhaps repeated, and then synthetic rows of the rarer class."""
 
@@ -90,7 +90,7 @@ class Strategy:
 
 
 def _plain(train: TrainingSet) -> ResampledSet:
-    return ResampledSet(train.everyone, train.weights)
+    return train.as_it_is
 
 
 def _balanced(train: TrainingSet) -> ResampledSet:
@@ -106,46 +106,35 @@ def _cost_weighted(train: TrainingSet) -> ResampledSet:
     return ResampledSet(train.everyone, train.weights * train.error_costs / typical)
 
 
-def _drawn(sampler: Any, train: TrainingSet) -> Array:
-    return np.asarray(sampler(random_state=train.seed).fit_resample(train.everyone[:, None], train.labels)[0][:, 0])
-
-
 def _oversample(train: TrainingSet) -> ResampledSet:
-    kept = _drawn(RandomOverSampler, train)
+    rare = np.flatnonzero(train.labels == train.rare)
+    copies = np.random.RandomState(train.seed).choice(rare, len(train.labels) - 2 * len(rare))
+    kept = np.append(train.everyone, copies)
     return ResampledSet(kept, train.evened[kept])
 
 
 def _undersample(train: TrainingSet) -> ResampledSet:
-    kept = _drawn(RandomUnderSampler, train)
+    classes = [np.flatnonzero(train.labels == label) for label in (0, 1)]
+    common = int(len(classes[1]) >= len(classes[0]))
+    classes[common] = np.random.RandomState(train.seed).choice(classes[common], len(classes[1 - common]), replace=False)
+    kept = np.concatenate(classes)
     return ResampledSet(kept, (train.weights / train.class_weights[train.labels])[kept])
 
 
-def _search(neighbours: int = NEIGHBOURS) -> Any:
-    return NearestNeighbors(n_neighbors=neighbours + 1, algorithm="brute")
-
-
-def _synthesised(sampler: Any, train: TrainingSet) -> ResampledSet:
-    if (rare_rows := int((train.labels == train.rare).sum())) <= NEIGHBOURS:
-        raise NotApplicable(TooFewRareRows(NEIGHBOURS + 1, rare_rows))
-    sampler.set_params(random_state=train.seed)
-    points = train.layout.one_hot(train.matrix)
-    blends = sampler.fit_resample(points, train.labels)[0][len(points) :]
-    rare = np.flatnonzero(train.labels == train.rare)
-    # A synthetic row weighs as much as the nearest real one.
-    like = rare[nearest(blends, points[rare])] if np.ptp(train.weights[rare]) else np.full(len(blends), rare[0])
-    return ResampledSet(train.everyone, np.append(train.evened, train.evened[like]), _realistic(blends, points, train))
-
-
-def _realistic(blends: Array, points: Array, train: TrainingSet) -> Array:
-    """Synthetic rows with only values that real ones can have, or a model would learn to tell the two apart."""
+def _synthesised(blends: Array, train: TrainingSet) -> ResampledSet:
+    """With only values that real rows can have, or a model would learn to tell the two apart."""
+    rare, slots = np.flatnonzero(train.labels == train.rare), train.layout.slots
+    rates = [at for at, slot in enumerate(slots) if slot.kind == "rate"]
+    # A synthetic row takes its weight and its outcome rates from the nearest real one.
+    like = rare[
+        nearest(blends, train.blender.rare) if rates or np.ptp(train.weights[rare]) else np.zeros(len(blends), int)
+    ]
     made = train.layout.from_one_hot(blends)
-    if rates := [at for at, slot in enumerate(train.layout.slots) if slot.kind == "rate"]:
-        rare = np.flatnonzero(train.labels == train.rare)
-        made[:, rates] = train.matrix[:, rates][rare[nearest(blends, points[rare])]]
-    for at in (at for at, slot in enumerate(train.layout.slots) if slot.is_integer):
+    made[:, rates] = train.matrix[np.ix_(like, rates)]
+    for at in (at for at, slot in enumerate(slots) if slot.is_integer):
         seen = np.unique(train.matrix[:, at])
         made[:, at] = seen[np.searchsorted(seen[:-1] / 2 + seen[1:] / 2, made[:, at])]
-    return made
+    return ResampledSet(train.everyone, np.append(train.evened, train.evened[like]), made)
 
 
 def _smote(train: TrainingSet) -> ResampledSet:
@@ -153,33 +142,26 @@ def _smote(train: TrainingSet) -> ResampledSet:
 
 
 def _borderline_smote(train: TrainingSet) -> ResampledSet:
-    return _synthesised(
-        BorderlineSMOTE(k_neighbors=_search(), m_neighbors=_search(min(10, len(train.labels) - 1))), train
-    )
+    return _synthesised(train.blender.borderline(), train)
 
 
 def _adasyn(train: TrainingSet) -> ResampledSet:
-    try:
-        return _synthesised(ADASYN(n_neighbors=_search()), train)
-    except RuntimeError as error:
-        raise NotApplicable(Refusal.CLASSES_APART) from error
-    except ValueError as error:
-        if "No samples will be generated" not in str(error):
-            raise
-        raise NotApplicable(Refusal.CLASSES_EVEN) from error
+    return _synthesised(train.blender.adasyn(), train)
 
 
 def _tomek(train: TrainingSet) -> ResampledSet:
-    kept = ~tomek_links(train.layout.one_hot(train.matrix), train.labels, [1 - train.rare], train.seed)
-    return ResampledSet(train.everyone[kept], train.weights[kept])
+    kept = ~tomek_links(train.points, train.labels, [1 - train.rare], train.seed)
+    return train.as_it_is if kept.all() else ResampledSet(train.everyone[kept], train.weights[kept])
 
 
 def _smote_tomek(train: TrainingSet) -> ResampledSet:
     synthetic = _smote(train).synthetic
     assert synthetic is not None
-    points = train.layout.one_hot(np.vstack([train.matrix, synthetic]))
+    points = np.vstack([train.points, train.layout.one_hot(synthetic)])
     labels = np.append(train.labels, np.full(len(synthetic), train.rare))
     kept = ~tomek_links(points, labels, [0, 1], train.seed, synthetic_rows=len(synthetic))
+    if kept.all():
+        return train.with_smote
     real = len(train.labels)
     return ResampledSet(train.everyone[kept[:real]], train.with_smote.weights[kept], synthetic[kept[real:]])
 

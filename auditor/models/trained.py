@@ -5,12 +5,21 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from auditor.arrays import Array
 from auditor.population.dataset import Dataset
+from auditor.results.basics import Unworded
 
 if TYPE_CHECKING:  # these load the learners
     from auditor.models.learners import Learner
     from auditor.models.strategies import Strategy
 
 Scorer = Callable[[Any], Array]
+
+
+class NotApplicable(Exception):
+    """A strategy cannot run on this data."""
+
+    def __init__(self, reason: Unworded) -> None:
+        super().__init__(reason)
+        self.reason = reason
 
 
 class Trained(NamedTuple):

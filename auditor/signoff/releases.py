@@ -26,6 +26,14 @@ def _of_groups(figures: str) -> list[str]:
     return [f"fairness.groups.*.{figure}*" for figure in figures.split()]
 
 
+def _may_take_a_short_cut(pair: RunPair) -> bool:
+    """Those of models/forest.py."""
+    validation = pair.again.validation
+    if not (validation and validation.learner == "forest"):
+        return False
+    return "max_depth" in validation.learner_settings or pair.again.data.rows_audited > 16_000
+
+
 # What the decisions at one threshold come to.
 COUNTS = [
     *(f"{place}.{count}" for place in ("operating_point", "fairness.groups.named") for count in ("t[pn]", "f[pn]")),
@@ -92,6 +100,9 @@ UNLIKE = [
            _MODEL, "the reference model is trained on other features or folds"),
     Unlike(None, lambda p: p.other_learner and not is_one_release(p.stated, p.again), _MODEL,
            "other versions of the learner's libraries train another reference model"),
+    Unlike(1, _may_take_a_short_cut, _MODEL, "a shallow forest, or one for a rare outcome, is now grown otherwise"),
+    Unlike(1, lambda p: p.is_trained and p.option("learner") == "xgboost" and len(p.again.data.features) > 500,
+           [*_MODEL, "validation.comparison_rows"], "strategies are now compared on a wide table's leading columns"),
     Unlike(1, lambda p: p.is_early_build, _paths("strategies.*smote* strategies.adasyn* fairness.what_ifs*"),
            "builds before 0.1.0 had other what-ifs and synthetic rows"),
     Unlike(1, lambda p: p.has_other_threshold, _DECISIONS,

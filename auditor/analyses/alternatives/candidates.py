@@ -9,9 +9,9 @@ from threadpoolctl import threadpool_limits
 
 from auditor.analyses.alternatives.aim import LeadingGap
 from auditor.analyses.evidence import Evidence
-from auditor.arrays import Array, ratio_of
+from auditor.arrays import Array
 from auditor.counting.counts import Counts
-from auditor.metrics.rates import RATES
+from auditor.metrics.rates import RATES, rate, rates
 from auditor.models.crossval import Trainer
 from auditor.models.evaluation import Evaluation
 from auditor.models.fold_model import Fold
@@ -83,7 +83,7 @@ class CandidateTrainer:
                 for strength in _STRENGTHS
             }
         others = [each for each in choose_strategies(self.data.spec.strategy) if each.name != base.name]
-        is_slow = self._trainer(self.learner).sample_rows([PLAIN, *others])
+        is_slow = self._trainer(self.learner).sample_for([PLAIN, *others])
         variants |= {CandidateName("strategy", (s.name,)): s for s in others if not (is_slow and s.searches_neighbours)}
         found = list(self._run(self.learner, variants))
         for name, learner in LEARNERS.items():
@@ -111,11 +111,11 @@ class CandidateTrainer:
             for group in (aim.worse, aim.better)
         ]
         *_, (train, _) = self.evaluation.folds.splits()
-        self.learner.build(0)  # loads its library, so that the limit reaches it
+        self.learner.load()
         with threadpool_limits(1):
-            fold = Fold.prepare(data, self.learner, (train, np.concatenate(sides)), self.evaluation.error_costs, None)
-            score, inputs = fold.fit(PLAIN, fold.whole, 1).score, fold.test_inputs
-            order, slots = random.permutation(len(inputs)), np.array([slot.feature for slot in fold.whole.layout.slots])
+            fold = Fold.prepare(data, self.learner, (train, np.concatenate(sides)), self.evaluation.error_costs)
+            score, inputs = fold.fit(PLAIN, 1).score, fold.test_inputs
+            order, slots = random.permutation(len(inputs)), np.array([slot.feature for slot in fold.train.layout.slots])
 
             def apart() -> float:
                 worse, better = np.split(score(inputs), [len(sides[0])])
@@ -132,14 +132,14 @@ class CandidateTrainer:
         """For each row, the power of the strength that is its weight. Groups are pushed to the overall rate."""
         column = (self.data.train if self.data.training_rows and self.data.train else self.data).column(aim.attribute)
         grouping = next(each for each in counts.groups if each.attribute == aim.attribute)
-        among, counted = (part(counts.outcome, flagged) for part in RATES[aim.metric])
-        hits, trials = grouping.sum(counts.weight * among * counted), grouping.sum(counts.weight * among)
-        rates = dict(zip(grouping.names, ratio_of(hits, trials, hits.sum() / trials.sum()).tolist(), strict=True))
-        span = abs(rates[aim.worse] - rates[aim.better])
+        overall = rate(counts, aim.metric, flagged)
+        by_group = rates(counts, aim.metric, flagged > 0, grouping.codes, len(grouping.names)).values
+        of_group = dict(zip(grouping.names, np.nan_to_num(by_group, nan=overall).tolist(), strict=True))
+        span = abs(of_group[aim.worse] - of_group[aim.better])
         if not (span and column):
             return None
         own = next(each for each in self.data.sample.groups if each.attribute == aim.attribute)
-        short = (hits.sum() / trials.sum() - np.array([rates.get(name, np.nan) for name in own.names])) / span
+        short = (overall - np.array([of_group.get(name, np.nan) for name in own.names])) / span
         to_flags = np.nan_to_num(short).clip(-1, 1)[own.codes] * (-1 if aim.metric == "precision" else 1)
         # A heavier positive draws flags to rows like it, and a heavier negative keeps them away.
         by_class = {"recall": (0, 1), "fpr": (-1, 0)}.get(aim.metric, (-0.5, 0.5))

@@ -35,8 +35,9 @@ def scorer(learner: Estimator, parts: dict[str, bytes], layout: FeatureLayout) -
     if learner == "xgboost":
         import xgboost
 
-        booster = xgboost.Booster(model_file=bytearray(parts[_BOOSTER]))
-        return lambda matrix: np.asarray(booster.inplace_predict(matrix), float)
+        from auditor.models.boosted import scorer_of
+
+        return scorer_of(xgboost.Booster(model_file=bytearray(parts[_BOOSTER])))
     arrays = {name.removesuffix(".npy"): np.load(io.BytesIO(part), allow_pickle=False) for name, part in parts.items()}
     if learner == "logistic":
         coefficients, intercept = arrays["coefficients"].astype(float), arrays["intercept"]

@@ -11,8 +11,7 @@ from auditor.models.fold_model import Fold
 from auditor.models.folds import content_order
 from auditor.models.saved.estimators import as_parts, scorer
 from auditor.models.saved.format import Estimator, Feature, Manifest, pack
-from auditor.models.strategies import NotApplicable
-from auditor.models.trained import Plan
+from auditor.models.trained import NotApplicable, Plan
 from auditor.population.dataset import Dataset
 from auditor.reading.column import Column
 
@@ -21,22 +20,25 @@ _ROWS_CHECKED = 500
 
 def model_file(plan: Plan) -> bytes:
     """With --train, all rows are those of that file, so this is the very model that was judged."""
-    data, strategy, learner = plan.data, plan.strategy, cast(Estimator, plan.learner.name)
+    data, strategy = plan.data, plan.strategy
+    learner = cast(Estimator, "xgboost" if plan.learner.runs_on_xgboost else plan.learner.name)
     data = replace(data, left_out=data.left_out | dict.fromkeys(strategy.without, "ignored"))
     rows = content_order(plan.data)
     rows = rows[rows < (data.training_rows or len(rows))]
-    plan.learner.build(0)  # loads its library, so that the limit reaches it
+    plan.learner.load()
     with threadpool_limits(1):  # which keeps sums in one order
-        fold = Fold.prepare(data, plan.learner, (rows, rows[:_ROWS_CHECKED]), plan.error_costs, None)
+        fold = Fold.prepare(data, plan.learner, (rows, rows[:_ROWS_CHECKED]), plan.error_costs)
         try:
-            trained = fold.fit(replace(strategy, without=()), fold.whole, 1)
+            trained = fold.fit(replace(strategy, without=()), 1)
         except NotApplicable:
             raise InputError(
                 f"{strategy.name} ran in the folds, but cannot on all rows. Add --strategy plain."
             ) from None
-    parts, layout = as_parts(learner, trained.estimator), fold.whole.layout
+    parts, layout = as_parts(learner, trained.estimator), fold.train.layout
     if not np.allclose(scorer(learner, parts, layout)(fold.test_inputs), trained.score(fold.test_inputs), atol=1e-4):
-        raise InputError(f"With these settings, {learner} cannot be saved so that it scores alike. Drop some of them.")
+        raise InputError(
+            f"With these settings, {plan.learner.name} cannot be saved so that it scores alike. Drop some of them."
+        )
     assert data.target
     manifest = Manifest(
         target=data.target.name,
