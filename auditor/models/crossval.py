@@ -10,7 +10,7 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from auditor.arrays import Array
-from auditor.models.encode import MOST_CATEGORIES
+from auditor.models.encode import MOST_CATEGORIES, WIDE
 from auditor.models.fold_model import Fold
 from auditor.models.folds import Folds
 from auditor.models.importance import permutation_importance
@@ -22,7 +22,6 @@ from auditor.results.basics import Unworded
 
 COMPARISON_ROWS = 16_000
 COMPARISON_COLUMNS = 200
-_WIDE = 500  # features
 _ABOUT_THE_CODE = (DeprecationWarning, PendingDeprecationWarning, FutureWarning, ImportWarning, ResourceWarning)
 
 
@@ -61,7 +60,7 @@ class Trainer:
         width = sum(1 if c.is_ordered or len(c.values) > MOST_CATEGORIES else len(c.values) for c in self.data.features)
         rows = int(round(max(4_000, COMPARISON_ROWS * min(1, (200 / width) ** 0.5)), -2))
         most = max(len(train) for train, _ in self.folds.splits())
-        if len(self.data.features) > _WIDE and self.learner.runs_on_xgboost:
+        if len(self.data.features) > WIDE and self.learner.runs_on_xgboost:
             return Sample(min(rows, most), COMPARISON_COLUMNS)
         return Sample(rows, None) if most > 1.05 * rows else None
 

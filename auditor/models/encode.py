@@ -10,6 +10,7 @@ from auditor.reading.categories import MOST_MERGED, text_key
 from auditor.reading.column import OPPOSITES, Column
 
 MOST_CATEGORIES = 32  # beyond this, a category is replaced by its outcome rate
+WIDE = 500  # features, past which training takes short cuts
 RATE_SMOOTHING = 20  # rows of the overall rate that are mixed into each category's
 _INNER_FOLDS = 5
 
@@ -34,16 +35,28 @@ class Scaling(NamedTuple):
         low, median, high = np.quantile(known, [0.05, 0.5, 0.95], method="nearest")
         with np.errstate(over="ignore"):
             scaling = cls(float(median), float(min((high - low) or np.abs(known - median).max() or 1.0, 1e300)))
-        capped = scaling.apply(values)
+        capped = scaling._capped(values)
         mean, deviation = float(capped.mean()), float(capped.std()) or 1.0
-        return scaling._replace(mean=mean, deviation=deviation), (capped - mean) / deviation
+        scaling = scaling._replace(mean=mean, deviation=deviation)
+        return scaling, scaling._standardised(capped)
 
     def apply(self, values: Array) -> Array:
         if not self.spread:  # it had no value to learn from
             return np.zeros(len(values))
+        return self._standardised(self._capped(values))
+
+    def _capped(self, values: Array) -> Array:
         with np.errstate(over="ignore"):  # overflow gives infinity, which the cap then catches
-            capped = np.nan_to_num(np.clip((values - self.median) / self.spread, -1e6, 1e6), copy=False)
-        return np.asarray((capped - self.mean) / self.deviation)
+            capped = values - self.median
+            capped /= self.spread
+        capped[np.isnan(capped)] = 0
+        return np.asarray(capped.clip(-1e6, 1e6, out=capped))
+
+    def _standardised(self, capped: Array) -> Array:
+        """In place, as a new array for each step would take as long again."""
+        capped -= self.mean
+        capped /= self.deviation
+        return capped
 
     def undo(self, scaled: Array) -> Array:
         return np.asarray(self.median + (self.mean + self.deviation * scaled.astype(float)) * self.spread)

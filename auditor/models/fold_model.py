@@ -71,8 +71,7 @@ class Fold:
     def _fit(self, train: TrainingSet, resampled: ResampledSet, threads: int) -> Trained:
         kept, weights = resampled.kept, resampled.weights
         if self.learner.runs_on_xgboost and len(kept) > len(train.labels):  # to XGBoost, a copy is a weight
-            kept, copy_of = np.unique(kept, return_inverse=True)
-            weights = np.bincount(copy_of, weights)
+            kept, weights = train.everyone, np.bincount(kept, weights)
         synthetic = train.matrix[:0] if resampled.synthetic is None else resampled.synthetic
         labels = np.append(train.labels[kept], np.full(len(synthetic), train.rare, np.int8))
         if labels.min() == labels.max():

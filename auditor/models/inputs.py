@@ -35,6 +35,12 @@ class Inputs:
     asked: Spec  # as a report records it: columns as the file spells them, and files by their names
     files: list[InputFile] = field(default_factory=list)
     importance: dict[str, float] = field(default_factory=dict)  # of a fitted model's columns
+    made: list[str] = field(default_factory=list)  # the columns that hold fitted models' scores
+
+    @property
+    def as_given(self) -> Dataset:
+        """With only the user's own columns."""
+        return replace(self.data, columns=[column for column in self.data.columns if column.name not in self.made])
 
 
 def read_inputs(data: Any, spec: Spec, with_model: bool, score_array: Any) -> Inputs:
@@ -46,7 +52,7 @@ def read_inputs(data: Any, spec: Spec, with_model: bool, score_array: Any) -> In
     # A sample that was drawn for training often has weights, where the later rows need none.
     weighs_only_train = spec.train is not None and spec.weight and not _has(source, spec.weight)
     own = spec.model_copy(update={"weight": None} if weighs_only_train else {})
-    files, importance, rivals = [], {}, []
+    files, importance, rivals, given = [], {}, [], len(source.table.columns)
     if model:
         source, name, scorer, look, target = _scored(source, own, model, "--model", data)
         importance, own = scorer.importance(look, target), own.model_copy(update={"score": name})
@@ -60,6 +66,7 @@ def read_inputs(data: Any, spec: Spec, with_model: bool, score_array: Any) -> In
             files.append(_described("versus", other))
         rivals.append(rival)
     dataset, row_by_row = prepare(source, own.model_copy(update={"versus": rivals}), with_model)
+    made = [column.name for column in source.table.columns[given:]]
     del source
     named: dict[str, Any] = {"weight": spec.weight} if weighs_only_train else {}
     named |= {"model": model.name, "score": None, "threshold": spec.threshold} if model else {}
@@ -68,7 +75,7 @@ def read_inputs(data: Any, spec: Spec, with_model: bool, score_array: Any) -> In
         dataset, summary = replace(dataset, train=train), train.summary
         files.append(InputFile(role="train", name=summary.name, sha256=summary.sha256, is_file=is_path(spec.train)))
         named["train"] = summary.name
-    return Inputs(dataset, row_by_row, dataset.spec.model_copy(update=named), files, importance)
+    return Inputs(dataset, row_by_row, dataset.spec.model_copy(update=named), files, importance, made)
 
 
 def _has(source: Source, name: str | None) -> bool:

@@ -130,7 +130,7 @@ def _synthesised(blends: Array, train: TrainingSet) -> ResampledSet:
         nearest(blends, train.blender.rare) if rates or np.ptp(train.weights[rare]) else np.zeros(len(blends), int)
     ]
     made = train.layout.from_one_hot(blends)
-    made[:, rates] = train.matrix[np.ix_(like, rates)]
+    made[:, rates] = train.matrix[like[:, None], np.array(rates, int)]
     for at in (at for at, slot in enumerate(slots) if slot.is_integer):
         seen = np.unique(train.matrix[:, at])
         made[:, at] = seen[np.searchsorted(seen[:-1] / 2 + seen[1:] / 2, made[:, at])]

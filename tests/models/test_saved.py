@@ -106,3 +106,19 @@ def test_clear_errors():
     for options in ({"score": "income"}, {"learner": GaussianNB()}):
         with pytest.raises(auditor.InputError, match="--save-model"):
             quick(TRAIN, save_model="b.model", **options)
+
+
+@pytest.mark.parametrize("learner", ["xgboost", "forest", "boosting", "logistic"])
+def test_a_file_of_format_1_scores_as_it_did(learner):
+    """The files in format_1 are never regenerated."""
+    folder = Path(__file__).parent / "format_1"
+    scores = auditor.load_model(folder / f"{learner}.model").predict_proba(folder / "rows.csv")[:, 1]
+    assert scores == pytest.approx(pd.read_csv(folder / "scores.csv")[learner], abs=1e-6)
+
+
+def test_a_shallow_forest_is_saved():
+    options = {"learner": "forest", "learner_settings": {"n_estimators": 5, "max_depth": 3}, "train": TRAIN}
+    quick(TEST, save_model="a.model", save_scores="s.csv", **options)
+    assert auditor.load_model("a.model").predict_proba(TEST)[:, 1] == pytest.approx(
+        pd.read_csv("s.csv").score, abs=1e-4
+    )

@@ -1,9 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from imblearn.combine import SMOTETomek
-from imblearn.over_sampling import SMOTE
-from imblearn.under_sampling import TomekLinks
+from imblearn.over_sampling import ADASYN, SMOTE, BorderlineSMOTE, RandomOverSampler
+from imblearn.under_sampling import RandomUnderSampler, TomekLinks
 from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
@@ -63,6 +65,34 @@ def test_all_ten_run_on_mixed_columns_with_gaps():
     result = auditor.audit(messy(), "y", strategy="all")
     assert [s.name for s in result.strategies if s.status != "ok" or s.roc_auc.value < 0.7] == []
     assert len(result.data.features) == 8
+
+
+@pytest.mark.parametrize("rare", [0, 1])
+@pytest.mark.parametrize(
+    ("name", "sampler"),
+    [
+        ("oversample", RandomOverSampler),
+        ("undersample", RandomUnderSampler),
+        ("smote", SMOTE),
+        ("borderline-smote", BorderlineSMOTE),
+        ("adasyn", ADASYN),
+    ],
+)
+def test_the_rows_are_those_of_imbalanced_learn(name, sampler, rare):
+    train = training_set()
+    train = replace(train, labels=train.labels if rare else 1 - train.labels, seed=7)
+    resampled = STRATEGIES[name].prepare(train)
+    rows = np.vstack([train.matrix[resampled.kept], *([] if resampled.synthetic is None else [resampled.synthetic])])
+    np.testing.assert_array_equal(rows, sampler(random_state=7).fit_resample(train.matrix, train.labels)[0])
+
+
+def test_a_wide_table_is_compared_on_its_leading_columns(monkeypatch):
+    table = loans(600).join(pd.DataFrame(np.random.default_rng(0).normal(size=(600, 30))).add_prefix("noise"))
+    monkeypatch.setattr(crossval, "WIDE", 20)
+    monkeypatch.setattr(crossval, "COMPARISON_COLUMNS", 5)
+    result, whole = auditor.audit(table, "y", strategy="plain,smote"), quick(table)
+    assert result.operating_point == whole.operating_point
+    assert 0.7 < result.strategies[0].roc_auc.value != whole.strategies[0].roc_auc.value
 
 
 def test_tomek_links_are_those_of_imbalanced_learn():
