@@ -42,9 +42,13 @@ class PairedEvaluation:
     def own(self) -> Counts:
         return self.counts.where(self.part)
 
+    @cached_property
+    def own_gap(self) -> Linear:
+        return self.aim.size(self.counts, self.audited, self.part)
+
     def measure(self, name: CandidateName, flagged: Array) -> Candidate:
         counts, own, audited = self.counts, self.own, self.audited[self.part]
-        move = self.aim.size(counts, flagged, self.part).less(self.aim.size(counts, self.audited, self.part))
+        move = self.aim.size(counts, flagged, self.part).less(self.own_gap)
         # The gap's size changes by the move or, if it has turned round, by what it overshoots. The larger one holds.
         change = largest_of(counts, [move, move.times(-1).less(self.gap.times(2))])
         cost = float(own.cost @ np.abs(audited - own.positive)) or float(own.cost.mean())
