@@ -8,12 +8,11 @@ import numpy as np
 import xgboost
 
 from auditor.arrays import Array
-from auditor.models.encode import MOST_CATEGORIES, WIDE, FeatureLayout
+from auditor.models.encode import MOST_CATEGORIES, FeatureLayout
 from auditor.models.trained import Scorer, Trained
 
 _BINS = 64
 _ROWS_OF_A_CLASS = 6_000
-_ROWS_OF_A_CLASS_IF_WIDE = 640  # twenty a bin. With more, the bins take as long as a fit
 
 
 @dataclass(frozen=True)
@@ -33,8 +32,7 @@ class Booster:
         parameters = {"max_bin": _BINS, "max_cat_to_onehot": 2 * MOST_CATEGORIES} | stated | {"n_jobs": 1}
         booster = cls(parameters, rounds, layout)
         random = np.random.default_rng(0)
-        most = _ROWS_OF_A_CLASS_IF_WIDE if len({slot.feature for slot in layout.slots}) > WIDE else _ROWS_OF_A_CLASS
-        classes = [random.permutation(np.flatnonzero(labels == label))[:most] for label in (0, 1)]
+        classes = [random.permutation(np.flatnonzero(labels == label))[:_ROWS_OF_A_CLASS] for label in (0, 1)]
         weights = np.concatenate([np.full(len(rows), _ROWS_OF_A_CLASS / len(rows)) for rows in classes])
         # XGBoost misreads a category that its bins have not seen, so each gets a row.
         every_category = np.minimum(

@@ -10,7 +10,7 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from auditor.arrays import Array
-from auditor.models.encode import MOST_CATEGORIES, WIDE
+from auditor.models.encode import MOST_CATEGORIES
 from auditor.models.fold_model import Fold
 from auditor.models.folds import Folds
 from auditor.models.importance import permutation_importance
@@ -21,6 +21,7 @@ from auditor.population.dataset import Dataset
 from auditor.results.basics import Unworded
 
 COMPARISON_ROWS = 16_000
+WIDE = 500  # features, past which strategies are compared on the leading columns
 COMPARISON_COLUMNS = 200
 _ABOUT_THE_CODE = (DeprecationWarning, PendingDeprecationWarning, FutureWarning, ImportWarning, ResourceWarning)
 

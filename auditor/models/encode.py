@@ -10,7 +10,6 @@ from auditor.reading.categories import MOST_MERGED, text_key
 from auditor.reading.column import OPPOSITES, Column
 
 MOST_CATEGORIES = 32  # beyond this, a category is replaced by its outcome rate
-WIDE = 500  # features, past which training takes short cuts
 RATE_SMOOTHING = 20  # rows of the overall rate that are mixed into each category's
 _INNER_FOLDS = 5
 

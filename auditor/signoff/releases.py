@@ -6,6 +6,7 @@ A path is a pattern for `Difference.path`.
 from collections.abc import Callable
 from typing import NamedTuple
 
+from auditor.results import Result
 from auditor.results.codes import codes_after
 from auditor.signoff.provenance import is_one_release
 from auditor.signoff.run_pair import RunPair
@@ -32,6 +33,16 @@ def _may_take_a_short_cut(pair: RunPair) -> bool:
     if not (validation and validation.learner == "forest"):
         return False
     return "max_depth" in validation.learner_settings or pair.again.data.rows_audited > 16_000
+
+
+def _is_wide(pair: RunPair) -> bool:
+    """As in models/crossval.py."""
+    validation = pair.again.validation
+    return bool(validation and validation.comparison_rows and len(pair.again.data.features) > 500)
+
+
+def _strategy(result: Result) -> str | None:
+    return result.recommendation.strategy if result.recommendation else None
 
 
 # What the decisions at one threshold come to.
@@ -101,8 +112,10 @@ UNLIKE = [
     Unlike(None, lambda p: p.other_learner and not is_one_release(p.stated, p.again), _MODEL,
            "other versions of the learner's libraries train another reference model"),
     Unlike(1, _may_take_a_short_cut, _MODEL, "a shallow forest, or one for a rare outcome, is now grown otherwise"),
-    Unlike(1, lambda p: p.is_trained and p.option("learner") == "xgboost" and len(p.again.data.features) > 500,
-           [*_MODEL, "validation.comparison_rows"], "strategies are now compared on a wide table's leading columns"),
+    Unlike(1, _is_wide, _paths("strategies* recommendation* findings.strategies.* fairness.what_ifs* "
+           "validation.comparison_rows"), "strategies are now compared on a wide table's leading columns"),
+    Unlike(1, lambda p: _is_wide(p) and _strategy(p.stated) != _strategy(p.again), _MODEL,
+           "another strategy is now chosen on a wide table's leading columns"),
     Unlike(1, lambda p: p.is_early_build, _paths("strategies.*smote* strategies.adasyn* fairness.what_ifs*"),
            "builds before 0.1.0 had other what-ifs and synthetic rows"),
     Unlike(1, lambda p: p.has_other_threshold, _DECISIONS,

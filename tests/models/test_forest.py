@@ -44,3 +44,9 @@ def test_other_settings_are_left_to_scikit_learn():
     assert ours.operating_point == quick(loans(400), learner=RandomForestClassifier(**settings)).operating_point
     with pytest.raises(auditor.InputError, match="max_depth"):
         quick(loans(400), learner="forest", learner_settings={"max_depth": 0})
+
+
+def test_the_cores_change_no_figure_of_a_shallow_forest():
+    options = {"learner": "forest", "learner_settings": {"n_estimators": 10, "max_depth": 5}}
+    one, two = (quick(loans(3_000), jobs=jobs, **options) for jobs in (1, 2))
+    assert (one.operating_point, one.ranking) == (two.operating_point, two.ranking)
