@@ -22,7 +22,7 @@ from auditor.results.basics import Unworded
 
 COMPARISON_ROWS = 16_000
 WIDE = 500  # features, past which strategies are compared on the leading columns
-COMPARISON_COLUMNS = 200
+COMPARISON_COLUMNS = 100
 _ABOUT_THE_CODE = (DeprecationWarning, PendingDeprecationWarning, FutureWarning, ImportWarning, ResourceWarning)
 
 

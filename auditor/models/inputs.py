@@ -1,6 +1,7 @@
 """Everything that an audit reads: the data, any fitted models, and the rows that they were built on."""
 
 from dataclasses import dataclass, field, replace
+from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +17,7 @@ from auditor.population.named_columns import spelled_as_in
 from auditor.population.prepare import RowByRow, prepare
 from auditor.population.target import Target, decision_classes, label_key
 from auditor.reading import furniture
-from auditor.reading.header import name_key, unique_names
+from auditor.reading.header import name_key
 from auditor.reading.schema import Schema
 from auditor.reading.source import Source, is_path, open_source, with_column
 from auditor.results.review import InputFile
@@ -108,7 +109,9 @@ def _scored(
     scorer = Scorer.of(model, option, look, target, data)
     for column in scorer.inputs.columns.values() if source.engine else ():
         look.read(column)  # so that every block is typed alike
-    name = unique_names([*(column.name for column in table.columns), model.name])[-1]
+    # Not "name (2)", which marks a heading that the file repeats, and is refused as unclear.
+    names = chain([model.name], (f"{model.name} {number}" for number in count(2)))
+    name = next(name for name in names if not _has(source, name))
     return with_column(source, name, scorer.column(source, look)), name, scorer, look, target
 
 

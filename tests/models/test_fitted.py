@@ -197,3 +197,10 @@ def test_a_rerun_checks_the_files_and_trusts_no_report(fitted):
     joblib.dump(Touches(), "in/m.joblib")
     assert not auditor.verify("r.json", "in/test.csv", rerun=True, trust_model=True).ok
     assert not Path("ran").exists()
+
+
+def test_two_models_of_one_class():
+    table = loans(400)
+    model, rival = (LogisticRegression().fit(table[columns], table.y) for columns in (["income", "debt"], ["years"]))
+    result = auditor.audit(table, "y", model=model, versus=rival)
+    assert {"LogisticRegression": "score", "LogisticRegression 2": "rival"}.items() <= result.data.left_out.items()
