@@ -1,6 +1,7 @@
 """Everything that an audit reads: the data, any fitted models, and the rows that they were built on."""
 
 from dataclasses import dataclass, field, replace
+from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +17,7 @@ from auditor.population.named_columns import spelled_as_in
 from auditor.population.prepare import RowByRow, prepare
 from auditor.population.target import Target, decision_classes, label_key
 from auditor.reading import furniture
-from auditor.reading.header import name_key, unique_names
+from auditor.reading.header import name_key
 from auditor.reading.schema import Schema
 from auditor.reading.source import Source, is_path, open_source, with_column
 from auditor.results.review import InputFile
@@ -35,6 +36,12 @@ class Inputs:
     asked: Spec  # as a report records it: columns as the file spells them, and files by their names
     files: list[InputFile] = field(default_factory=list)
     importance: dict[str, float] = field(default_factory=dict)  # of a fitted model's columns
+    made: list[str] = field(default_factory=list)  # the columns that hold fitted models' scores
+
+    @property
+    def as_given(self) -> Dataset:
+        """With only the user's own columns."""
+        return replace(self.data, columns=[column for column in self.data.columns if column.name not in self.made])
 
 
 def read_inputs(data: Any, spec: Spec, with_model: bool, score_array: Any) -> Inputs:
@@ -46,7 +53,7 @@ def read_inputs(data: Any, spec: Spec, with_model: bool, score_array: Any) -> In
     # A sample that was drawn for training often has weights, where the later rows need none.
     weighs_only_train = spec.train is not None and spec.weight and not _has(source, spec.weight)
     own = spec.model_copy(update={"weight": None} if weighs_only_train else {})
-    files, importance, rivals = [], {}, []
+    files, importance, rivals, given = [], {}, [], len(source.table.columns)
     if model:
         source, name, scorer, look, target = _scored(source, own, model, "--model", data)
         importance, own = scorer.importance(look, target), own.model_copy(update={"score": name})
@@ -60,6 +67,7 @@ def read_inputs(data: Any, spec: Spec, with_model: bool, score_array: Any) -> In
             files.append(_described("versus", other))
         rivals.append(rival)
     dataset, row_by_row = prepare(source, own.model_copy(update={"versus": rivals}), with_model)
+    made = [column.name for column in source.table.columns[given:]]
     del source
     named: dict[str, Any] = {"weight": spec.weight} if weighs_only_train else {}
     named |= {"model": model.name, "score": None, "threshold": spec.threshold} if model else {}
@@ -68,7 +76,7 @@ def read_inputs(data: Any, spec: Spec, with_model: bool, score_array: Any) -> In
         dataset, summary = replace(dataset, train=train), train.summary
         files.append(InputFile(role="train", name=summary.name, sha256=summary.sha256, is_file=is_path(spec.train)))
         named["train"] = summary.name
-    return Inputs(dataset, row_by_row, dataset.spec.model_copy(update=named), files, importance)
+    return Inputs(dataset, row_by_row, dataset.spec.model_copy(update=named), files, importance, made)
 
 
 def _has(source: Source, name: str | None) -> bool:
@@ -101,7 +109,9 @@ def _scored(
     scorer = Scorer.of(model, option, look, target, data)
     for column in scorer.inputs.columns.values() if source.engine else ():
         look.read(column)  # so that every block is typed alike
-    name = unique_names([*(column.name for column in table.columns), model.name])[-1]
+    # Not "name (2)", which marks a heading that the file repeats, and is refused as unclear.
+    names = chain([model.name], (f"{model.name} {number}" for number in count(2)))
+    name = next(name for name in names if not _has(source, name))
     return with_column(source, name, scorer.column(source, look)), name, scorer, look, target
 
 
