@@ -69,7 +69,7 @@ def run(
     draft = Result(
         verdict="pass",
         subject=model.subject if model else "data_only",
-        data=describe_data(dataset),
+        data=describe_data(inputs.as_given),
         **sections,
         findings=[],
         review=spec.review,

@@ -191,6 +191,7 @@ ADDED_AFTER = {
         *_paths("ranking.ks ranking.decision_curve ranking.performance"),
         *_paths("explorer.stops.fprs explorer.stops.precisions explorer.stops.selections"),
         "explorer.approximate_intervals",
+        "validation.comparison_columns",
         *(f"findings.*.{code}" for code in codes_after(1)),
     ]
 }

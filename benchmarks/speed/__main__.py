@@ -115,6 +115,15 @@ def on_spark(name, arguments):
     return [f"{seconds(*asked(job, arguments)):.1f} s" for job in sized]
 
 
+def headline(small, large, largest):
+    """From three rows of the table against the peers."""
+    seconds, ratios = ([row[at].replace(",", " ").split()[0] for row in (small, large)] for at in (0, 3))
+    return (
+        f"On two cores, a full audit takes {seconds[0]} seconds for 7,043 rows and {seconds[1]} for 101,766: {ratios[0]} "
+        f"and {ratios[1]} as fast as a hand-written script. A report on 100 million scored rows of Parquet takes {largest[0]}."
+    )
+
+
 BESIDE = ["Job", "Command line", "Python", "Against", "We are faster by", "Goal", "AUC-PR, ours and theirs"]
 SIZES = ["Option", "20,000 rows", "200,000 rows"]
 PARTS = {
@@ -146,6 +155,10 @@ def main():
             print(name, *rows[name], sep=" | ", flush=True)
         if rows.keys() >= cases.keys():
             tables.write("performance.md", part, tables.table(header, ([name, *rows[name]] for name in cases)))
+            if part == "peers":
+                tables.write(
+                    "../README.md", "speed", headline(*(rows[jobs.AGAINST_PEERS[at].name] for at in (0, 2, -2)))
+                )
 
 
 if __name__ == "__main__":
