@@ -1,5 +1,7 @@
 """A table as its source spells it, before any value has a type."""
 
+import ctypes
+import sys
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
@@ -122,8 +124,9 @@ def encoded_columns(names: list[str], arrays: list[Any]) -> list[RawColumn]:
 
 def release_memory() -> None:
     """Arrow's allocator and the system's both hold on to what a large table's text and its copies took."""
-    for pool in (pa.default_memory_pool(), pa.system_memory_pool()):
-        pool.release_unused()
+    pa.default_memory_pool().release_unused()
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
+        libc.malloc_trim(0)
 
 
 @dataclass(frozen=True)
