@@ -119,8 +119,9 @@ def headline(small, large, largest):
     """From three rows of the table against the peers."""
     seconds, ratios = ([row[at].replace(",", " ").split()[0] for row in (small, large)] for at in (0, 3))
     return (
-        f"On two cores, a full audit takes {seconds[0]} seconds for 7,043 rows and {seconds[1]} for 101,766: {ratios[0]} "
-        f"and {ratios[1]} as fast as a hand-written script. A report on 100 million scored rows of Parquet takes {largest[0]}."
+        f"On two cores, a full audit takes {seconds[0]} seconds for 7,043 rows and {seconds[1]} for 101,766: "
+        f"{ratios[0]} and {ratios[1]} as fast as a hand-written script.\n"
+        f"A report on 100 million scored rows of Parquet takes {largest[0]}."
     )
 
 
