@@ -15,6 +15,7 @@ FIRST_PAGE_GROUPS = 7
 FIRST_PAGE_COLUMNS = 12
 FIRST_PAGE_SELECTION = 15
 ROOMY_LINES, SAFE_LINES = 13, 26  # up to these, page 1 spreads out, and surely fits
+_MOST_CROSSINGS = 3
 _NEVER_MISSED = ("target-leak", "train-overlap", "selective-labels", "four-fifths")
 _RATIO_CODES = ("four-fifths", "gap-within", "withheld-gap")
 
@@ -135,6 +136,14 @@ def is_set_out(result: Result, attribute: Attribute) -> bool:
     """A screened column gets its own tables in print only for a finding, or if it is what page 1 shows."""
     shown = lead.exhibit(result).attribute
     return not attribute.screened or attribute is shown or bool(lead.findings_about(result, attribute))
+
+
+def summed_up(result: Result) -> list[Attribute]:
+    """Among many intersections, those with nothing to say but that they passed or have too little data."""
+    crossings = [attribute for attribute in result.fairness if len(attribute.columns) > 1]
+    telling = [f for f in result.findings if f.accepted or not (f.status == "pass" or f.unsettled)]
+    raised = {each.attribute for finding in telling if (each := lead.attribute_behind(result, finding))}
+    return [each for each in crossings if each.attribute not in raised] if len(crossings) > _MOST_CROSSINGS else []
 
 
 def shown_what_ifs(attribute: Attribute) -> list[WhatIf]:

@@ -136,3 +136,11 @@ def test_a_check_with_nothing_to_check_does_not_pass():
         [next(f.status for f in result.findings if f.code == code) for code in codes] for result in (bare, rich)
     ]
     assert statuses == [["skipped"] * 4, ["pass"] * 3 + ["skipped"]]
+
+
+def test_many_intersections_with_nothing_to_say_share_one_table():
+    random = np.random.default_rng(0)
+    table = scored().assign(**{name: random.choice(list("uvw"), 3_000) for name in "hij"})
+    html = auditor.audit(table, "y", score="p", groups=list("ghij")).save("a.html").read_text()
+    summary = text_of(re.search(r'(?s)aria-label="Intersections">.*?</table>', html)[0])
+    assert (summary.count(" × "), "By g × h" in html) == (6, False)
