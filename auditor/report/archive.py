@@ -1,6 +1,7 @@
 """Writing laid-out pages as a tagged PDF/A-3, with the result attached."""
 
 import io
+import zlib
 from typing import Any
 
 import pydyf
@@ -26,6 +27,7 @@ def sealed(document: Any, result: Result) -> bytes:
         add_form(pdf, result.review.signers)
         _seal(pdf, result.digest)
         _declare_accessible(pdf)
+        _compress_quickly(pdf)
 
     attachment = load_weasyprint().Attachment(
         string=result.to_json(),
@@ -36,6 +38,14 @@ def sealed(document: Any, result: Result) -> bytes:
         modified=result.provenance.created,
     )
     return bytes(document.write_pdf(attachments=[attachment], finisher=finish, **VARIANT))
+
+
+def _compress_quickly(pdf: Any) -> None:
+    """pydyf compresses at the highest level, which takes seconds for a large attachment."""
+    for each in pdf.objects:
+        if isinstance(each, pydyf.Stream) and each.compress and each.extra.get("Type") == "/EmbeddedFile":
+            each.stream, each.compress = [zlib.compress(b"".join(each.stream), 3)], False
+            each.extra["Filter"] = "/FlateDecode"
 
 
 def _seal(pdf: Any, digest: str) -> None:

@@ -37,7 +37,7 @@ class Rank(IntEnum):
     EVIDENCE = 1  # for such a finding
     MAIN = 2
     USEFUL = 3
-    DETAIL = 4  # always in the appendix
+    DETAIL = 4  # never in the body
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +58,8 @@ class Section:
     title: str
     opening: Markup = field(default_factory=Markup)
     parts: list[Part] = field(default_factory=list)
-    deferred: list[Part] = field(default_factory=list)
+    deferred: list[Part] = field(default_factory=list)  # to the appendix
+    left_out: list[Part] = field(default_factory=list)
 
     def add(self, name: str, rank: Rank, heading: str = "", *, caller: Callable[[], Markup]) -> str:
         """For a template's `{% call part(name, rank) %}`."""
@@ -67,22 +68,29 @@ class Section:
         return ""
 
 
-def fit(sections: list[Section], room: float) -> None:
-    """Keeps the parts that matter most within `room`, in points. Sections take turns, so none crowds out the rest."""
+def fit(sections: list[Section], room: float, room_behind: float) -> None:
+    """Keeps the parts that matter most within `room`, in points. Sections take turns, so none crowds out the rest.
+
+    The appendix takes the others, but no more tables of detail than `room_behind` holds.
+    """
     room -= sum(_SECTION_HEIGHT + _height(section.opening) for section in sections)
     turns = {
         part: (part.rank, sum(earlier.rank == part.rank for earlier in section.parts[:at]))
         for section in sections
         for at, part in enumerate(section.parts)
     }
-    kept = set()
+    body, appendix = set(), set()
     for part in sorted(turns, key=turns.__getitem__):
         if part.rank < Rank.DETAIL and part.height <= room:
-            kept.add(part)
+            body.add(part)
             room -= part.height
+        elif part.rank < Rank.DETAIL or part.height <= room_behind or ' id="finding-' in part.html:
+            appendix.add(part)
+            room_behind -= part.height
     for section in sections:
-        section.deferred = [part for part in section.parts if part not in kept]
-        section.parts = [part for part in section.parts if part in kept]
+        section.deferred = [part for part in section.parts if part in appendix]
+        section.left_out = [part for part in section.parts if part not in body | appendix]
+        section.parts = [part for part in section.parts if part in body]
 
 
 def _height(html: str) -> float:

@@ -70,6 +70,7 @@ _FILTERS: tuple[Callable[..., str], ...] = (
     phrases.rule,
     words.short,
 )
+_APPENDIX_HEIGHT = 6_000  # in points: about nine pages
 _MARKDOWN = re.compile(r"([\\`*_\[\]<>|#~$&!@]|:(?=//|\S+:))")
 
 
@@ -99,7 +100,7 @@ def report_html(
     for section in sections:
         own = {"part": section.add, "findings": outline.findings_in(result, section.anchor)}
         section.opening = Markup(_environment().get_template(f"{section.anchor}.html").render(context | own))
-    outline.fit(sections, room)
+    outline.fit(sections, room, _APPENDIX_HEIGHT if for_print else math.inf)
     return fill("report.html", style, **context, sections=sections, squeeze=squeeze)
 
 

@@ -14,6 +14,8 @@ from auditor.report import render
 from auditor.results import Result
 from auditor.runtime import fewer_collections, scratch_folder
 
+# Laying this out loads what the report's first page would.
+_REHEARSAL = '<title>A</title><table><tr><th>a<td>b</table><svg viewBox="0 0 9 9"><text y="8">c</text></svg>'
 Renderer = Callable[[Result, Iterable[str]], dict[str, bytes]]
 
 
@@ -56,7 +58,7 @@ def serve() -> None:
         pages.compile_templates()
         charts.warm_up()
         with suppress(MachineError):  # raised again when the PDF is asked for
-            pdf.plain_pdf("<title>Fonts</title>are found once")
+            pdf.plain_pdf(_REHEARSAL)
         answer.write(pickle.dumps(render(*pickle.load(sys.stdin.buffer))))
         answer.flush()
         os._exit(0)  # taking the objects apart would only keep the user waiting
