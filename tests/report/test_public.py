@@ -47,7 +47,13 @@ def attack(seeds):
     broken = kept = 0
     for seed in seeds:
         asked = ASKED[seed % len(ASKED)]
-        full = (auditor.audit if "prediction" in asked else auditor.check)(generated(seed), groups=["a", "b"], **asked)
+        table = generated(seed)
+        try:
+            full = (auditor.audit if "prediction" in asked else auditor.check)(table, groups=["a", "b"], **asked)
+        except auditor.InputError as refusal:  # nothing at all is shown of two columns that are nearly one
+            assert "same groups but for a few" in str(refusal)
+            assert len(table) - pd.crosstab(table.a, table.b).max(axis=1).sum() < 22  # as pooling moves up to ten
+            continue
         public = full.to_public()
         assert Attacker(json.loads(public.to_json())).pinned() is None, seed
         kept += sum(bool(g.fpr or g.selection or g.outcome_rate) for a in public.fairness for g in a.groups)
