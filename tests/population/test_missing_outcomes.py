@@ -49,7 +49,9 @@ def test_outcomes_that_are_missing_at_random_are_not_selective():
     assert result.operating_point.selection == pytest.approx((table.p >= 0.2).mean())
     labelled = auditor.audit(table.dropna(), "y", score="p", threshold=0.2)
     assert confusion(result.operating_point) == confusion(labelled.operating_point)
-    assert result.operating_point.auc_pr == labelled.operating_point.auc_pr
+    assert dict(result.operating_point.auc_pr) == pytest.approx(
+        dict(labelled.operating_point.auc_pr), rel=1e-12
+    )  # sums' order
 
 
 def test_a_capacity_counts_every_row():

@@ -2,6 +2,7 @@
 
 import json
 from functools import reduce
+from importlib.metadata import version
 from operator import getitem
 from pathlib import Path
 
@@ -102,6 +103,11 @@ FORGERIES = [
 
 @pytest.mark.parametrize(("name", "place"), FORGERIES)
 def test_a_forged_figure_is_a_mismatch(name, place, data):
+    made_with = stored(name)["provenance"]["versions"]
+    if stored(name)["subject"] == "reference_model" and any(
+        made_with[each] != version(each) for each in ("numpy", "scipy", "scikit-learn")
+    ):
+        pytest.skip("other versions train another reference model, which is then not compared")
     *parents, last = (int(key) if key.isdigit() else key for key in place.split("."))
 
     def forge(report):
