@@ -76,12 +76,6 @@ def scorer_of(model: xgboost.Booster) -> Scorer:
     return score
 
 
-def gains(model: xgboost.Booster) -> Array:
-    """For each column, what its splits did for the fit."""
-    found = model.get_score(importance_type="total_gain")
-    return np.array([found.get(f"f{at}", 0) for at in range(model.num_features())])
-
-
 def _between_classes(matrix: Array, labels: Array, layout: FeatureLayout) -> Array:
     """Where a number parts the classes, the middle of the gap, so that an edge falls there. Elsewhere NaN."""
     sides = [(labels == label)[:, None] for label in (0, 1)]

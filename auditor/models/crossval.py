@@ -4,7 +4,6 @@ import warnings
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -21,16 +20,7 @@ from auditor.population.dataset import Dataset
 from auditor.results.basics import Unworded
 
 COMPARISON_ROWS = 16_000
-WIDE = 500  # features, past which strategies are compared on the leading columns
-COMPARISON_COLUMNS = 100
 _ABOUT_THE_CODE = (DeprecationWarning, PendingDeprecationWarning, FutureWarning, ImportWarning, ResourceWarning)
-
-
-class Sample(NamedTuple):
-    """What each strategy gets of a fold's training set."""
-
-    rows: int
-    columns: int | None  # None for all
 
 
 @dataclass
@@ -54,29 +44,25 @@ class Trainer:
     tunes: bool = True  # otherwise only the rows that judge are scored
     warned: set[str] = field(default_factory=set)
 
-    def sample_for(self, strategies: list[Strategy]) -> Sample | None:
-        """None where it does not take too long to compare them on the whole."""
+    def sample_rows(self, strategies: list[Strategy]) -> int | None:
+        """The training rows that all strategies get, where neighbour searches on the whole would take too long."""
         if len(strategies) < 2 or not any(strategy.searches_neighbours for strategy in strategies):
             return None
         width = sum(1 if c.is_ordered or len(c.values) > MOST_CATEGORIES else len(c.values) for c in self.data.features)
         rows = int(round(max(4_000, COMPARISON_ROWS * min(1, (200 / width) ** 0.5)), -2))
-        most = max(len(train) for train, _ in self.folds.splits())
-        if len(self.data.features) > WIDE and self.learner.runs_on_xgboost:
-            return Sample(min(rows, most), COMPARISON_COLUMNS)
-        return Sample(rows, None) if most > 1.05 * rows else None
+        return rows if max(len(train) for train, _ in self.folds.splits()) > 1.05 * rows else None
 
     def run(self, on_whole: list[Strategy], on_sample: list[Strategy]) -> list[Run]:
         asked = [(strategy, False) for strategy in on_whole] + [(strategy, True) for strategy in on_sample]
         runs = [Run(strategy, sampled, np.full(len(self.data), np.nan)) for strategy, sampled in asked]
-        sample, cores = self.sample_for(on_sample), self.data.spec.cores
+        sample, cores = self.sample_rows(on_sample), self.data.spec.cores
         splits = [split for split in self.folds.splits() if self.tunes or self.folds.judged[split[1][0]]]
         self.learner.load()
         libraries = ThreadpoolController()
 
         def prepare(at: int) -> tuple[Fold, Fold]:
             whole = Fold.prepare(self.data, self.learner, splits[at], self.error_costs)
-            narrow = whole.with_columns(sample.columns) if sample and sample.columns else whole
-            return whole, narrow.with_rows(sample.rows) if sample else whole
+            return whole, whole.with_rows(sample) if sample else whole
 
         def fit(run: Run, prepared: Future[tuple[Fold, Fold]], is_last: bool, threads: int) -> Unworded | None:
             fold = prepared.result()[run.on_sample]

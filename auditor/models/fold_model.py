@@ -7,10 +7,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from auditor.arrays import Array
-from auditor.models.encode import FeatureLayout, as_frame, encode
+from auditor.models.encode import as_frame, encode
 from auditor.models.learners import Fitter, Learner
 from auditor.models.neighbours import nearest
-from auditor.models.strategies import PLAIN, ResampledSet, Strategy, TrainingSet
+from auditor.models.strategies import ResampledSet, Strategy, TrainingSet
 from auditor.models.trained import NotApplicable, Trained
 from auditor.population.dataset import Dataset
 from auditor.results.facts.reasons import Refusal, TakesNoWeights
@@ -43,17 +43,6 @@ class Fold:
 
     def with_rows(self, size: int) -> "Fold":
         return replace(self, train=_sampled(self.train, size, bool(self.learner.weight_parameter)))
-
-    def with_columns(self, count: int) -> "Fold":
-        """Those from which the plain model gains most. Like all else here, they come from the training rows alone."""
-        from auditor.models.boosted import gains
-
-        kept = np.sort(np.argsort(-gains(self.fit(PLAIN, 1).estimator), kind="stable")[:count])
-        layout = FeatureLayout([self.train.layout.slots[at] for at in kept])
-        train = replace(self.train, matrix=self.train.matrix.take(kept, axis=1), layout=layout)
-        return replace(
-            self, train=train, test_inputs=self.test_inputs.take(kept, axis=1), fitter=self.learner.fitter(train)
-        )
 
     def fit(self, strategy: Strategy, threads: int) -> Trained:
         train = self.train

@@ -95,10 +95,7 @@ class Learner:
     ) -> Trained:
         model = self.build(seed)
         readable = (lambda given: given) if self.encodes_for_itself else layout.one_hot
-        if self.is_forest:
-            model = forest.grow(model, self.settings, readable(inputs), labels, weights)
-        else:
-            model.fit(readable(inputs), labels, **({} if weights is None else {str(self.weight_parameter): weights}))
+        model.fit(readable(inputs), labels, **({} if weights is None else {str(self.weight_parameter): weights}))
 
         @self._refusing()
         def score(given: Any) -> Array:

@@ -40,8 +40,8 @@ def reference_model(audited: Dataset, on_progress: Callable[[float], None], spel
     fixed = spec.rule == "threshold"
     rule = LOWEST_COST if fixed else ThresholdRule(spec.rule, spec.rule_value)
 
-    reduced = trainer.sample_for(strategies)
-    if reduced:
+    sample_rows = trainer.sample_rows(strategies)
+    if sample_rows:
         plain, *runs = trainer.run([PLAIN], on_sample=strategies)
     else:
         plain, *others = trainer.run([PLAIN, *(s for s in strategies if s is not PLAIN)], on_sample=[])
@@ -50,7 +50,9 @@ def reference_model(audited: Dataset, on_progress: Callable[[float], None], spel
     if not usable and runs[0].refusal:
         raise InputError(f"No strategy that was asked for can run here. {spell(runs[0].refusal)} Add --strategy plain.")
     compared = {name: evaluation.scored(run.scores, rule) for name, run in usable.items()}
-    plain_scored = evaluation.scored(plain.scores, rule) if reduced or "plain" not in compared else compared["plain"]
+    plain_scored = (
+        evaluation.scored(plain.scores, rule) if sample_rows or "plain" not in compared else compared["plain"]
+    )
 
     simplest = next(iter(compared))
     its_decisions = evaluation.cross_fitted(usable[simplest].scores, compared[simplest])
@@ -62,7 +64,7 @@ def reference_model(audited: Dataset, on_progress: Callable[[float], None], spel
     better = choice.winners(compared, beside_simplest)
     name = simplest if fixed else choice.choose(compared, better)
     chosen, scored = usable[name], compared[name]
-    if reduced:
+    if sample_rows:
         chosen = plain if name == "plain" else trainer.run([chosen.strategy], on_sample=[])[0]
         scored = plain_scored if chosen is plain or chosen.refusal else evaluation.scored(chosen.scores, rule)
         if chosen.refusal and "plain" not in compared:
@@ -82,17 +84,12 @@ def reference_model(audited: Dataset, on_progress: Callable[[float], None], spel
         extra = {"weight": judged.weight} if spec.weight or audited.is_sample else {}
         yield ScoredRows(judged, chosen.scores[at], flags[at], folds.of_row[at], extra)
 
-    trained = {
-        "learner": learner.name,
-        "learner_settings": learner.settings,
-        "comparison_rows": reduced and reduced.rows,
-        "comparison_columns": reduced and reduced.columns,
-    }
+    trained = {"learner": learner.name, "learner_settings": learner.settings, "comparison_rows": sample_rows}
     training = Training(
         strategies={run.strategy.name: run.refusal or compared[run.strategy.name] for run in runs},
         cheaper=better,
         plain=plain_scored,
-        on_sample=bool(reduced),
+        on_sample=bool(sample_rows),
         plan=Plan(data, evaluation.error_costs, learner, chosen.strategy, scored.threshold),
         warnings=trainer.warned,
     )

@@ -40,7 +40,6 @@ class Validation(Record):
     learner: str | None = None
     learner_settings: dict[str, JsonValue] = {}
     comparison_rows: int | None = Field(default=None, description="Training rows a fold, when strategies got a sample.")
-    comparison_columns: int | None = Field(default=None, description="Their columns, where the table is wide.")
 
 
 class Selection(Record):

@@ -6,7 +6,6 @@ A path is a pattern for `Difference.path`.
 from collections.abc import Callable
 from typing import NamedTuple
 
-from auditor.results import Result
 from auditor.results.codes import codes_after
 from auditor.signoff.provenance import is_one_release
 from auditor.signoff.run_pair import RunPair
@@ -28,21 +27,9 @@ def _of_groups(figures: str) -> list[str]:
 
 
 def _may_take_a_short_cut(pair: RunPair) -> bool:
-    """Those of models/forest.py."""
+    """That of models/forest.py."""
     validation = pair.again.validation
-    if not (validation and validation.learner == "forest"):
-        return False
-    return "max_depth" in validation.learner_settings or pair.again.data.rows_audited > 16_000
-
-
-def _is_wide(pair: RunPair) -> bool:
-    """As in models/crossval.py."""
-    validation = pair.again.validation
-    return bool(validation and validation.comparison_rows and len(pair.again.data.features) > 500)
-
-
-def _strategy(result: Result) -> str | None:
-    return result.recommendation.strategy if result.recommendation else None
+    return bool(validation and validation.learner == "forest" and "max_depth" in validation.learner_settings)
 
 
 # What the decisions at one threshold come to.
@@ -111,11 +98,7 @@ UNLIKE = [
            _MODEL, "the reference model is trained on other features or folds"),
     Unlike(None, lambda p: p.other_learner and not is_one_release(p.stated, p.again), _MODEL,
            "other versions of the learner's libraries train another reference model"),
-    Unlike(1, _may_take_a_short_cut, _MODEL, "a shallow forest, or one for a rare outcome, is now grown otherwise"),
-    Unlike(1, _is_wide, _paths("strategies* recommendation* findings.strategies.* fairness.what_ifs* "
-           "validation.comparison_rows"), "strategies are now compared on a wide table's leading columns"),
-    Unlike(1, lambda p: _is_wide(p) and _strategy(p.stated) != _strategy(p.again), _MODEL,
-           "another strategy is now chosen on a wide table's leading columns"),
+    Unlike(1, _may_take_a_short_cut, _MODEL, "a shallow forest is now grown otherwise"),
     Unlike(1, lambda p: p.is_early_build, _paths("strategies.*smote* strategies.adasyn* fairness.what_ifs*"),
            "builds before 0.1.0 had other what-ifs and synthetic rows"),
     Unlike(1, lambda p: p.has_other_threshold, _DECISIONS,
@@ -191,7 +174,6 @@ ADDED_AFTER = {
         *_paths("ranking.ks ranking.decision_curve ranking.performance"),
         *_paths("explorer.stops.fprs explorer.stops.precisions explorer.stops.selections"),
         "explorer.approximate_intervals",
-        "validation.comparison_columns",
         *(f"findings.*.{code}" for code in codes_after(1)),
     ]
 }

@@ -86,15 +86,6 @@ def test_the_rows_are_those_of_imbalanced_learn(name, sampler, rare):
     np.testing.assert_array_equal(rows, sampler(random_state=7).fit_resample(train.matrix, train.labels)[0])
 
 
-def test_a_wide_table_is_compared_on_its_leading_columns(monkeypatch):
-    table = loans(600).join(pd.DataFrame(np.random.default_rng(0).normal(size=(600, 30))).add_prefix("noise"))
-    monkeypatch.setattr(crossval, "WIDE", 20)
-    monkeypatch.setattr(crossval, "COMPARISON_COLUMNS", 5)
-    result, whole = auditor.audit(table, "y", strategy="plain,smote"), quick(table)
-    assert result.operating_point == whole.operating_point
-    assert 0.7 < result.strategies[0].roc_auc.value != whole.strategies[0].roc_auc.value
-
-
 def test_tomek_links_are_those_of_imbalanced_learn():
     train, theirs = training_set(), TomekLinks()
     theirs.fit_resample(train.matrix, train.labels)

@@ -83,7 +83,7 @@ class CandidateTrainer:
                 for strength in _STRENGTHS
             }
         others = [each for each in choose_strategies(self.data.spec.strategy) if each.name != base.name]
-        is_slow = self._trainer(self.learner).sample_for([PLAIN, *others])
+        is_slow = self._trainer(self.learner).sample_rows([PLAIN, *others])
         variants |= {CandidateName("strategy", (s.name,)): s for s in others if not (is_slow and s.searches_neighbours)}
         found = list(self._run(self.learner, variants))
         for name, learner in LEARNERS.items():
