@@ -11,7 +11,7 @@ import duckdb
 import pandas as pd
 
 from benchmarks import tables
-from benchmarks.speed import jobs, limits
+from benchmarks.speed import jobs, limits, stages
 from benchmarks.speed.processes import best, measure
 
 HERE = Path(__file__).parent
@@ -115,6 +115,12 @@ def on_spark(name, arguments):
     return [f"{seconds(*asked(job, arguments)):.1f} s" for job in sized]
 
 
+def by_stage(job, arguments):
+    path, options = asked(job, arguments)
+    run = measure([sys.executable, HERE / "stages.py", job.command, path, json.dumps(options)], arguments.folder)
+    return json.loads(run.output.splitlines()[-1])
+
+
 def headline(small, large, largest):
     """From three rows of the table against the peers."""
     seconds, ratios = ([row[at].replace(",", " ").split()[0] for row in (small, large)] for at in (0, 3))
@@ -132,6 +138,7 @@ PARTS = {
     "release": (BESIDE, {job.name: job for job in jobs.AGAINST_RELEASE}, side_by_side),
     "options": (SIZES, {name: name for name in jobs.OPTIONS}, with_option),
     "spark": (SIZES, {name: name for name in jobs.ON_SPARK}, on_spark),
+    "stages": (["Job", *stages.STAGES], {job.name: job for job in jobs.BY_STAGE}, by_stage),
     "limits": (["File", "`check`"], limits.CASES, lambda case, _: [str(limits.checked(*case))]),
 }
 

@@ -82,6 +82,7 @@ AGAINST_RELEASE = [
     Job("Costs per row, 1.99 million rows, JSON", "under.csv", PER_ROW, goal="As long as the next"),
     Job("Costs per row, 2.01 million rows, JSON", "over.csv", PER_ROW),
 ]
+BY_STAGE = AGAINST_PEERS[:-1] + [AGAINST_RELEASE[at] for at in (1, 6)]
 # Each on the tables `usual` and `tenfold`.
 OPTIONS = {
     "`--score`, for comparison": SCORES,

@@ -144,3 +144,9 @@ def test_many_intersections_with_nothing_to_say_share_one_table():
     html = auditor.audit(table, "y", score="p", groups=list("ghij")).save("a.html").read_text()
     summary = text_of(re.search(r'(?s)aria-label="Intersections">.*?</table>', html)[0])
     assert (summary.count(" × "), "By g × h" in html) == (6, False)
+
+
+def test_strategies_that_had_a_sample_are_not_taken_for_the_audited_model(monkeypatch):
+    monkeypatch.setattr("auditor.models.crossval.COMPARISON_ROWS", 4_000)
+    html = quick(loans(6_000), strategy=["plain", "tomek"]).save("a.html").read_text()
+    assert "Each trained on a sample of 4,000 rows, so none is the audited model" in html
