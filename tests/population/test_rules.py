@@ -22,7 +22,7 @@ def visits():
         age=pd.Series(random.integers(5, 95, ROWS)).mask(random.random(ROWS) < 0.05),
         state=random.choice(["home", "Died", "hospice, day", "<30", None], ROWS),
         code=np.char.add("d", random.integers(300, size=ROWS).astype(str)),
-        came=came,
+        came=came.as_unit("ns"),  # as pandas 2 writes it
         left_home=random.random(ROWS) < 0.3,
         left=came.normalize() + pd.to_timedelta(random.integers(-1, 9, ROWS), "D"),
         ticket=np.arange(ROWS).clip(7),

@@ -154,7 +154,8 @@ def _as_number(name: str, alias: str, types: nw.Schema) -> str | None:
     """None for a column that has no number of its own."""
     if alias in types and types[alias].is_numeric():
         return f"{alias}::DOUBLE AS {name}"
-    return f"epoch_ms({alias}) / 86400000 AS {name}" if types.get(alias) in (nw.Date, nw.Datetime) else None
+    moment = f"{alias}::TIMESTAMP" if types.get(alias) == nw.Datetime("ns") else alias  # epoch_ms takes no nanoseconds
+    return f"epoch_ms({moment}) / 86400000 AS {name}" if types.get(alias) in (nw.Date, nw.Datetime) else None
 
 
 def from_arrow(table: pa.Table, cores: int) -> tuple[OnRelation, str]:
